@@ -1,0 +1,51 @@
+"""Takes one conversation's turns in order and assesses each."""
+
+from __future__ import annotations
+
+from ..narrative import Turn
+from ..reading import Assessment, Reading
+from ..thresholds import MEMORY, Thresholds
+from ..vocabulary import DIMENSIONS
+from . import conversation, evidence, phase, progress, sufficiency, uncertainty, understanding
+from .ledger import Ledger
+from .memory import Memory, View
+from .movement import movement
+from .observation import observe
+from .scoring import nothing_known, of_turns
+
+
+class Assessor:
+    def __init__(self, memory: Memory):
+        self.memory = memory
+        self.ledger = Ledger(memory.record)
+
+    def opening(self) -> Assessment:
+        """Before anything has been said, only the phase is known."""
+        readings = {dimension: nothing_known(dimension) for dimension in DIMENSIONS}
+        scores = readings["phase"].scores | {"orienting": 1.0}
+        readings["phase"] = Reading("orienting", 1.0, scores, {"footing": of_turns(0, [])})
+        return Assessment(**readings, sufficiency=sufficiency.assess(self.ledger, self.memory))
+
+    def step(self, turn: Turn, thresholds: Thresholds) -> tuple[Assessment, list[str]]:
+        """The assessment after `turn`, and any warnings about the turn."""
+        memory = self.memory
+        memory.turn += 1
+        changes = self.ledger.apply(turn, memory.turn)
+        moved = movement(changes)
+        memory.itemised = memory.itemised or moved.gain > 0
+        now = observe(turn, moved, memory)
+        memory.informative_turns += now.from_text and now.advance >= 0.5 and not now.aside
+        memory.recent.append(now)
+        del memory.recent[:-MEMORY]
+        view = View(memory, self.ledger, now, [seen for seen in memory.recent if not seen.aside])
+        pace = progress.assess(view, thresholds.progress)
+        assessment = Assessment(
+            phase.assess(view, thresholds.phase),
+            pace,
+            evidence.assess(view, thresholds.evidence),
+            understanding.assess(view, thresholds.understanding),
+            uncertainty.assess(view, thresholds.uncertainty),
+            conversation.assess(view, thresholds.conversation, looping=pace.value == "looping"),
+            sufficiency.assess(self.ledger, memory),
+        )
+        return assessment, changes.warnings

@@ -1,0 +1,113 @@
+"""What the assessment carries from turn to turn. Apart from the narrative's items, its size is bounded.
+
+These records are saved with a conversation. A field may be added, with a default; to rename or remove
+one needs a new state format and a migration.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .ledger import Ledger, Record
+
+Ids = tuple[str, ...]
+Terms = frozenset[str]
+
+
+@dataclass(slots=True)
+class Said:
+    """What a turn's words showed."""
+
+    terms: Terms = frozenset()
+    words: int = 0
+    questions: int = 0
+    cues: Terms = frozenset()
+    topic_shifts: int = 0
+    prompt: Terms = frozenset()  # the terms of the facilitator's question
+    prompt_frame: Terms = frozenset()  # all its words, where it is short enough to be a template
+    prompt_words: int = 0
+    prompt_questions: int = 0
+    exchange: str = ""  # a fingerprint of question and answer together
+    failure: str = ""  # a fingerprint of a tool's error
+    novelty: float = 0.0  # the share of terms that no remembered answer had
+    echo: float = 0.0  # the overlap with the closest of this speaker's earlier answers
+    echo_of: int = 0
+    prompt_echo: float = 0.0
+    prompt_echo_of: int = 0
+    next_item: bool = False  # an earlier turn's form with a new subject, as in batch work
+    responsive: float | None = None  # how far the answer takes up the question
+
+
+@dataclass(slots=True)
+class Moved:
+    """What a turn did to the narrative, by item."""
+
+    facts: Ids = ()  # new findings that stand alone
+    insights: Ids = ()  # new connections and conclusions
+    syntheses: Ids = ()  # those among them that draw several findings together, or conclude
+    firmed: Ids = ()  # known findings that gained support or sources
+    setbacks: Ids = ()  # findings weakened or contradicted
+    withdrawn: Ids = ()
+    opened: Ids = ()  # unknowns
+    reopened: Ids = ()
+    closed: Ids = ()
+    sharpened: Ids = ()  # open unknowns that became better defined
+    clashes: Ids = ()  # contradictions opened
+    reconciled: Ids = ()
+    raised: float = 0.0  # the weight of unknowns that was added
+    lowered: float = 0.0
+    settled: float = 0.0  # unknowns, contradictions and findings that were settled, by weight
+    gain: float = 0.0  # everything that the host stated to be new, by weight
+    stated_facts: int = 0
+    depth: int = 0
+    areas: Ids = ()
+    new_areas: Ids = ()
+
+
+@dataclass(slots=True)
+class Observed:
+    """One turn, reduced to what the dimensions look at."""
+
+    turn: int
+    said: Said
+    moved: Moved
+    speaker: str = ""
+    tool: bool = False
+    waiting: bool = False
+    from_text: bool = False  # the host does not state the items, so the words must serve
+    aside: bool = False  # a courtesy, or waiting that brought nothing: no sign of pace either way
+    advance: float = 0.0  # how much it added, from 0 to 1
+    recurrence: float = 0.0  # how far it is an earlier turn over again, from 0 to 1
+    recurs: int = 0  # which turn that is
+
+
+@dataclass(slots=True)
+class PhaseMemory:
+    value: str = "orienting"
+    since: int = 0
+    goal: int = 0
+    before_goal: float = 0.0  # what had been established when the goal last changed
+
+
+@dataclass(slots=True)
+class Memory:
+    turn: int = 0
+    record: Record = field(default_factory=Record)
+    recent: list[Observed] = field(default_factory=list)
+    itemised: bool = False  # the host has stated items of its own
+    informative_turns: int = 0
+    phase: PhaseMemory = field(default_factory=PhaseMemory)
+    sufficient_under: int = 0  # the goal under which it was last sufficient
+
+
+@dataclass(slots=True)
+class View:
+    """What a dimension is given to look at."""
+
+    memory: Memory
+    ledger: Ledger
+    now: Observed
+    active: list[Observed]  # the remembered turns, without asides
+
+    def trust(self, text_trust: float) -> float:
+        return text_trust if self.now.from_text else 1.0

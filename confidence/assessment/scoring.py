@@ -1,0 +1,73 @@
+"""From measurements to graded scores, and from scores to a value with a certainty."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ..reading import Reading, Signal
+from ..thresholds import Common
+from ..vocabulary import DIMENSIONS, UNDETERMINED
+
+# The score of a measurement that has just reached its threshold. It is the default `min_score`.
+AT_THRESHOLD = 0.6
+_TRACED = 8  # the latest ids that a signal names
+
+
+def ramp(measured: float, none: float, full: float) -> float:
+    """0 up to `none`, 1 from `full`, and a straight line between."""
+    return 0.0 if measured <= none else 1.0 if measured >= full else (measured - none) / (full - none)
+
+
+def reaching(measured: float, threshold: float, full: float | None = None) -> float:
+    """A score that is AT_THRESHOLD at the threshold and 1 at `full`, by default twice the threshold."""
+    if measured < threshold:
+        return AT_THRESHOLD * max(0.0, measured) / threshold
+    return AT_THRESHOLD + (1 - AT_THRESHOLD) * ramp(measured, threshold, full or 2 * threshold)
+
+
+def either(*scores: float) -> float:
+    """Separate grounds for one value: each closes a share of the doubt that the others leave."""
+    doubt = 1.0
+    for score in scores:
+        doubt *= 1 - score
+    return 1 - doubt
+
+
+def beneath(score: float, *more_telling: float) -> float:
+    """A score that gives way once a more specific description of the same turns holds."""
+    rival = max(more_telling)
+    return min(score, 1 - rival) if rival >= AT_THRESHOLD else score
+
+
+def mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0.0
+
+
+def of_turns(value: float, turns: list[int]) -> Signal:
+    return {"value": round(value, 3), "turns": turns}
+
+
+def of_items(value: float, ids: list[str]) -> Signal:
+    return {"value": round(value, 3), "ids": ids[-_TRACED:]}
+
+
+def nothing_known(dimension: str) -> Reading:
+    return Reading(UNDETERMINED, 0.0, dict.fromkeys(DIMENSIONS[dimension], 0.0), {})
+
+
+def verdict(
+    scores: dict[str, float],
+    signals: dict[str, Signal],
+    settings: Common,
+    trust: float,
+    opposites: Mapping[str, tuple[str, ...]],
+) -> Reading:
+    """The highest score wins, unless it is too low or a value that says the opposite is too close."""
+    scores = {value: round(score, 3) for value, score in scores.items()}
+    value = max(scores, key=scores.__getitem__)
+    best = scores[value]
+    rival = max([scores[other] for other in opposites.get(value, ())], default=0.0)
+    if best < settings.min_score or best - rival < settings.min_lead:
+        return Reading(UNDETERMINED, 0.0, scores, signals)
+    doubt = ramp(rival, best / 2, best) / 2  # a close rival takes up to half the certainty
+    return Reading(value, round(trust * best * (1 - doubt), 3), scores, signals)

@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+import yaml
+
+
+def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:
+    if ":" not in text:
+        return text
+    try:
+        return yaml.safe_load(text if text.lstrip().startswith("{") else f"{{{text}}}")
+    except (yaml.YAMLError, ValueError, RecursionError):
+        raise click.BadParameter("write a name, or '{name: weighted, temperature: 0.5}'") from None
+
+
+rules = click.option(
+    "--rules", default="default", show_default=True, metavar="RULES", help="A bundled pack, or a rule file."
+)
+strategy = click.option(
+    "--strategy",
+    default="priority",
+    show_default=True,
+    metavar="STRATEGY",
+    callback=_strategy,
+    help="A selector's name, or '{name: weighted, temperature: 0.5, seed: 1}'.",
+)
+engine = click.option(
+    "--engine",
+    type=click.Choice(["durable", "builtin"], case_sensitive=False),
+    help="What runs the rules.  [default: durable, where it is installed]",
+)
+facilitators = click.option(
+    "--facilitator",
+    "facilitators",
+    multiple=True,
+    metavar="NAME",
+    help="The speaker who facilitates, in a transcript or table. May be repeated.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")

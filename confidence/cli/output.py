@@ -1,0 +1,63 @@
+"""Results go to standard output and messages to standard error. Users' text is never markup."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Any
+
+from ..errors import RuleError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+FAULTS = 1
+UNUSABLE = 2
+# Control characters can drive a terminal, and direction marks can make text read as something else.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def safe(text: object) -> str:
+    return _UNSAFE.sub("\ufffd", str(text))
+
+
+def say(text: object = "") -> None:
+    print(safe(text))
+
+
+def print_json(data: Any, *, flush: bool = False) -> None:
+    print(json.dumps(data), flush=flush)
+
+
+def note(message: object) -> None:
+    print(safe(message), file=sys.stderr)
+
+
+def complain(error: object) -> None:
+    note(error if isinstance(error, RuleError) else f"error: {error}")
+
+
+def console(*, stderr: bool = False) -> Console:
+    from rich.console import Console  # `--json` has no need to wait for it
+
+    plain = not (sys.stderr if stderr else sys.stdout).isatty()
+    width = 120 if plain and "COLUMNS" not in os.environ else None
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+
+
+def table(*headings: str, right: tuple[int, ...] = ()) -> Table:
+    """A table without rules or borders. It has a heading row only if some heading is not empty."""
+    from rich.table import Table
+
+    made = Table(box=None, show_header=any(headings), header_style="bold", pad_edge=False)
+    for index, heading in enumerate(headings):
+        made.add_column(heading, justify="right" if index in right else "left", overflow="fold")
+    return made
+
+
+def share(part: float, whole: float = 1) -> str:
+    """A percentage that is 0 only if it is none."""
+    return "<0.1%" if 0 < part / (whole or 1) < 0.0005 else f"{part / (whole or 1):.1%}"

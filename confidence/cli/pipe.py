@@ -1,0 +1,69 @@
+"""`run - --json`: each line is answered before the next is read, so any language can embed it."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from .. import decoding
+from ..conversation import Course
+from ..errors import InputError
+from ..facilitator import Facilitator, new_course, parts, replay
+from ..transcripts import files, jsonlines
+from ..transcripts.grouping import Row
+from ..transcripts.speakers import Cast
+from ..transcripts.transcript import Transcript, check_length, turns_in
+from .output import UNUSABLE, complain, print_json
+
+NAME = "standard input"
+
+
+def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
+    """The lines as they come, if this is JSON Lines. Any other form has to be read to its end first."""
+    lines = decoding.lines(stream)
+    head = []
+    for line in lines:
+        head.append(line)
+        if line.strip():
+            break
+    first = head[-1].strip() if head else ""
+    if first.startswith("{") and first.endswith("}") and not first.startswith('{"conversations"'):
+        return chain(head, lines)
+    return io.BytesIO("".join(chain(head, lines)).encode("utf-8", "replace"))
+
+
+def serve(lines: Iterator[str], facilitator: Facilitator, cast: Cast) -> int:
+    courses: dict[str, Course] = {}
+    status = number = 0
+    whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
+    for record in jsonlines.records(lines, NAME):
+        if isinstance(record, Transcript):
+            whole, number = True, number + 1
+            for _, _, decision in replay(facilitator, files.ready(record, number, cast)):
+                print_json(decision.to_dict())
+            print(end="", flush=True)
+            continue
+        try:
+            if isinstance(record, InputError):
+                raise record
+            _answer(record, courses, facilitator, cast)
+        except InputError as error:
+            status = UNUSABLE
+            placed = error.at(NAME, record.line)
+            complain(placed)
+            # A host that sent a turn is waiting for a line; it must get one.
+            if isinstance(record, Row) or not whole:
+                print_json({"error": {"message": error.cause, "field": error.field, "line": placed.line}}, flush=True)
+    return status
+
+
+def _answer(row: Row, courses: dict[str, Course], facilitator: Facilitator, cast: Cast) -> None:
+    if isinstance(row.step, InputError):
+        raise row.step
+    piece = files.ready(Transcript(row.id or None, steps=[row.step]), 1, cast)
+    course = courses.get(row.id) or courses.setdefault(row.id, new_course(piece.id))
+    check_length(course.saved.memory.turn + turns_in(piece.steps))
+    for turn in course.turns(piece.steps):
+        print_json(course.take(turn, *parts(facilitator))[1].to_dict(), flush=True)

@@ -1,0 +1,52 @@
+"""Tool calls and their results: what differs from run to run without meaning anything, and what failed."""
+
+from __future__ import annotations
+
+import re
+
+_CALL = re.compile(r"[\w.:/-]{1,200}\(")
+_UNITS = r"ns|[uµμ]s|ms|s|secs?|seconds?|milliseconds?|m|mins?|minutes?"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_TIMING_KEYS = r"time|timestamp|ts|duration|elapsed|took|latency|uptime|(?:created|updated|started|finished)_?at"
+_ID_KEYS = r"p?id|uuid|nonce|(?:request|req|trace|span|run|job|session|correlation|call|event|error)[ _-]?id"
+# Every repeat is bounded and every branch starts at a word's edge, so no text makes this slow.
+_VOLATILE = re.compile(
+    rf"""\b(?:
+      \d{{4}}[-/]\d\d[-/]\d\d(?:[t\ ]\d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?(?:z|[+-]\d\d:?\d\d)?)?
+    | (?:(?:mon|tue|wed|thu|fri|sat|sun),?\ )?(?:\d\d?\ (?:{_MONTHS})\ \d{{4}}|(?:{_MONTHS})\ {{1,2}}\d\d?)
+        (?=\ \d\d:\d\d)
+    | \d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?
+    | 1\d{{9}}(?:\d{{3}}|\.\d{{1,9}})?\b
+    | (?:\d{{1,4}}[hm]){{1,2}}\d{{1,2}}(?:\.\d{{1,9}})?s\b
+    | \d{{1,9}}(?:\.\d{{1,9}})?\ ?(?:{_UNITS})\b
+    | [0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}\b
+    | 0x[0-9a-f]{{4,16}}\b
+    | (?=[a-f]{{0,63}}\d)(?=\d{{0,63}}[a-f])[0-9a-f]{{7,64}}\b
+    | (?:req|run|job|call|trace|span|txn|msg|evt|toolu|tmp)[_-](?=[a-z]{{0,63}}\d)[a-z0-9]{{1,64}}\b
+    | (?:\w{{1,20}}_)?(?:{_TIMING_KEYS})(?:_\w{{1,12}})?["']?\ ?[:=]\ ?["']?\d{{1,19}}(?:\.\d{{1,20}})?
+        (?:\ ?(?:{_UNITS}))?(?![\w:/-])
+    | (?:{_ID_KEYS})["']?(?:\ ?[:=\#]\ ?|\ )["']?(?=[a-z_-]{{0,63}}\d)[\w-]{{1,64}}
+    )""",
+    re.VERBOSE,
+)
+_FAILED = re.compile(
+    r"(?<!\bno )(?<!\b0 )\b(?:error|exception|traceback|fatal|failed|failure|denied|refused|timed out"
+    r"|not found|no such file)\b(?![\"']?: ?(?:null|none|false|0\b|\"\"))"
+)
+_EDGE = 400  # a failure is announced at the start or the end; the middle may be a file that mentions one
+
+
+def is_call(question: str | None) -> bool:
+    """Whether a question has the shape of a tool call: `name(arguments)`."""
+    return bool(question and question.endswith(")") and _CALL.match(question))
+
+
+def steadied(result: str) -> str:
+    """A result without its timestamps, durations and ids, unless those are all that it says."""
+    lowered = result.lower()
+    masked = _VOLATILE.sub("§", lowered)
+    return " ".join((masked if any(map(str.isalnum, masked)) else lowered).split())
+
+
+def failed(result: str) -> bool:
+    return bool(_FAILED.search(result[:_EDGE].lower()) or _FAILED.search(result[-_EDGE:].lower()))

@@ -1,0 +1,87 @@
+"""Text to words, and words to the terms by which two texts are compared. It works in any script."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Set
+from functools import lru_cache
+from hashlib import blake2b
+
+_ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+")
+# These scripts put no spaces between words, so overlapping pairs of characters stand in for them.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# `\w` leaves out the vowel signs of Indic, Hebrew and Arabic writing, which would cut words to pieces.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]|[{_MARKS}])+)")
+_THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+_LONGEST_WORD = 40
+
+FUNCTION_WORDS = frozenset(
+    """a about above after again ah all also am an and any anything are as at be because been before being
+    below between both but by can could did do does doing done down each either else even ever few for from
+    get gets getting got had has have having he her here hers hes him his hm hmm how however i if ill im in
+    into is it its itself ive just let lets like many may me mine more most much must my myself now of off oh
+    on once only onto or other our ours out over own please quite rather really s same shall she shes should
+    since so some something still such than that thats the their theirs them then there theres these they
+    theyre thing things this those though through to too uh um under until up us very was we well were weve
+    what whats when where whether which while who whom whose why will with would yet you your youre yours
+    youve actually basically honestly simply definitely anyway ok okay yes yeah yep yup no nope sure
+    alright""".split()  # noqa: SIM905 (a list of this many words is unreadable)
+)
+NEGATIONS = frozenset(
+    """not never cannot cant dont doesnt didnt isnt arent wasnt werent wont wouldnt couldnt shouldnt
+    hasnt havent hadnt""".split()  # noqa: SIM905
+)
+NOT = "not"
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without apostrophes, so that `don't`, `don’t` and `dont` are one."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower().replace("'", ""))
+    # Normalising is quadratic in a run of combining marks, so it is done a piece at a time.
+    pieces = (unicodedata.normalize("NFKC", text[at : at + 500]) for at in range(0, len(text), 500))
+    found: list[str] = []
+    for unspaced, word in _ANY_WORD.findall("".join(pieces).casefold().replace("'", "").replace("’", "")):
+        if word:
+            found.append(word)
+        else:
+            found += [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
+    return found
+
+
+def terms(found: Iterable[str]) -> list[str]:
+    """The words that carry content, with their endings trimmed."""
+    return [
+        _stem(word) if len(word) <= _LONGEST_WORD else fingerprint(word)
+        for word in found
+        if word not in FUNCTION_WORDS
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str) -> str:
+    if word in NEGATIONS:
+        return NOT  # kept, because "it works" and "it doesn't work" are different things to say
+    if word[0].isdigit():
+        return word.replace(",", "") if _THOUSANDS.fullmatch(word) else word
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    for ending in ("ing", "ed"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word[: -len(ending)]
+            return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word.removesuffix("e")
+    return word.removesuffix("e") if len(word) > 3 else word
+
+
+def overlap(first: Set[str], second: Set[str]) -> float:
+    """The share of two texts' terms that they have in common (the Dice coefficient)."""
+    return 2 * len(first & second) / (len(first) + len(second)) if first and second else 0.0
+
+
+def fingerprint(text: str) -> str:
+    """A short stand-in for text, the same in every process."""
+    return blake2b(text.encode("utf-8", "replace"), digest_size=8).hexdigest()

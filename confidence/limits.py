@@ -1,0 +1,17 @@
+"""Sizes past which input is refused at once. Below them, time and memory grow in line with the input."""
+
+RULE_FILE_BYTES = 2 * 1024 * 1024
+RULES = 5_000  # with YAML aliases and `any:` counted as expanded
+NESTING = 20
+MESSAGE_BYTES = 1024 * 1024
+TURNS = 100_000
+# A conversation remembers this many deliveries of each behaviour, so a rule can count no higher.
+DELIVERIES = 100
+# durable-rules holds 255 fields a fact; the rest are kept for its own use and ours.
+TESTS_IN_A_RULE = 240
+LARGEST_NUMBER = 10**15
+
+
+def too_long(text: str) -> bool:
+    """Whether text is over the limit for one message. Most text is cleared without being encoded."""
+    return len(text) * 4 > MESSAGE_BYTES and len(text.encode("utf-8", "replace")) > MESSAGE_BYTES

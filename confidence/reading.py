@@ -1,0 +1,80 @@
+"""What the assessment reports, as data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic refuses the standard library's before Python 3.12
+
+
+class Signal(TypedDict):
+    """A measurement, with the turns or the narrative items that it came from."""
+
+    value: float
+    turns: NotRequired[list[int]]
+    ids: NotRequired[list[str]]
+
+
+class Missing(TypedDict):
+    """Something that another step must answer."""
+
+    kind: Literal["contradiction", "flag", "unknown", "conclusion", "more"]
+    id: str | None
+    text: str
+    could_change: str | None
+
+
+@dataclass(slots=True)
+class Reading:
+    """One dimension at one turn."""
+
+    value: str
+    certainty: float
+    scores: dict[str, float]
+    signals: dict[str, Signal]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "value": self.value,
+            "certainty": self.certainty,
+            "scores": dict(self.scores),
+            "signals": {name: dict(signal) for name, signal in self.signals.items()},
+        }
+
+
+@dataclass(slots=True)
+class Sufficiency:
+    """Whether enough is known to make the decision that the investigation serves."""
+
+    value: str
+    missing: list[Missing]
+    next_check: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        missing = [dict(entry) for entry in self.missing]
+        return {"value": self.value, "missing": missing, "next_check": self.next_check}
+
+
+@dataclass(slots=True)
+class Assessment:
+    """The six dimensions, and sufficiency beside them."""
+
+    phase: Reading
+    progress: Reading
+    evidence: Reading
+    understanding: Reading
+    uncertainty: Reading
+    conversation: Reading
+    sufficiency: Sufficiency
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name).to_dict() for name in self.__slots__}  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """The narrative item that a behaviour should address."""
+
+    id: str
+    text: str

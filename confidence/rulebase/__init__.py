@@ -1,0 +1,1 @@
+"""Rule files: reading them, running them and reasoning about them."""

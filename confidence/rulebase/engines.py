@@ -1,0 +1,91 @@
+"""The two ways of running rules. Each is the other's check in the tests.
+
+An engine works in two layers: which conditions hold, and then, given how many dimensions support each
+behaviour, which behaviours converge. The tally between the two is the same for both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ..errors import InputError
+from ..vocabulary import DIMENSIONS, fold, suggest
+from . import durable
+from .classes import Classifier
+from .conditions import branches, voices
+from .model import RuleSet
+from .state import State
+
+NAMES = ("durable", "builtin")
+Matches = dict[int, frozenset[str]]  # by position in `RuleSet.conditions`: the dimensions that it speaks for
+
+
+class Engine(Protocol):
+    def match(self, state: State, key: tuple[int, ...]) -> Matches: ...
+
+    def converge(self, agreeing: Sequence[int]) -> list[int]: ...
+
+
+def choose(name: str | None) -> str:
+    """The engine that `name` asks for: by default durable-rules, wherever it is installed."""
+    if name is None:
+        return "durable" if durable.AVAILABLE else "builtin"
+    if (chosen := fold(str(name))) not in NAMES:
+        raise InputError(f"'{name}' is not a known engine. {suggest(str(name), NAMES)}")
+    if chosen == "durable" and not durable.AVAILABLE:
+        raise InputError(
+            "durable-rules is not installed: it needs Python 3.12 or earlier, a C compiler, and not Windows. "
+            "The builtin engine gives the same answers."
+        )
+    return chosen
+
+
+class Builtin:
+    """Evaluates each condition as it was written."""
+
+    def __init__(self, rules: RuleSet):
+        self._conditions = rules.conditions
+        self._needed = [rules.needed(name) for name in rules.behaviours]
+
+    def match(self, state: State, key: tuple[int, ...]) -> Matches:
+        spoken = (voices(condition, state) for condition in self._conditions)
+        return {index: dimensions for index, dimensions in enumerate(spoken) if dimensions is not None}
+
+    def converge(self, agreeing: Sequence[int]) -> list[int]:
+        return [index for index, needed in enumerate(self._needed) if agreeing[index] >= needed]
+
+
+class Durable:
+    """Compiles each branch of each condition to one flat rule. Branches that are alike share a rule."""
+
+    def __init__(self, rules: RuleSet, classifier: Classifier):
+        self._always: Matches = {}
+        shared: dict[tuple[tuple[int, int], ...], list[tuple[int, frozenset[str]]]] = {}
+        for index, condition in enumerate(rules.conditions):
+            for branch in branches(condition):
+                pattern: durable.Pattern = {}
+                for test in branch:
+                    at = classifier.position[test.quantity]
+                    pattern[at] = pattern.get(at, -1) & classifier.classes[at].passing(test)
+                if not pattern:
+                    self._always[index] = frozenset()
+                elif all(pattern.values()):
+                    dimensions = frozenset(filter(None, (test.speaks_for for test in branch)))
+                    shared.setdefault(tuple(sorted(pattern.items())), []).append((index, dimensions))
+        self._meanings = list(shared.values())
+        sizes = [len(each.examples) for each in classifier.classes]
+        self._conditions = durable.Matcher([dict(pattern) for pattern in shared], sizes)
+        counts = len(DIMENSIONS) + 1
+        enough = [{at: (1 << counts) - (1 << rules.needed(name))} for at, name in enumerate(rules.behaviours)]
+        self._convergence = durable.Matcher(enough, [counts] * len(enough))
+
+    def match(self, state: State, key: tuple[int, ...]) -> Matches:
+        matches = self._always.copy()
+        for fired in self._conditions.match(key):
+            for index, dimensions in self._meanings[fired]:
+                matches[index] = matches[index] | dimensions if index in matches else dimensions
+        return matches
+
+    def converge(self, agreeing: Sequence[int]) -> list[int]:
+        return self._convergence.match(agreeing)

@@ -1,0 +1,111 @@
+"""Resolved rules as plain data: for a pinned file, for comparing, and for the hash of their meaning."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from hashlib import sha256
+from typing import Any
+
+import yaml
+
+from ..vocabulary import DIMENSIONS
+from .conditions import ALWAYS, All, Condition, Test, ordered
+from .model import FORMAT, Behaviour, Rule, RuleSet
+from .state import Count, Previous, Run
+
+
+def _one_or_list(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 else values
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def condition_data(condition: Condition, *, canonical: bool = False) -> dict[str, Any]:
+    """As it would be written in a file. In `canonical` form, the order of its parts leaves no trace."""
+    if isinstance(condition, Test):
+        data = {condition.quantity.fact: _test_data(condition)}
+        return {"not": data} if condition.negated else data
+    parts = [condition_data(part, canonical=canonical) for part in condition.parts]
+    if canonical:
+        parts.sort(key=lambda part: json.dumps(part, sort_keys=True))
+    if not isinstance(condition, All):
+        return {"any": parts}
+    together = {key: value for part in parts for key, value in part.items()}
+    return together if len(together) == len(parts) else {"all": parts}
+
+
+def _test_data(test: Test) -> Any:
+    quantity = test.quantity
+    bounds = {key: n for key, n in (("at_least", test.least), ("at_most", test.most)) if n is not None}
+    if isinstance(quantity, Run):
+        return {"is": _one_or_list(sorted(quantity.values)), "for_turns": test.least}
+    if isinstance(quantity, Count):
+        lately = {"within_turns": quantity.within} if quantity.within else {}
+        return {"behaviour": _one_or_list(sorted(quantity.behaviours)), **bounds, **lately}
+    values = _one_or_list(ordered(test.values))
+    return {"was": values} if isinstance(quantity, Previous) else bounds or values
+
+
+def rule_data(rule: Rule, *, canonical: bool = False) -> dict[str, Any]:
+    arranged = sorted if canonical else list
+    data = {
+        "id": rule.id,
+        "when": condition_data(rule.when, canonical=canonical) or "always",
+        "supports": arranged(rule.supports),
+        "presses": _one_or_list(arranged(rule.presses)),
+        "forbids": arranged(rule.forbids),
+        "companion": rule.companion,
+        "weight": _plain(rule.weight) if rule.weight != 1 else None,
+        "single_signal": rule.single_signal,
+        "because": rule.because,
+    }
+    return {key: value for key, value in data.items() if value}
+
+
+def behaviour_data(behaviour: Behaviour, *, canonical: bool = False) -> dict[str, Any]:
+    data = {
+        "guidance": behaviour.guidance,
+        "say": _one_or_list(list(behaviour.say)),
+        "about": _one_or_list(list(behaviour.about)),
+        "phases": [phase for phase in DIMENSIONS["phase"] if phase in behaviour.phases],
+        "requires": behaviour.requires != ALWAYS and condition_data(behaviour.requires, canonical=canonical),
+        "cooldown": behaviour.cooldown,
+        "stable": behaviour.stable,
+        "min_dimensions": behaviour.min_dimensions,
+    }
+    return {key: value for key, value in data.items() if value}
+
+
+def meaning(rules: RuleSet, *, canonical: bool = False) -> dict[str, Any]:
+    """All that can bear on a decision, with every default spelt out so that a later one cannot shift it."""
+    facts = sorted(rules.host_facts.items()) if canonical else rules.host_facts.items()
+    arranged = sorted if canonical else list
+    return {
+        "convergence": {"min_dimensions": rules.min_dimensions, "min_certainty": _plain(rules.min_certainty)},
+        "thresholds": {
+            dimension: {name: _plain(value) for name, value in settings.items()}
+            for dimension, settings in asdict(rules.thresholds).items()
+        },
+        "facts": {name: arranged(fact.values) if fact.kind == "choice" else fact.kind for name, fact in facts},
+        "behaviours": {name: behaviour_data(b, canonical=canonical) for name, b in rules.behaviours.items()},
+        "rules": [
+            rule_data(rule, canonical=canonical)
+            for rule in (sorted(rules.rules, key=lambda rule: rule.id) if canonical else rules.rules)
+        ],
+    }
+
+
+def revision(rules: RuleSet) -> str:
+    """Comments, layout, spelling, the file's name and the order of rules do not enter it."""
+    data = meaning(rules, canonical=True) | {"tie_order": list(rules.behaviours)}
+    return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def to_yaml(rules: RuleSet) -> str:
+    """One file that extends nothing and has the same revision."""
+    about = {"description": rules.description} if rules.description else {}
+    data = {"format": FORMAT, "name": rules.name, **about, **meaning(rules)}
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)

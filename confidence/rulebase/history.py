@@ -1,0 +1,74 @@
+"""What the rules need to know of a conversation's past. It does not depend on which rules they are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .. import limits
+from ..reading import Assessment
+from ..vocabulary import DIMENSIONS, UNDETERMINED, clipped, fold, suggest
+from .model import RuleSet
+from .state import BEFORE_THE_START, Measured, State
+
+_RECENT = 16
+
+
+@dataclass(slots=True)
+class History:
+    """Saved with a conversation; see `assessment.memory` for how it may change."""
+
+    values: dict[str, str] = field(default_factory=dict)
+    previous: dict[str, str] = field(default_factory=dict)
+    last_held: dict[str, dict[str, int]] = field(default_factory=dict)
+    deliveries: dict[str, list[int]] = field(default_factory=dict)
+    recent: list[str] = field(default_factory=list)  # the latest deliveries, oldest first
+
+    def deliver(self, behaviour: str, turn: int) -> None:
+        turns = self.deliveries.setdefault(fold(behaviour), [])
+        turns.append(turn)
+        del turns[: -limits.DELIVERIES]
+        self.recent.append(behaviour)
+        del self.recent[:-_RECENT]
+
+    def record(self, assessment: Assessment, min_certainty: float, turn: int) -> None:
+        self.previous, self.values = self.values, believed(assessment, min_certainty)
+        for fact, value in self.values.items():
+            held = self.last_held.get(fact) or self.last_held.setdefault(fact, {BEFORE_THE_START: 0})
+            held[value] = turn
+
+
+def believed(assessment: Assessment, min_certainty: float) -> dict[str, str]:
+    """The assessed values as the rules see them."""
+    values = {}
+    for dimension in DIMENSIONS:
+        reading = getattr(assessment, dimension)
+        values[dimension] = reading.value if reading.certainty >= min_certainty else UNDETERMINED
+    values["sufficiency"] = assessment.sufficiency.value
+    return values
+
+
+def host_facts(given: Mapping[str, object], rules: RuleSet, warnings: list[str]) -> dict[str, Measured]:
+    """A host's facts in the rules' terms. Those that the rules do not know are left out, with a warning."""
+    values: dict[str, Measured] = {}
+    for key, raw in given.items():
+        name = key if key in rules.host_facts else rules.fact_names.get(fold(key), "")
+        if (fact := rules.host_facts.get(name)) is None:
+            warnings.append(f"The rules do not declare the fact '{clipped(key)}', so they ignore it.")
+        elif (value := fact.read(raw)) is not None:
+            values[name] = value
+        else:
+            word = clipped(str(raw))
+            help = "It takes whole numbers." if fact.kind == "integer" else suggest(word, fact.values)
+            warnings.append(f"The rules do not declare '{word}' as a value of '{name}', so they ignore it. {help}")
+    return values
+
+
+def state_of(history: History, turn: int, facts: Mapping[str, Measured], rules: RuleSet) -> State:
+    """It shares the history's records, so it is good only until the next turn."""
+    values: dict[str, Measured] = {**history.values, **facts, "turn": turn}
+    if history.recent:
+        last = history.recent[-1]
+        known = last if last in rules.behaviours else rules.behaviour_names.get(fold(last))
+        values["last_behaviour"] = known or UNDETERMINED
+    return State(values, history.previous, turn, history.last_held, history.deliveries)

@@ -1,0 +1,138 @@
+"""A rule file once it is resolved: everything that it extends is merged in, and every name is checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from .. import limits
+from ..errors import Problem
+from ..thresholds import Thresholds
+from ..vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED, fold, truth
+from ..yamlfile import Entry, names
+from .conditions import ALWAYS, NEVER, Condition, Test
+from .state import Count, Measured, Value
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    kind: Literal["choice", "boolean", "integer"]
+    values: tuple[str, ...] = ()
+    least: int = -limits.LARGEST_NUMBER
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each value, `undetermined` too, by the forms in which it may be typed."""
+        known = names((*self.values, UNDETERMINED))
+        if self.name == "last_behaviour":
+            known[NOTHING_DELIVERED] = UNDETERMINED
+        if self.kind == "boolean":
+            known |= {"yes": "true", "on": "true", "no": "false", "off": "false"}
+        return known
+
+    def read(self, given: object) -> Measured | None:
+        """A host's value in this fact's own terms, or None if it is not one of its values."""
+        if isinstance(given, float) and given.is_integer():
+            given = int(given)
+        if given is None or not isinstance(given, str | int | float):
+            return UNDETERMINED if given is None else None
+        if isinstance(given, int) and abs(given) > limits.LARGEST_NUMBER:
+            return None
+        text = str(given)
+        if (value := self.spellings.get(text) or self.spellings.get(fold(text))) is not None:
+            return value
+        if self.kind == "integer":
+            digits = text.strip().removeprefix("-")
+            whole = digits.isascii() and digits.isdigit() and len(digits) < 17
+            return int(text) if whole and self.least <= int(text) <= limits.LARGEST_NUMBER else None
+        # JSON's true is the `yes` of `consent: [yes, no]`.
+        answer = truth(text)
+        return next((value for value in self.values if answer is not None and truth(value) == answer), None)
+
+
+def built_in_facts(behaviours: Iterable[str]) -> dict[str, Fact]:
+    facts = {name: Fact(name, "choice", values) for name, values in ASSESSED.items()}
+    facts |= {name: Fact(name, "integer", least=0) for name in COUNTS}
+    return facts | {"last_behaviour": Fact("last_behaviour", "choice", tuple(behaviours))}
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    name: str
+    guidance: str
+    say: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    phases: tuple[str, ...] = ()
+    requires: Condition = ALWAYS
+    cooldown: int = 0
+    stable: bool = False
+    min_dimensions: int | None = None
+    place: Entry | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def availability(self) -> Condition:
+        return Test(Value("phase"), frozenset(self.phases)) if self.phases else ALWAYS
+
+    @property
+    def cooling(self) -> Condition:
+        return Test(Count(frozenset([self.name]), self.cooldown), least=1) if self.cooldown else NEVER
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    when: Condition
+    supports: tuple[str, ...] = ()
+    presses: tuple[str, ...] = ()
+    forbids: tuple[str, ...] = ()
+    companion: str | None = None
+    weight: float = 1.0
+    because: str = ""
+    single_signal: bool = False
+    place: Entry | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSet:
+    name: str
+    description: str
+    min_dimensions: int
+    min_certainty: float
+    thresholds: Thresholds
+    host_facts: Mapping[str, Fact]
+    behaviours: Mapping[str, Behaviour]  # in tie order
+    rules: tuple[Rule, ...]
+    files: tuple[Path, ...] = ()  # the file itself first, then those that it extends
+    warnings: tuple[Problem, ...] = ()
+
+    @cached_property
+    def facts(self) -> dict[str, Fact]:
+        return built_in_facts(self.behaviours) | dict(self.host_facts)
+
+    @cached_property
+    def fact_names(self) -> dict[str, str]:
+        return names(self.facts)
+
+    @cached_property
+    def behaviour_names(self) -> dict[str, str]:
+        return names(self.behaviours)
+
+    @cached_property
+    def by_id(self) -> dict[str, Rule]:
+        return {rule.id: rule for rule in self.rules}
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        """All that an engine matches: each rule's, then each behaviour's three."""
+        own = [(each.availability, each.requires, each.cooling) for each in self.behaviours.values()]
+        return [rule.when for rule in self.rules] + [condition for three in own for condition in three]
+
+    def needed(self, behaviour: str) -> int:
+        """The dimensions that must agree on a behaviour."""
+        return self.behaviours[behaviour].min_dimensions or self.min_dimensions

@@ -1,0 +1,76 @@
+"""Everything that a rule may ask about, at one turn, and the quantities that conditions measure in it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+from ..vocabulary import UNDETERMINED, fold
+
+Measured = str | int
+BEFORE_THE_START = ""  # in `last_held`: no run reaches back past this
+
+
+@dataclass(slots=True)
+class State:
+    values: dict[str, Measured] = field(default_factory=dict)  # a fact that is absent is undetermined
+    previous: dict[str, str] = field(default_factory=dict)
+    now: int = 0
+    last_held: dict[str, dict[str, int]] = field(default_factory=dict)  # by fact and value: the latest turn
+    deliveries: dict[str, list[int]] = field(default_factory=dict)  # by folded behaviour: turns, in order
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    fact: str
+
+    def of(self, state: State) -> Measured:
+        return state.values.get(self.fact, UNDETERMINED)
+
+
+@dataclass(frozen=True, slots=True)
+class Previous:
+    fact: str
+
+    def of(self, state: State) -> Measured:
+        return state.previous.get(self.fact, UNDETERMINED)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """The turns running, this one included, for which a fact has had one or another of `values`."""
+
+    fact: str
+    values: frozenset[str]
+
+    def of(self, state: State) -> Measured:
+        value = state.values.get(self.fact, UNDETERMINED)
+        if value not in self.values:
+            return UNDETERMINED if value == UNDETERMINED else 0
+        held = state.last_held.get(self.fact)
+        if not held:
+            return 1
+        return state.now - max([turn for other, turn in held.items() if other not in self.values])
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """How often any of `behaviours` was delivered in the last `within` turns, or ever."""
+
+    behaviours: frozenset[str]
+    within: int | None
+    fact: str = field(default="delivered", init=False)
+    folded: tuple[str, ...] = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "folded", tuple(map(fold, self.behaviours)))
+
+    def of(self, state: State) -> Measured:
+        count = 0
+        for behaviour in self.folded:
+            if turns := state.deliveries.get(behaviour):
+                count += len(turns) - (bisect_right(turns, state.now - self.within) if self.within else 0)
+        return count
+
+
+Quantity = Value | Previous | Run | Count

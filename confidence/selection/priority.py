@@ -1,0 +1,30 @@
+"""The deterministic selector: patterns by weight, then convergence by strength, then a stable behaviour."""
+
+from __future__ import annotations
+
+from ..readiness import Readiness
+from .protocol import Choice, Context
+
+_WORN_OUT = 2  # deliveries running after which a fallback gives way to another
+
+
+class Priority:
+    name = "priority"
+    replayable = True
+
+    def select(self, readiness: Readiness, context: Context) -> Choice:
+        eligible = readiness.eligible
+        for pressure in readiness.pressed_for:  # already in order of precedence
+            if pressure.behaviour in eligible:
+                companion = pressure.companion if pressure.companion in eligible else None
+                return Choice(pressure.behaviour, companion, 1.0)
+        return Choice(next(iter(fallbacks(readiness, context))), None, 1.0)
+
+
+def fallbacks(readiness: Readiness, context: Context) -> dict[str, float]:
+    """The stable behaviours that may be chosen, with their support, the best supported first."""
+    eligible = readiness.eligible
+    stable = [behaviour for behaviour in readiness.stable if behaviour in eligible]
+    fresh = [each for each in stable if context.recent[-_WORN_OUT:] != (each,) * _WORN_OUT] or stable
+    support = {each.behaviour: each.strength for each in readiness.supported}
+    return {each: support.get(each, 0.0) for each in sorted(fresh, key=lambda each: -support.get(each, 0.0))}

@@ -1,0 +1,1 @@
+"""From chat messages and files to narrative turns."""
