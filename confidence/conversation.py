@@ -76,10 +76,14 @@ class Course:
                 state.history.deliver(state.selected, state.memory.turn)
         elif (key := fold(named)) != NOTHING_DELIVERED:
             if key not in rules.behaviour_names:
-                warnings.append(f"The rules do not declare the behaviour '{clipped(named)}', so they ignore it.")
+                warnings.append(
+                    f"The rules do not declare the behaviour '{clipped(named)}', so they ignore it."
+                )
             state.history.deliver(rules.behaviour_names.get(key, named), state.memory.turn)
 
-    def _moment(self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]) -> Moment:
+    def _moment(
+        self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]
+    ) -> Moment:
         ledger, turn = self.assessor.ledger, self.saved.memory.turn
         facts = host_facts(ledger.record.facts, rules, warnings)
         facts["open_unknowns"], facts["contested_areas"] = ledger.open_unknowns, ledger.contested_areas
@@ -127,7 +131,9 @@ class Conversation:
 
         A trailing assistant message is held for the next call. If one message is refused, none is taken.
         """
-        return self._advance(parse_each([messages] if isinstance(messages, Mapping) else messages, parse_message))
+        return self._advance(
+            parse_each([messages] if isinstance(messages, Mapping) else messages, parse_message)
+        )
 
     async def astep(self, turn: Turn | Mapping[str, Any]) -> Decision:
         return await off_the_loop(self.step, turn)

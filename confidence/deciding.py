@@ -66,7 +66,9 @@ def decide(moment: Moment, evaluator: Evaluator, strategy: Strategy) -> Decision
         companion,
         basis,
         str(choice.reason or reason),
-        f"{behaviour.guidance} Also: {rules.behaviours[companion].guidance}" if companion else behaviour.guidance,
+        f"{behaviour.guidance} Also: {rules.behaviours[companion].guidance}"
+        if companion
+        else behaviour.guidance,
         _say(behaviour, about, moment.turn),
         about,
         warnings,

@@ -47,6 +47,8 @@ def lines(stream: BinaryIO) -> Iterator[str]:
     finally:
         if not text.closed:
             text.detach()  # the stream is its opener's to close
+            if buffered is not stream:
+                buffered.detach()
 
 
 def decode(data: bytes) -> str:

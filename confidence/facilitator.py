@@ -67,7 +67,11 @@ class Facilitator:
         return self._reload_error
 
     def start(
-        self, id: str | int | None = None, *, goal: str | None = None, facts: Mapping[str, FactValue] | None = None
+        self,
+        id: str | int | None = None,
+        *,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
     ) -> Conversation:
         """A new conversation. Without an `id` it gets a random one."""
         course = new_course(os.urandom(8).hex() if id is None else id, goal, facts)
@@ -90,7 +94,9 @@ class Facilitator:
         `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
         """
         transcript = parse_transcript(messages)
-        course = new_course(transcript.id or _UNNAMED if id is None else id, transcript.goal, transcript.facts)
+        course = new_course(
+            transcript.id or _UNNAMED if id is None else id, transcript.goal, transcript.facts
+        )
         _open(course, goal, facts)
         evaluator, last = self._in_force(), turns_in(transcript.steps)
         # Earlier selections only stand in for what was delivered, so a costly selector is not asked for them.

@@ -69,7 +69,7 @@ class Assessment:
     sufficiency: Sufficiency
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name).to_dict() for name in self.__slots__}  # type: ignore[attr-defined]
+        return {name: getattr(self, name).to_dict() for name in self.__slots__}
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,7 @@ def from_json(text: str | bytes) -> Saved:
             f"this conversation was saved in format {version}, and this version reads up to format {FORMAT}. "
             "Upgrade confidence-engine."
         )
-    if version != FORMAT or not data.keys() >= set(Saved.__slots__):  # type: ignore[attr-defined]
+    if version != FORMAT or not data.keys() >= set(Saved.__slots__):
         raise InputError("this is not a saved conversation: pass the text that to_json() gave")
     try:
         return _adapter().validate_python(data)

@@ -150,7 +150,9 @@ class Entry:
                 message = f"this text is cut short at the #: '{clipped(rest)}' is read as a comment"
                 help = "Put the whole text in quotes, or set a real comment off with two spaces and '# '."
                 column = node.end[1] + rest.index("#")
-                self.report.add(self.source.problem(node.end[0], column, "cut-text", message, help, "warning"))
+                self.report.add(
+                    self.source.problem(node.end[0], column, "cut-text", message, help, "warning")
+                )
         text = "" if self.null else self.text()
         return None if text is None else text.strip()
 

@@ -95,7 +95,9 @@ def _documents(parser: Any, nesting: int, most: int) -> list[Node]:
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             event, children = unfinished.pop()
             place = _place(event)
-            node = Pairs(*place, _paired(children)) if kind is yaml.MappingEndEvent else Items(*place, children)
+            node = (
+                Pairs(*place, _paired(children)) if kind is yaml.MappingEndEvent else Items(*place, children)
+            )
             node.size += sum([child.size for child in children])
             node.depth = 1 + max([child.depth for child in children], default=0)
             total += 1
@@ -150,7 +152,9 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> YamlError:
     problem, context, source = error.problem or "", error.context or "", lines[line - 1]
     indent = source[: len(source) - len(source.lstrip())]
     if "\t" in indent:
-        return YamlError("tab", "a tab is used to indent", line, indent.index("\t") + 1, "Indent with spaces.")
+        return YamlError(
+            "tab", "a tab is used to indent", line, indent.index("\t") + 1, "Indent with spaces."
+        )
     if "quoted scalar" in context and "escape" not in problem:
         return YamlError("syntax", "this quotation mark is never closed", *opened)
     if quote := re.search("[“”‘’]", source[: column + 1]):

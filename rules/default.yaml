@@ -408,6 +408,13 @@ rules:
     presses: expose_uncertainty
     weight: 5.2
     because: What remains can be answered only by a live check or a person, not by more discussion.
+  - id: contradiction-left-open
+    when:
+      evidence: {is: contradictory, for_turns: 2}
+    presses: expose_uncertainty
+    single_signal: true
+    weight: 1.3
+    because: A conflict between findings is still open, and is being talked past.
   - id: long-stall
     when:
       progress: {is: stalled, for_turns: 2}

@@ -28,7 +28,9 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
     if now.tool:
         return nothing_known("conversation")
     window = [seen for seen in view.active if not seen.tool][-settings.window :]
-    own = [seen for seen in view.memory.recent if seen.speaker == now.speaker and not (seen.tool or seen.aside)]
+    own = [
+        seen for seen in view.memory.recent if seen.speaker == now.speaker and not (seen.tool or seen.aside)
+    ]
     own = own[-settings.window :]
     length = _length_trend(now, own)
     judged = [seen.said.responsive for seen in window if seen.said.responsive is not None]
@@ -66,7 +68,9 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
     scores = {"healthy": beneath(healthy, *troubles), **dict(zip(_TROUBLES, troubles, strict=True))}
     trust = settings.text_trust if now.from_text else 1.0
     reading = verdict(scores, signals, settings, trust, _OPPOSITES)
-    one_ground = now.from_text and said.prompt_echo < settings.repetition and "said_before" not in said.cues
+    one_ground = (
+        now.from_text and said.prompt_echo < settings.repetition and not said.cues & {"said_before", "recap"}
+    )
     if reading.value == "repetitive" and looping and one_ground:
         # The same repeated words made progress looping. Counted twice, they would pass for convergence.
         reading.certainty = round(reading.certainty / 2, 3)
@@ -89,10 +93,13 @@ def _repetitive(now: Observed, settings: Conversation) -> float:
     same_question = reaching(said.prompt_echo, settings.repetition, 1.0) * (1 - max(now.advance, productive))
     if said.prompt_echo < settings.repetition:
         same_question = 0.0
-    return either(own_words, same_question * _SAID_SO, _SAID_SO if "said_before" in said.cues else 0.0)
+    remarked = _SAID_SO if "said_before" in said.cues else _HINT if "recap" in said.cues else 0.0
+    return either(own_words, same_question * _SAID_SO, remarked)
 
 
-def _too_broad(now: Observed, window: list[Observed], breadth: int, length: float, settings: Conversation) -> float:
+def _too_broad(
+    now: Observed, window: list[Observed], breadth: int, length: float, settings: Conversation
+) -> float:
     if now.turn == 1:
         breadth -= 1  # an opening account may fairly range further
     at_once = reaching(breadth - 1, settings.broad_areas - 1)
@@ -152,4 +159,6 @@ def _under_informed(now: Observed, unable: list[int]) -> float:
         return _SAID_SO
     # Not knowing one thing is ordinary, and "not sure, but..." goes on to answer.
     bare = 1 - ramp(len(now.said.terms), 4, 12)
-    return reaching(len(unable), 2, 3) * bare + (0.1 if now.said.prompt_questions else 0.0) * (len(unable) < 3)
+    return reaching(len(unable), 2, 3) * bare + (0.1 if now.said.prompt_questions else 0.0) * (
+        len(unable) < 3
+    )

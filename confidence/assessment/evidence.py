@@ -16,6 +16,7 @@ from .memory import View
 from .scoring import AT_THRESHOLD, beneath, of_items, ramp, reaching, verdict
 
 _OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
+_FRESH = 3
 _THIN = 0.25  # what a finding with one leg to stand on is worth, beside a firm one
 _SOME = 0.25  # the share of firm findings, and of others, that makes a mixture
 
@@ -69,7 +70,9 @@ def assess(view: View, settings: Evidence) -> Reading:
         "firm_findings": of_items(count["firm"], ids["firm"]),
         "single_source_findings": of_items(count["thin"], ids["thin"]),
         "shaky_findings": of_items(count["shaky"], ids["shaky"]),
-        "open_contradictions": of_items(len(ledger.conflicts[False]) + len(ledger.conflicts[True]), conflicts),
+        "open_contradictions": of_items(
+            len(ledger.conflicts[False]) + len(ledger.conflicts[True]), conflicts
+        ),
         "resting_on_assumptions": of_items(len(presuming), premises),
         "grounded_conclusions": of_items(len(grounded), grounded),
     }
@@ -90,10 +93,13 @@ def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
         if seen.from_text
         for id in seen.moved.facts + seen.moved.insights + seen.moved.firmed + seen.moved.setbacks
     }
-    return [
+    signs = [
         finding
         for finding in touched.values()
         if finding.inferred
         and finding.status != "withdrawn"
         and (finding.sources or finding.kind == "assumption" or finding.status != "provisional")
     ]
+    # Talk moves on: once no new sign has come for a while, the old ones no longer describe it.
+    lately = view.active[-_FRESH:][0].turn if view.active else 0
+    return signs if any(finding.turn >= lately for finding in signs) else []

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..narrative import ContradictionStatus, CouldChange, FindingKind, FindingStatus, Importance, UnknownStatus
+from ..narrative import (
+    ContradictionStatus,
+    CouldChange,
+    FindingKind,
+    FindingStatus,
+    Importance,
+    UnknownStatus,
+)
 
 # Severity, not only count: one critical unknown outweighs many that cannot change the decision.
 _WEIGHTS = {"critical": 2.0, "material": 1.0, "peripheral": 0.25}

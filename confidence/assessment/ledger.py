@@ -154,7 +154,9 @@ class Ledger:
             if old:
                 self._count_finding(findings.pop(old.id), -1)
             new.goal = self.record.goals
-            new.depth = max([findings[base].depth + 1 for base in new.rests_on if base in findings], default=0)
+            new.depth = max(
+                [findings[base].depth + 1 for base in new.rests_on if base in findings], default=0
+            )
             findings[new.id] = new
             self._count_finding(new, 1)
             for conflict in conflicts:

@@ -36,8 +36,9 @@ def movement(changes: Changes) -> Moved:
         gain = _contradiction(before, contradiction, tally)
         tally.amounts["gain"] += 0.0 if contradiction.inferred else gain
     fields: dict[str, Any] = {name: tuple(ids) for name, ids in tally.ids.items()}
+    fields |= tally.amounts
     return Moved(
-        **fields | tally.amounts,
+        **fields,
         stated_facts=tally.stated_facts,
         depth=tally.depth,
         areas=tuple(tally.areas),

@@ -13,6 +13,7 @@ _TEMPLATE_WORDS = 40  # a longer question is not a form being filled in
 _PLENTY_NEW = 8  # this many new terms are an advance, however long the message
 _MOSTLY_NEW = 0.5  # and so is this share, however short
 _BRIEF = 3  # with fewer terms than this, a remark overlaps others by chance
+_BRIEF_IN_A_GROUP = 7  # where people also restate their positions for each other
 _SMALL_TALK = frozenset({"courtesy", "agreement", "confirmation", "realisation", "closing"})
 _NO_ANSWER = frozenset({"not_knowing", "needs_context", "overload", "confusion", "said_before"})
 _FAILURES_ALIKE = 2  # one error met this often before is a wall, whatever was tried in between
@@ -63,7 +64,12 @@ def _tool_result(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
 def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     said = seen.said
     answer, prompt = utterance.read(turn.answer), utterance.read(turn.question)
-    said.terms, said.words, said.questions, said.cues = answer.terms, answer.words, answer.questions, answer.cues
+    said.terms, said.words, said.questions, said.cues = (
+        answer.terms,
+        answer.words,
+        answer.questions,
+        answer.cues,
+    )
     if "new_topic" in answer.cues:
         said.topic_shifts = sum(["new_topic" in sentence.cues for sentence in answer.sentences])
     fresh = answer.terms.difference(*[other.said.terms for other in earlier])
@@ -101,7 +107,8 @@ def _compare_answers(seen: Observed, fresh: Terms, earlier: list[Observed]) -> b
             if shared and shared >= said.echo:
                 said.echo, said.echo_of, closest = shared, other.turn, other.said
     if not said.prompt_words:
-        said.echo *= ramp(len(said.terms), 0, _BRIEF)
+        others_spoke = any(other.speaker != seen.speaker for other in earlier)
+        said.echo *= ramp(len(said.terms), 0, _BRIEF_IN_A_GROUP if others_spoke and said.echo < 1 else _BRIEF)
     return closest is not None and _slot_changed(said.terms, closest.terms, fresh, said.words - closest.words)
 
 
@@ -116,7 +123,9 @@ def _compare_prompts(said: Said, prompt: Utterance, text: str, earlier: list[Obs
     for other in earlier:
         if not other.waiting:
             framed = said.prompt_frame and other.said.prompt_frame
-            ours, theirs = (said.prompt_frame, other.said.prompt_frame) if framed else (said.prompt, other.said.prompt)
+            ours, theirs = (
+                (said.prompt_frame, other.said.prompt_frame) if framed else (said.prompt, other.said.prompt)
+            )
             if (shared := overlap(ours, theirs)) and shared >= said.prompt_echo:
                 said.prompt_echo, said.prompt_echo_of, closest = shared, other.turn, other.said
     if closest is None or said.prompt_echo < _MOSTLY_NEW:

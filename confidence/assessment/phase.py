@@ -14,12 +14,14 @@ from collections import Counter
 from ..reading import Reading
 from ..thresholds import Phase
 from .ledger import latest
-from .memory import Observed, PhaseMemory, View
-from .scoring import beneath, mean, of_items, of_turns, ramp, reaching
+from .memory import Moved, Observed, PhaseMemory, View
+from .scoring import beneath, of_items, of_turns, ramp, reaching
 
 _GIVES_WAY = 0.6  # how much of an earlier phase's score a later one takes from it
 _MERELY_HELD = 0.45  # the certainty of a phase that nothing in the window bears out or challenges
 _MANY_AREAS = 3
+_REPEATED = 0.65
+_AFTERTHOUGHT = 8  # the new terms, after talk of finishing, that show it has started up again
 
 
 def assess(view: View, settings: Phase) -> Reading:
@@ -31,10 +33,11 @@ def assess(view: View, settings: Phase) -> Reading:
     footing = (_established(view) - memory.phase.before_goal) / (settings.established + len(critical) / 2)
     under_way = 0.0 if now.turn == 1 or restarted else ramp(footing, 0.5, 1.0)
 
-    spread, narrowing = _breadth(window)
+    # Words are a noisier guide than a host's areas, so twice as many turns are heard.
+    spread, narrowing = _breadth(view.active[-2 * settings.window :] if now.from_text else window)
     opened = [id for seen in window for id in seen.moved.opened]
     closed = [id for seen in window for id in seen.moved.closed]
-    if opened or closed:
+    if (opened or closed) and not now.from_text:
         balance = (len(opened) - len(closed)) / (len(opened) + len(closed) + 1)
         spread, narrowing = max(spread, balance), max(narrowing, -balance)
     tested = [id for seen in window for id in _scrutinised(seen)]
@@ -58,7 +61,14 @@ def assess(view: View, settings: Phase) -> Reading:
     scores |= {phase: under_way * beneath(score, concluding) for phase, score in later.items()}
     scores["concluding"] = under_way * concluding
     scores = {phase: round(score, 3) for phase, score in scores.items()}
-    _move(memory.phase, scores, now.turn, settings, at_once=restarted)
+    # A turn that brings nothing is no news of the phase, whatever it pushes out of the window.
+    if (
+        restarted
+        or now.advance
+        or now.moved != Moved()
+        or "concluding" in (memory.phase.value, max(scores, key=scores.__getitem__))
+    ):
+        _move(memory.phase, scores, now, settings, at_once=restarted)
 
     value = memory.phase.value
     challenge = max(scores.values()) - scores[value]
@@ -106,10 +116,14 @@ def _breadth(window: list[Observed]) -> tuple[float, float]:
     adding = [seen for seen in window if seen.advance]
     if not adding:
         return 0.0, 0.0
-    worded = [seen.said.novelty for seen in adding if seen.said.terms or seen.tool]
-    novelty = mean(worded) if worded else 1.0
+    # By terms and not by turns, or every stray word would count as much as a paragraph.
+    # Someone repeating themselves is not narrowing down: other dimensions speak of that.
+    fresh = [seen for seen in window if seen.turn > 1 and max(seen.said.echo, seen.recurrence) < _REPEATED]
+    sizes = [(len(seen.said.terms) or seen.tool, seen.said.novelty) for seen in fresh]
+    said = sum([size for size, _ in sizes])
+    novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
     activity = ramp(len(adding), 0, 2)
-    return activity * ramp(novelty, 0.2, 0.9), activity * (1 - ramp(novelty, 0.2, 0.8))
+    return activity * ramp(novelty, 0.2, 0.8), activity * (1 - ramp(novelty, 0.2, 0.8))
 
 
 def _scrutinised(seen: Observed) -> list[str]:
@@ -125,15 +139,29 @@ def _concluding(view: View, window: list[Observed]) -> tuple[float, list[str]]:
         blocked = unknowns["open", "critical"] or unknowns["open", "material"] or ledger.conflicts[False]
         return (0.3 if blocked or ledger.record.flags else 1.0), [standing.id]
     # Agreement is no ground here: groups agree on wrong answers more often than not.
-    if any("closing" in seen.said.cues for seen in view.memory.recent[-2:]) and not ledger.conflicts[False]:
+    if _winding_up(view.memory.recent) and not ledger.conflicts[False]:
         findings = ledger.record.findings
         reached = [id for seen in window for id in seen.moved.syntheses if findings[id].kind == "conclusion"]
         return (0.85 if reached else 0.7 if view.now.from_text and len(window) > 2 else 0.0), reached
     return 0.0, []
 
 
-def _move(memory: PhaseMemory, scores: dict[str, float], turn: int, settings: Phase, *, at_once: bool) -> None:
-    present = memory.value
+def _winding_up(recent: list[Observed]) -> bool:
+    """Someone has spoken of finishing, and little that is new has been said since."""
+    fresh = 0.0
+    for seen in reversed(recent):
+        if "closing" in seen.said.cues:
+            return True
+        fresh += len(seen.said.terms) * seen.said.novelty + _AFTERTHOUGHT * (seen.moved.gain + seen.tool)
+        if fresh >= _AFTERTHOUGHT:
+            break
+    return False
+
+
+def _move(
+    memory: PhaseMemory, scores: dict[str, float], now: Observed, settings: Phase, *, at_once: bool
+) -> None:
+    present, turn = memory.value, now.turn
     # Only a new goal starts things afresh: losing findings is a setback within a later phase.
     rivals = [phase for phase in scores if phase != "orienting" or present == "orienting" or at_once]
     best = max(rivals, key=scores.__getitem__)
@@ -141,11 +169,14 @@ def _move(memory: PhaseMemory, scores: dict[str, float], turn: int, settings: Ph
     if best == present and not spent:
         return
     if spent and (best == present or scores[best] < settings.min_score):
-        best = "exploring" if present == "orienting" else "deepening"
+        best = "exploring" if present == "orienting" else "focusing" if now.from_text else "deepening"
     # A conclusion that comes to stand, or falls, is news that should not wait.
     decisive = at_once or scores["concluding"] == 1 or (spent and memory.since == 0)
     decisive = decisive or (spent and present == "concluding" and scores["concluding"] == 0)
-    clear = spent or (scores[best] >= settings.min_score and scores[best] - scores[present] >= settings.switch_lead)
-    settled_in = memory.since == 0 or turn - memory.since >= settings.min_stay
+    order = list(scores)
+    caution = 2 if order.index(best) < order.index(present) and not spent else 1  # going back takes more
+    lead = scores[best] - scores[present]
+    clear = spent or (scores[best] >= settings.min_score and lead >= caution * settings.switch_lead)
+    settled_in = memory.since == 0 or turn - memory.since >= caution * settings.min_stay
     if decisive or (clear and settled_in):
         memory.value, memory.since = best, turn

@@ -100,7 +100,9 @@ def _stalled(active: list[Observed], idle: list[int], settings: Progress) -> flo
     run = reaching(len(idle), needed, needed + 2)
     # An agent that keeps meeting one error is stalled even though its attempts in between differ.
     failure = active[-1].said.failure if active else ""
-    walls = sum([seen.said.failure == failure for seen in active[-2 * needed - 1 :]]) if failure and idle else 0
+    walls = (
+        sum([seen.said.failure == failure for seen in active[-2 * needed - 1 :]]) if failure and idle else 0
+    )
     return max(run, reaching(walls - 1, needed, needed + 2))
 
 

@@ -29,7 +29,11 @@ def find(kinds: Iterable[str], ledger: Ledger, turn: int) -> About | None:
                     return About(id, describe_contradiction(record.contradictions[id], ledger))
         else:
             standing = ledger.standing_conclusion() if kind == "finding" else None
-            ids = [standing.id] if standing else latest(ledger.live if kind == "finding" else ledger.untested, 1)
+            ids = (
+                [standing.id]
+                if standing
+                else latest(ledger.live if kind == "finding" else ledger.untested, 1)
+            )
             for finding in (record.findings[id] for id in ids):
                 if not finding.inferred or turn - finding.turn < _STALE:
                     return About(finding.id, finding.text or finding.id)

@@ -56,7 +56,9 @@ def _missing(ledger: Ledger) -> list[Missing]:
         for id in latest(conflicts, _LISTED):
             text = describe_contradiction(record.contradictions[id], ledger)
             missing.append({"kind": "contradiction", "id": id, "text": text, "could_change": None})
-    missing += [{"kind": "flag", "id": flag, "text": _FLAGS[flag], "could_change": None} for flag in record.flags]
+    missing += [
+        {"kind": "flag", "id": flag, "text": _FLAGS[flag], "could_change": None} for flag in record.flags
+    ]
     for status in ("open", "needs_observation"):
         for importance in _DECISIVE:
             ids = ledger.unknowns[status, importance]
@@ -64,7 +66,9 @@ def _missing(ledger: Ledger) -> list[Missing]:
             for id in latest(ids, _LISTED):
                 unknown = record.unknowns[id]
                 text = unknown.text or id
-                missing.append({"kind": "unknown", "id": id, "text": text, "could_change": unknown.could_change})
+                missing.append(
+                    {"kind": "unknown", "id": id, "text": text, "could_change": unknown.could_change}
+                )
     if unlisted:
         text = f"{counted(unlisted, 'older open item')} not listed here."
         missing.append({"kind": "more", "id": None, "text": text, "could_change": None})

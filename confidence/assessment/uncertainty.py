@@ -49,7 +49,9 @@ def assess(view: View, settings: Uncertainty) -> Reading:
     asymmetric = 0.0
     if ledger.settled_areas and window:
         # It lasts: a turn that has only just opened the other area shows a rise, not a gap.
-        asymmetric = reaching(deepest, settings.deep) * (1 - ramp(window[-1].moved.raised, 0, 2 * deepest or 1))
+        asymmetric = reaching(deepest, settings.deep) * (
+            1 - ramp(window[-1].moved.raised, 0, 2 * deepest or 1)
+        )
         if deepest >= settings.deep and not window[-1].moved.raised:
             asymmetric = max(asymmetric, min(1.0, max(increasing, reducing) + 0.1))
     level = 1 - ramp(abs(net), 0, 2 * shift)

@@ -28,12 +28,19 @@ def assess(view: View, settings: Understanding) -> Reading:
     facts = [id for seen in window for id in seen.moved.facts]
     # "Because" within one breath is a manner of speaking; an insight builds on something said before.
     insights = [
-        id for seen in window for id in seen.moved.insights if findings[id].rests_on or not findings[id].inferred
+        id
+        for seen in window
+        for id in seen.moved.insights
+        if findings[id].rests_on or not findings[id].inferred
     ]
     syntheses = [id for seen in window for id in seen.moved.syntheses]
     firmed = [id for seen in window for id in seen.moved.firmed]
-    cleared = [id for seen in window for id in seen.moved.reconciled + seen.moved.closed + seen.moved.withdrawn]
-    unsettled = [id for seen in window for id in seen.moved.clashes + seen.moved.reopened + seen.moved.setbacks]
+    cleared = [
+        id for seen in window for id in seen.moved.reconciled + seen.moved.closed + seen.moved.withdrawn
+    ]
+    unsettled = [
+        id for seen in window for id in seen.moved.clashes + seen.moved.reopened + seen.moved.setbacks
+    ]
     sharpened = [id for seen in window for id in seen.moved.sharpened]
     realised = [seen.turn for seen in window if "realisation" in seen.said.cues]
     lost = [seen.turn for seen in window if "confusion" in seen.said.cues]

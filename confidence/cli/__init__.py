@@ -27,7 +27,9 @@ class _Commands(click.Group):
         return import_module(f".{cmd_name}", __package__).command if cmd_name in _COMMANDS else None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, message="%(version)s")
 def confidence() -> None:
     """What kind of help does an investigation need right now, and why?

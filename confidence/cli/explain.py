@@ -51,27 +51,39 @@ def heading(text: str) -> None:
 
 def paragraph(text: str, indent: int = 2) -> None:
     width = min(get_terminal_size((110, 0)).columns, 110)
-    say(textwrap.fill(text, width, initial_indent=" " * indent, subsequent_indent=" " * (indent + 2), break_on_hyphens=False))
+    say(
+        textwrap.fill(
+            text,
+            width,
+            initial_indent=" " * indent,
+            subsequent_indent=" " * (indent + 2),
+            break_on_hyphens=False,
+        )
+    )
 
 
 def _show(decision: Decision, rules: RuleSet) -> None:
     readiness = decision.readiness
     eligible = readiness.eligible
-    heading(f"{decision.behaviour}{f', with {decision.companion}' if decision.companion else ''} ({decision.basis})")
+    companion = f", with {decision.companion}" if decision.companion else ""
+    heading(f"{decision.behaviour}{companion} ({decision.basis})")
     paragraph(f"Why: {decision.reason}")
     paragraph(f"Guidance: {decision.guidance}")
     heading("\nPressed for")
     for pressure in readiness.pressed_for:
         grounds = "pattern" if pressure.basis == "pattern" else f"{listed(pressure.dimensions)} agree"
         blocked = "" if pressure.behaviour in eligible else ", not eligible"
-        paragraph(f"{pressure.behaviour}: {grounds}, strength {pressure.strength:g}{blocked} [{', '.join(pressure.rules)}]")
+        ids = ", ".join(pressure.rules)
+        paragraph(f"{pressure.behaviour}: {grounds}, strength {pressure.strength:g}{blocked} [{ids}]")
     if not readiness.pressed_for:
         paragraph("nothing")
     if readiness.supported:
         heading("\nSupported, short of convergence")
         for support in readiness.supported:
             voices = listed(support.dimensions) or "no dimension"
-            paragraph(f"{support.behaviour}: {voices}, strength {support.strength:g} [{', '.join(support.rules)}]")
+            paragraph(
+                f"{support.behaviour}: {voices}, strength {support.strength:g} [{', '.join(support.rules)}]"
+            )
     heading("\nInappropriate")
     for veto in readiness.inappropriate:
         paragraph(f"{veto.behaviour}: {deciding.obstacle(veto.behaviour, readiness, rules)}")

@@ -55,7 +55,9 @@ def serve(lines: Iterator[str], facilitator: Facilitator, cast: Cast) -> int:
             complain(placed)
             # A host that sent a turn is waiting for a line; it must get one.
             if isinstance(record, Row) or not whole:
-                print_json({"error": {"message": error.cause, "field": error.field, "line": placed.line}}, flush=True)
+                print_json(
+                    {"error": {"message": error.cause, "field": error.field, "line": placed.line}}, flush=True
+                )
     return status
 
 

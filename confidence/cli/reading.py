@@ -37,7 +37,9 @@ class Conversations:
                 else:
                     empty.append(item.id)
         if not usable and not self.status:
-            raise InputError("there is no turn to decide: it holds no reply from a user or a tool", file=self.name)
+            raise InputError(
+                "there is no turn to decide: it holds no reply from a user or a tool", file=self.name
+            )
         for id in empty:
             note(f"note: {self.name}: '{id}' has no turn to decide, as no user or tool replies in it.")
 
@@ -59,7 +61,12 @@ class Conversations:
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
         size = os.path.getsize(self.name) if os.path.isfile(self.name) else None  # noqa: PTH113, PTH202
-        columns = ("{task.fields[done]:,} conversations", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+        columns = (
+            "{task.fields[done]:,} conversations",
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+        )
         with Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task("", total=size, done=0)
 

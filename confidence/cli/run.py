@@ -68,7 +68,9 @@ def _timelines(transcripts: list[Transcript], facilitator: Facilitator) -> None:
 
     out = console()
     for transcript in transcripts:
-        out.print(safe(f"{transcript.id}: {transcript.goal}" if transcript.goal else transcript.id), style="bold")
+        out.print(
+            safe(f"{transcript.id}: {transcript.goal}" if transcript.goal else transcript.id), style="bold"
+        )
         out.print("→ steps in   · carries on   ? cannot be told yet\n", style="dim")
         for turn, _, decision in replay(facilitator, transcript):
             show_turn(out, turn, decision)

@@ -94,7 +94,9 @@ class Summary:
         self._bases[decision.basis] += 1
         for name, counts in self._values.items():
             counts[getattr(decision.assessment, name).value] += 1
-        self._warnings.update(each for each in decision.warnings if each in self._warnings or len(self._warnings) < 10)
+        self._warnings.update(
+            each for each in decision.warnings if each in self._warnings or len(self._warnings) < 10
+        )
 
     def show(self, out: Console) -> None:
         turns = self._bases.total()
@@ -111,4 +113,6 @@ class Summary:
         out.print(values)
         for warning, count in self._warnings.most_common():
             out.print(f"warning, on {counted(count, 'turn')}: {safe(warning)}", style="yellow")
-        out.print("\nFor one conversation's timeline, add --id ID. For every decision, add --json.", style="dim")
+        out.print(
+            "\nFor one conversation's timeline, add --id ID. For every decision, add --json.", style="dim"
+        )

@@ -21,10 +21,12 @@ _YOU_ARE = "(youre|you are)"
 
 PHRASES: dict[str, tuple[str, ...]] = {
     "hedge": (
-        "(i|we) (think|thought|guess|believe|suppose|assume|assumed|suspect|reckon|imagine|bet|feel like)",
+        "(i|we) (guess|suppose|assume|assumed|suspect|imagine|bet)",
         "(maybe|perhaps|probably|possibly|presumably|apparently|assuming|might|likely)",
-        "(my guess|my hunch|could be|may be|pretty sure|fairly sure|seems|i was thinking)",
+        "(my guess|my hunch|could be|may be|pretty sure|fairly sure|guessing)",
     ),
+    # People open firm views and wild guesses alike with these, so they show nothing about evidence.
+    "opinion": ("(i|we) (think|thought|believe|reckon|feel like|was thinking)", "seems"),
     # What comes just before these is the source: "the logs show".
     "reports": (
         "(says|said|shows|show|showed|states|stated|reports|reported|confirms|confirm|confirmed)",
@@ -52,6 +54,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "(problem solved|it works now|its working now|case closed|nothing more to add)",
         f"{_I_AM} (done|finished|all set)",
         "(lets|ready to|time to) (finish|wrap up|call it|sign off|submit)",
+        "(bye|goodbye|have a (good|great|nice) (day|night|one|evening|weekend))",
     ),
     "correction": (
         "(^|^oh |^no |^wait |^sorry |^ok )actually",
@@ -117,8 +120,10 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "(overwhelming|^slow down|please slow down|can (we|you) slow down|my head is spinning)",
         "(one thing at a time|one question at a time|a lot to take in|i (cant|cannot) keep up)",
     ),
+    "recap": ("(as|like) i (said|mentioned)",),
     "said_before": (
-        "(as|like) i (already |just |)(said|mentioned|told you)",
+        "(as|like) i (already |just )(said|mentioned)",
+        "(as|like) i (already |just |)told you",
         "(i|ive|i have) (already|just) (said|told you|answered|explained)",
         "(you|youve|you have) already asked",
         "(you keep asking|i keep telling you|going (round |around |)in circles|(weve|we have) been over)",
@@ -137,7 +142,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "courtesy": (
         "(^hi|^hello|^hey|^hiya|^good (morning|afternoon|evening))( all| everyone| guys| there| team|)",
         "(thanks|thank you)( all| everyone| guys| so much| very much| for your help| for the help|)",
-        "(cheers|bye|goodbye|good luck|lol|haha|^sorry|no problem|youre welcome|^great|^cool|^perfect|^nice)",
+        "(cheers|good luck|lol|haha|^sorry|no problem|youre welcome|^great|^cool|^perfect|^nice)",
         "(hold on|one moment|just a (sec|second|moment)|let me (check|think|see|look))",
     ),
 }

@@ -7,7 +7,9 @@ import re
 _CALL = re.compile(r"[\w.:/-]{1,200}\(")
 _UNITS = r"ns|[uµμ]s|ms|s|secs?|seconds?|milliseconds?|m|mins?|minutes?"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_TIMING_KEYS = r"time|timestamp|ts|duration|elapsed|took|latency|uptime|(?:created|updated|started|finished)_?at"
+_TIMING_KEYS = (
+    r"time|timestamp|ts|duration|elapsed|took|latency|uptime|(?:created|updated|started|finished)_?at"
+)
 _ID_KEYS = r"p?id|uuid|nonce|(?:request|req|trace|span|run|job|session|correlation|call|event|error)[ _-]?id"
 # Every repeat is bounded and every branch starts at a word's edge, so no text makes this slow.
 _VOLATILE = re.compile(

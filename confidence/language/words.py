@@ -37,7 +37,7 @@ NOT = "not"
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words without apostrophes, so that `don't`, `don’t` and `dont` are one."""
+    """Lower-case words without apostrophes, so that `don't` and `dont` are one."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower().replace("'", ""))
     # Normalising is quadratic in a run of combining marks, so it is done a piece at a time.

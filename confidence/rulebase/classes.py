@@ -27,7 +27,9 @@ class Classes:
                     words.add(value)
                 else:
                     cuts |= {value, value + 1}
-            cuts |= {cut for cut in (test.least, None if test.most is None else test.most + 1) if cut is not None}
+            cuts |= {
+                cut for cut in (test.least, None if test.most is None else test.most + 1) if cut is not None
+            }
         self.cuts = sorted(cuts)
         # Class 1 is every word that no test names, or every number below the first cut.
         rest: Measured = self.cuts[0] - 1 if self.cuts else ""

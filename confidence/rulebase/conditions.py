@@ -56,7 +56,7 @@ NEVER = AnyOf(())
 
 def joined(kind: type[All] | type[AnyOf], parts: Iterable[Condition]) -> Condition:
     """`parts` under one `all` or `any`, without needless nesting."""
-    flat = tuple(chain.from_iterable(part.parts if isinstance(part, kind) else (part,) for part in parts))  # type: ignore[union-attr]
+    flat = tuple(chain.from_iterable(part.parts if isinstance(part, kind) else (part,) for part in parts))
     return flat[0] if len(flat) == 1 else kind(flat)
 
 

@@ -56,7 +56,9 @@ class _Shard:
             _c.delete_ruleset(handle)
 
     def match(self, numbers: Sequence[int], fired: list[int]) -> None:
-        values = [mask >> numbers[position] & 1 if mask else numbers[position] for position, mask in self.fields]
+        values = [
+            mask >> numbers[position] & 1 if mask else numbers[position] for position, mask in self.fields
+        ]
         if self.handle is None:
             self.open()
         self._fire(self.template % tuple(values), fired)
@@ -78,7 +80,7 @@ class _Shard:
 
 
 class Matcher:
-    """Finds which of many patterns a tuple of numbers matches. Position `i` holds numbers below `sizes[i]`."""
+    """Finds which patterns a tuple of numbers matches. Position `i` holds numbers below `sizes[i]`."""
 
     def __init__(self, patterns: Sequence[Pattern], sizes: Sequence[int]):
         self._lock = threading.Lock()
@@ -93,7 +95,9 @@ class Matcher:
                 self._add(rules, fields)
                 rules, fields = {}, {}
             parts = [{op: {fields.setdefault(field, f"f{len(fields)}"): n}} for field, op, n in tests]
-            rules[f"r{index}"] = {"all": [{"m": {"$and": parts} if len(parts) > 1 else (parts or [_SENTINEL])[0]}]}
+            rules[f"r{index}"] = {
+                "all": [{"m": {"$and": parts} if len(parts) > 1 else (parts or [_SENTINEL])[0]}]
+            }
         if rules:
             self._add(rules, fields)
 

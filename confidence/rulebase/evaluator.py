@@ -98,7 +98,9 @@ def _weakness(signal: Pressure | Support) -> float:
 
 def _pattern(name: str, matched: list[tuple[Rule, frozenset[str]]]) -> Pressure:
     weight = matched[0][0].weight
-    companion = next((rule.companion for rule, _ in matched if rule.weight == weight and rule.companion), None)
+    companion = next(
+        (rule.companion for rule, _ in matched if rule.weight == weight and rule.companion), None
+    )
     spoken = frozenset().union(*[dimensions for _, dimensions in matched])
     dimensions = tuple([dimension for dimension in DIMENSIONS if dimension in spoken])
     return Pressure(name, "pattern", weight, companion, dimensions, tuple([rule.id for rule, _ in matched]))

@@ -89,7 +89,9 @@ def meaning(rules: RuleSet, *, canonical: bool = False) -> dict[str, Any]:
             dimension: {name: _plain(value) for name, value in settings.items()}
             for dimension, settings in asdict(rules.thresholds).items()
         },
-        "facts": {name: arranged(fact.values) if fact.kind == "choice" else fact.kind for name, fact in facts},
+        "facts": {
+            name: arranged(fact.values) if fact.kind == "choice" else fact.kind for name, fact in facts
+        },
         "behaviours": {name: behaviour_data(b, canonical=canonical) for name, b in rules.behaviours.items()},
         "rules": [
             rule_data(rule, canonical=canonical)

@@ -60,7 +60,9 @@ def host_facts(given: Mapping[str, object], rules: RuleSet, warnings: list[str])
         else:
             word = clipped(str(raw))
             help = "It takes whole numbers." if fact.kind == "integer" else suggest(word, fact.values)
-            warnings.append(f"The rules do not declare '{word}' as a value of '{name}', so they ignore it. {help}")
+            warnings.append(
+                f"The rules do not declare '{word}' as a value of '{name}', so they ignore it. {help}"
+            )
     return values
 
 

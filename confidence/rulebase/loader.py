@@ -93,7 +93,9 @@ class _Builder:
             return condition
         if within:
             message = f"this passes the limit of {limits.RULES:,} rules, with each `any` counted as expanded"
-            entry.at_key().fail("limit", message, "A list of values, as in `phase: [a, b]`, counts only once.")
+            entry.at_key().fail(
+                "limit", message, "A list of values, as in `phase: [a, b]`, counts only once."
+            )
         return ALWAYS
 
     def _behaviour(self, declared: Keyed) -> Behaviour:
@@ -105,7 +107,9 @@ class _Builder:
         guidance = keys["guidance"].prose() if "guidance" in keys else ""
         if guidance == "" and declared.sound:
             likely = closest(place.name, set(self._names.values()) - {place.name})
-            help = f"Did you mean '{likely}'?" if likely else "Add a line that tells the facilitator what to do."
+            help = (
+                f"Did you mean '{likely}'?" if likely else "Add a line that tells the facilitator what to do."
+            )
             place.fail("missing", f"the behaviour '{place.name}' has no 'guidance'", help)
         return Behaviour(
             place.name,
@@ -132,7 +136,9 @@ class _Builder:
             effects["supports"],
             effects["presses"],
             effects["forbids"],
-            companion=companion.choice(self._names, "behaviour") if companion and not companion.null else None,
+            companion=companion.choice(self._names, "behaviour")
+            if companion and not companion.null
+            else None,
             weight=(keys["weight"].number(_LIGHTEST, _HEAVIEST) if "weight" in keys else None) or 1.0,
             because=(keys["because"].prose() if "because" in keys else "") or "",
             single_signal=bool("single_signal" in keys and keys["single_signal"].flag()),
@@ -146,7 +152,9 @@ class _Builder:
         if not any(key in keys for key in EFFECTS):
             place.fail("missing", "this rule has no 'supports', 'presses' or 'forbids'", whole)
         if companion and rule.companion and ("presses" not in keys or rule.companion in rule.presses):
-            companion.fail("stray-companion", "a companion goes with another behaviour, which the rule presses")
+            companion.fail(
+                "stray-companion", "a companion goes with another behaviour, which the rule presses"
+            )
         if rule.presses and not rule.single_signal and report.errors == before:
             _refuse_a_single_signal(rule, keys["presses"].at_key())
         return rule
@@ -156,7 +164,9 @@ def _refuse_a_single_signal(rule: Rule, place: Entry) -> None:
     for branch in branches(rule.when):
         facts = {test.quantity.fact for test in branch if not test.negated}
         if len(facts) == 1 and (fact := facts.pop()) in DIMENSIONS:
-            help = "One signal is brittle. Add a second condition, use `supports`, or say `single_signal: true`."
+            help = (
+                "One signal is brittle. Add a second condition, use `supports`, or say `single_signal: true`."
+            )
             place.fail("single-signal", f"'{rule.id}' can press for a behaviour on {fact} alone", help)
             return
 
@@ -214,4 +224,6 @@ def _require_a_fallback(merged: Merged, behaviours: dict[str, Behaviour], rules:
         help = "Add `extends: default`, or declare behaviours of your own."
     places = [vetoes[b.name].place for b in stable if b.name in vetoes] + [merged.own.get("behaviours")]
     place = next((each for each in places if each and each.source is merged.top.source), merged.top)
-    place.at_key().fail("no-fallback", "no stable behaviour is always eligible, so a turn might have none", help)
+    place.at_key().fail(
+        "no-fallback", "no stable behaviour is always eligible, so a turn might have none", help
+    )

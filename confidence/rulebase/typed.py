@@ -99,13 +99,17 @@ def _value(given: object, fact: Fact, key: str) -> Measured:
 
 
 def _timeline(given: object, fact: Fact, key: str) -> Timeline:
-    pieces = given.split(",") if isinstance(given, str) else given if isinstance(given, list | tuple) else [given]
+    pieces = (
+        given.split(",") if isinstance(given, str) else given if isinstance(given, list | tuple) else [given]
+    )
     timeline = []
     for piece in pieces or [None]:
         word, turns = piece, "1"
         if isinstance(piece, str) and ":" in piece and fact.read(piece) is None:
             word, _, turns = (part.strip() for part in piece.rpartition(":"))
         if not (turns.isascii() and turns.isdigit() and len(turns) < 7 and 1 <= int(turns) <= limits.TURNS):
-            raise InputError(f"'{clipped(turns)}' is not a number of turns from 1 to {limits.TURNS:,}", (key,))
+            raise InputError(
+                f"'{clipped(turns)}' is not a number of turns from 1 to {limits.TURNS:,}", (key,)
+            )
         timeline.append((str(_value(word, fact, key)), int(turns)))
     return timeline

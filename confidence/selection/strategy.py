@@ -26,7 +26,9 @@ class Strategy:
         else:
             self.name, self.selector = str(getattr(spec, "name", type(spec).__name__)), spec
         if isinstance(self.selector, type) or not callable(getattr(self.selector, "select", None)):
-            raise InputError("must be a name, or an object with a select(readiness, context) method", ("strategy",))
+            raise InputError(
+                "must be a name, or an object with a select(readiness, context) method", ("strategy",)
+            )
         self.seed = getattr(self.selector, "seed", 0)
         self.replayable = bool(getattr(self.selector, "replayable", False))
 
@@ -35,7 +37,9 @@ class Strategy:
         try:
             choice = self.selector.select(readiness, context)
             fault = _fault(choice, readiness)
-        except Exception as error:  # a host's selector may fail in any way, and the turn must still be decided
+        except (
+            Exception
+        ) as error:  # a host's selector may fail in any way, and the turn must still be decided
             fault = f"failed ({type(error).__name__}: {clipped(str(error), 200)})"
         if not fault:
             return choice, self.name
@@ -84,18 +88,24 @@ def _factory(name: str) -> tuple[str, Any]:
 
     registered = {point.name: point for point in entry_points(group=ENTRY_POINTS)}
     if name not in registered:
-        raise InputError(f"'{clipped(name)}' is not a known strategy. {suggest(name, [*_BUNDLED, *registered])}")
+        raise InputError(
+            f"'{clipped(name)}' is not a known strategy. {suggest(name, [*_BUNDLED, *registered])}"
+        )
     try:
         return name, registered[name].load()
     except Exception as error:
         raise InputError(f"the strategy '{name}' could not be loaded: {error}") from error
 
 
-def _refusal(name: str, factory: Callable[..., Any], given: Mapping[str, Any], error: Exception) -> InputError:
+def _refusal(
+    name: str, factory: Callable[..., Any], given: Mapping[str, Any], error: Exception
+) -> InputError:
     from inspect import signature
 
     known = signature(factory).parameters
     for key in given if isinstance(error, TypeError) else ():
         if key not in known:
-            return InputError(f"is not a parameter of '{name}'. {suggest(str(key), known)}".strip(), ("strategy", key))
+            return InputError(
+                f"is not a parameter of '{name}'. {suggest(str(key), known)}".strip(), ("strategy", key)
+            )
     return InputError(f"'{name}' could not be set up: {error}", ("strategy",))

@@ -38,7 +38,9 @@ class Weighted:
         for behaviour, chance in chances.items():  # noqa: B007 (rounding leaves the rest to the last)
             if (draw := draw - chance) < 0:
                 break
-        companion = next((each.companion for each in readiness.pressed_for if each.behaviour == behaviour), None)
+        companion = next(
+            (each.companion for each in readiness.pressed_for if each.behaviour == behaviour), None
+        )
         return Choice(behaviour, companion if companion in readiness.eligible else None, chances[behaviour])
 
     def chances(self, readiness: Readiness, context: Context) -> dict[str, float]:

@@ -45,7 +45,9 @@ def json_value(text: str, start: int = 0) -> tuple[Any, int]:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         cause = "it stops short" if not text[error.pos :].strip() else error.msg.removesuffix(" at").lower()
-        raise InputError(f"this is not valid JSON: {cause} at column {error.colno}", line=error.lineno) from None
+        raise InputError(
+            f"this is not valid JSON: {cause} at column {error.colno}", line=error.lineno
+        ) from None
     except _Twice as error:
         line = text.count("\n", 0, _repeated_key(text, start) or start) + 1
         raise InputError(f"the key '{clipped(error.args[0])}' is given twice", line=line) from None
@@ -94,7 +96,9 @@ class _JsonPlaces:
         place = start
         for step in path:
             if start not in self._known:
-                self._known[start] = {fold(str(key)): (at, value) for key, at, value in _members(self._text, start)}
+                self._known[start] = {
+                    fold(str(key)): (at, value) for key, at, value in _members(self._text, start)
+                }
             if (found := self._known[start].get(fold(str(step)))) is None:
                 break
             place, start = found
@@ -105,7 +109,7 @@ class _JsonPlaces:
 
 def read_json(text: str, file: str) -> Iterator[Transcript | InputError]:
     """Several documents may follow one another, as `jq` writes them."""
-    documents = []
+    documents: list[_Document] = []
     places = _JsonPlaces(text)
     start = len(text) - len(text.lstrip())
     while start < len(text):
@@ -163,12 +167,16 @@ _Document = tuple[Any, Callable[[KeyPath], int]]
 def _conversations(documents: list[_Document], file: str) -> Iterator[Transcript | InputError]:
     if documents and all(isinstance(data, Mapping) and is_message(data) for data, _ in documents):
         messages = documents
-        documents = [([data for data, _ in messages], lambda at: messages[int(at[0] if at else 0)][1](at[1:]))]
+        documents = [
+            ([data for data, _ in messages], lambda at: messages[int(at[0] if at else 0)][1](at[1:]))
+        ]
     for data, line_of in documents:
         within: KeyPath = ()
         if isinstance(data, Mapping) and not is_conversation(data) and "conversations" in folded(data):
             data, within = folded(data)["conversations"], ("conversations",)
-        many = isinstance(data, list) and any(is_conversation(each) or isinstance(each, list) for each in data)
+        many = isinstance(data, list) and any(
+            is_conversation(each) or isinstance(each, list) for each in data
+        )
         for path, each in [((*within, n), each) for n, each in enumerate(data)] if many else [(within, data)]:
             try:
                 yield parse_transcript(each)

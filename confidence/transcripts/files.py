@@ -97,15 +97,21 @@ def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Itera
     return plain.read(lines(), file, cast)
 
 
-def _json(lines: Callable[[], Iterable[str]], head: list[str], file: str) -> Iterator[Transcript | InputError]:
+def _json(
+    lines: Callable[[], Iterable[str]], head: list[str], file: str
+) -> Iterator[Transcript | InputError]:
     first_whole = jsonlines.is_record(head[0])
     if first_whole and len(head) > 1:
         return jsonlines.read(lines, file)
-    if first_whole and isinstance(record := jsonlines.value_of(head[0]), dict) and "conversations" not in record:
+    if (
+        first_whole
+        and isinstance(record := jsonlines.value_of(head[0]), dict)
+        and "conversations" not in record
+    ):
         return jsonlines.read(lines, file)
-    # A bad first line must not cost the rest. In one document, the lines within end in commas or are indented.
+    # A bad first line must not cost the rest. Within one document, lines end in commas or are indented.
     bare = [line for line in head[1:] if line[0] == "{" and not line.rstrip().endswith(",")]
-    opens = head[0].rstrip().endswith(("[", "{")) or head[0].lstrip().startswith("[")
+    opens = head[0].lstrip().startswith("[") or head[-1].strip().startswith(("]", "}"))
     if not opens and 2 * sum(map(jsonlines.is_record, bare)) >= max(1, len(head) - 1):
         return jsonlines.read(lines, file)
     return documents.read_json("".join(lines()), file)

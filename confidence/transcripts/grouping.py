@@ -50,4 +50,6 @@ def _whole(rows: list[Row], file: str) -> Iterator[Transcript | InputError]:
         check_length(turns_in(steps))
     except InputError as error:
         faults.append(error.at(file, rows[0].line))
-    yield from faults[:10] or [Transcript(rows[0].id or None, steps=steps)]
+    yield from faults[:10]
+    if not faults:
+        yield Transcript(rows[0].id or None, steps=steps)

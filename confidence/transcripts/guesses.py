@@ -56,7 +56,11 @@ class Guesser:
     def __init__(self, notes: Notes, turn: int):
         self._notes = notes
         self._turn = turn
-        self._items: dict[str, dict[str, dict[str, Any]]] = {"findings": {}, "unknowns": {}, "contradictions": {}}
+        self._items: dict[str, dict[str, dict[str, Any]]] = {
+            "findings": {},
+            "unknowns": {},
+            "contradictions": {},
+        }
         self._made = 0
         self._speaker = ""
 
@@ -78,7 +82,9 @@ class Guesser:
             return
         mark = fingerprint(f"{call}\0{tools.steadied(result)}")
         if all(note.fingerprint != mark for note in self._notes.statements):
-            note = Note(self._id("f"), self._turn, tool, utterance.read(result[:2000]).terms, fingerprint=mark)
+            note = Note(
+                self._id("f"), self._turn, tool, utterance.read(result[:2000]).terms, fingerprint=mark
+            )
             self._notes.statements.append(note)
             self._set("findings", note.id, text=clipped(result, _QUOTED), kind="observation", sources=[tool])
 
@@ -117,7 +123,7 @@ class Guesser:
             self._correct(said, before)
         heard = []
         for sentence in sentences:
-            if only_reasoning and not sentence.cues & {"hedge", "reason", "conclusion"}:
+            if only_reasoning and not sentence.cues & {"hedge", "opinion", "reason", "conclusion"}:
                 continue
             if len(sentence.terms) < _SUBSTANTIAL:
                 continue
@@ -217,7 +223,9 @@ class Guesser:
         candidates = [
             note
             for note in before[-_SENTENCES:]
-            if note not in heard and (anyone or note.speaker != self._speaker) and note in self._notes.statements
+            if note not in heard
+            and (anyone or note.speaker != self._speaker)
+            and note in self._notes.statements
         ]
         if not candidates:
             return
@@ -262,10 +270,10 @@ class Guesser:
 def _kind(sentence: Sentence) -> str:
     if "conclusion" in sentence.cues:
         return "conclusion"
-    if "hedge" in sentence.cues:
-        return "assumption"
     if "reason" in sentence.cues:
         return "connection"
+    if "hedge" in sentence.cues:
+        return "assumption"
     return "observation" if sentence.sources else "claim"
 
 

@@ -175,7 +175,9 @@ def _read_calls(keys: Mapping[Any, Any], message: Message) -> None:
     for index, call in enumerate(calls):
         function = (call.get("function") or call.get("custom") or call) if isinstance(call, Mapping) else None
         if not isinstance(function, Mapping):
-            raise InputError("must be a tool call, with a function's name and arguments", ("tool_calls", index))
+            raise InputError(
+                "must be a tool call, with a function's name and arguments", ("tool_calls", index)
+            )
         arguments = function.get("arguments", function.get("args", function.get("input")))
         message.calls.append(_call(call.get("id"), function.get("name"), arguments))
 

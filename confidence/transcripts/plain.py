@@ -13,7 +13,10 @@ from .messages import ROLES, parse_message
 from .speakers import Cast, message
 from .transcript import Transcript
 
-_TIME = r"(?:\[[^\]]{0,30}\d[^\]]{0,12}\]|\([^)]{0,30}\d[^)]{0,12}\)|[\d/.,T -]{0,12}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)"
+_TIME = (
+    r"(?:\[[^\]]{0,30}\d[^\]]{0,12}\]|\([^)]{0,30}\d[^)]{0,12}\)"
+    r"|[\d/.,T -]{0,12}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)"
+)
 _LABEL = re.compile(
     rf"(\s{{0,80}})(?:{_TIME}[ -]{{0,3}})?\*{{0,2}}([^\W\d_][^:：*()\[\]!?,;\"=<>{{}}/]{{0,39}}?)"
     rf"\*{{0,2}} ?(?:{_TIME})?\*{{0,2}} ?(?::\*{{0,2}}(?![/\d])|：)"
@@ -55,7 +58,9 @@ def read(lines: Iterable[str], file: str, cast: Cast) -> Iterator[Transcript | I
     rows = []
     for line, parts in said:
         text = "\n".join(filter(None, map(str.strip, parts)))
-        rows.append(Row.parsed(line.number, "", parse_message, message(line.label, role_of(line.label), text)))
+        rows.append(
+            Row.parsed(line.number, "", parse_message, message(line.label, role_of(line.label), text))
+        )
     return grouped(rows, {}, file)
 
 

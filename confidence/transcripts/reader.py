@@ -126,7 +126,7 @@ def _matching_call(result: Result, name: str, calls: list[OpenCall]) -> OpenCall
         lambda call: not (result.call_id and call.id),
     ):
         for index, opened in enumerate(calls):
-            if matches(opened.call):  # type: ignore[no-untyped-call]
+            if matches(opened.call):
                 return calls.pop(index)
     return None
 

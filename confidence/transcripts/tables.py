@@ -81,19 +81,25 @@ def read(lines: Lines, file: str, cast: Cast) -> Iterator[Transcript | InputErro
         name, role = layout.cell(cells, "speaker"), layout.cell(cells, "role")
         if not name and not role:
             return Row(line, id, InputError("this row has no speaker"))
-        data = message(name or role, role_of(name if cast.is_named(name) else role or name), layout.cell(cells, "text"))
+        data = message(
+            name or role, role_of(name if cast.is_named(name) else role or name), layout.cell(cells, "text")
+        )
         return Row.parsed(line, id, parse_message, data | {"behaviour": layout.cell(cells, "behaviour")})
 
     return grouped((row(*record) for record in _records(lines(), layout)), last_lines, file)
 
 
 def _repeats(lines: Iterable[str], layout: Layout) -> bool:
-    ids = [layout.cell(cells, "id") for _, _, cells in islice(_records(lines, layout), 1000) if isinstance(cells, list)]
+    ids = [
+        layout.cell(cells, "id")
+        for _, _, cells in islice(_records(lines, layout), 1000)
+        if isinstance(cells, list)
+    ]
     return len(set(ids)) <= len(ids) * 0.75  # a row that is merely there twice does not make it so
 
 
 def _records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, str, list[str] | InputError]]:
-    """Each row that says anything, with its first line and its conversation. A blank id means the same one."""
+    """Each row that says anything, with its first line and its conversation. A blank id carries on."""
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # our own limit gives the better message
     # Tab-separated exports seldom quote, so there a message may well start with a quotation mark.
     tabs = layout.delimiter == "\t"
@@ -116,7 +122,7 @@ def _records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, str, l
         except csv.Error:
             cells = raw[0].rstrip("\n").split(layout.delimiter)
             if len(raw) > 1 or not (tabs or raw[0].count('"') % 2 == 0):
-                cause = f"a quotation mark that opens here is not closed properly (read on to line {line + len(raw) - 1})"
+                cause = f"a quotation mark here is not closed properly by line {line + len(raw) - 1}"
                 yield line, layout.cell(cells, "conversation") or id, InputError(cause)
                 continue
             cells = next(csv.reader(raw, delimiter=layout.delimiter)) if not tabs else cells
@@ -127,6 +133,10 @@ def _records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, str, l
             cause = f"this row has {len(cells)} cells under {len(layout.heading)} headings"
             yield line, id, InputError(f"{cause}. Put text that holds {layout.delimiter!r} in double quotes")
         elif len(cells) <= layout.columns["text"]:
-            yield line, id, InputError(f"this row ends before its '{layout.heading[layout.columns['text']]}' cell")
+            yield (
+                line,
+                id,
+                InputError(f"this row ends before its '{layout.heading[layout.columns['text']]}' cell"),
+            )
         else:
             yield line, id, cells

@@ -1,0 +1,79 @@
+import json
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from confidence import Facilitator
+from confidence.cli import main
+
+# The same examples on every run, and no time limit: speed belongs to the benchmarks.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def facilitator():
+    return Facilitator()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file in a scratch folder, and gives its path."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode()
+        )
+        return path
+
+    return write
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command in this process."""
+    monkeypatch.setenv("CONFIDENCE_TRACEBACK", "1")
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def cli(*arguments):
+        status = main([str(each) for each in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return cli
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    folder = ROOT.parent / "shared" / "conversations"
+    if not folder.is_dir():
+        pytest.skip("the public conversations are not beside this checkout")
+    return folder
