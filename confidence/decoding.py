@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
@@ -15,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_FENCE = re.compile(r"\s*```\w*\s*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -51,5 +52,26 @@ def lines(stream: BinaryIO) -> Iterator[str]:
                 buffered.detach()
 
 
+def unfenced(text: Iterable[str]) -> Iterator[str]:
+    """The lines, with blanks for the code fence that is around a file copied out of a chat or a wiki."""
+    rest = iter(text)
+    for line in rest:
+        if _FENCE.fullmatch(line):
+            yield "\n"
+            break
+        yield line
+        if line.strip():
+            yield from rest
+    held: list[str] = []  # a fence is the closing one only if nothing follows it
+    for line in rest:
+        if line.strip():
+            yield from held
+            held.clear()
+        if held or line.strip() == "```":
+            held.append(line)
+        else:
+            yield line
+
+
 def decode(data: bytes) -> str:
-    return "".join(lines(io.BytesIO(data)))
+    return "".join(unfenced(lines(io.BytesIO(data))))

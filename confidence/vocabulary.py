@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 UNDETERMINED = "undetermined"
@@ -33,6 +34,8 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def fold(word: str) -> str:
     """The form in which names are compared: `Too broad` is `too_broad`, `Summarize` is `summarise`."""
+    if not word.isascii() and len(word) <= 1000:
+        word = unicodedata.normalize("NFKC", word)
     joined = _SEPARATORS.sub("_", word.strip().casefold())
     return _AMERICAN.sub(lambda match: _BRITISH[match[0]], joined)
 

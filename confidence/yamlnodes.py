@@ -16,6 +16,7 @@ import yaml
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the C parser is eight times as fast
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_LAYOUT = re.compile(r"^[ \xa0-]*(?:\w{1,200}:[ \xa0]+)?", re.MULTILINE)
 _UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -59,6 +60,8 @@ def compose(text: str, *, nesting: int, nodes: int) -> list[Node]:
     if bad := _UNPRINTABLE.search(text):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
         raise YamlError("syntax", f"the control character U+{ord(bad[0]):04X} is not allowed", line, column)
+    if "\xa0" in text:  # web pages and word processors put no-break spaces where YAML needs plain ones
+        text = _LAYOUT.sub(lambda match: match[0].replace("\xa0", " "), text)
     parser = _Parser(text)
     try:
         return _documents(parser, nesting, nodes)

@@ -29,6 +29,10 @@ FORMS = {
     "a.yaml": yaml.safe_dump({"messages": MESSAGES}, allow_unicode=True).replace("'no'", "no"),
     "yaml.txt": yaml.safe_dump(MESSAGES),
     "a.csv": CSV,
+    "fenced.csv": f"```csv\n{CSV}```\n\n",
+    "fenced.json": f"\n```json\n{json.dumps(MESSAGES)}\n```",
+    "web.yaml": yaml.safe_dump(MESSAGES).replace("  role: ", "\xa0\xa0role:\xa0"),
+    "coloured.txt": PLAIN.replace("When?", "\x1b[31mWhen\x1b[0m?"),
     "title.csv": "Pump review,\n\n"
     + CSV.replace("speaker,text", "Speaker, TEXT").replace("\nuser", "\n,\nUSER"),
     "semicolons.csv": "sep=;\nrole;content\n" + "".join(f'{role};"{text}"\n' for role, text in SAID),

@@ -6,6 +6,7 @@ from ..language import tools, utterance
 from ..language.utterance import Utterance
 from ..language.words import fingerprint, overlap, words
 from ..narrative import Turn
+from ..vocabulary import fold
 from .memory import Memory, Moved, Observed, Said, Terms
 from .scoring import ramp
 
@@ -20,7 +21,7 @@ _FAILURES_ALIKE = 2  # one error met this often before is a wall, whatever was t
 
 
 def observe(turn: Turn, moved: Moved, memory: Memory) -> Observed:
-    speaker = (turn.speaker or "").strip().casefold()
+    speaker = fold(turn.speaker) if turn.speaker else ""
     tool = turn.tool if turn.tool is not None else speaker == "tool" or tools.is_call(turn.question)
     seen = Observed(memory.turn, Said(), moved, speaker, tool, bool(turn.waiting))
     seen.from_text = bool(turn.inferred) or not memory.itemised

@@ -14,7 +14,10 @@ from ..errors import ConfidenceError
 from .output import UNUSABLE, complain
 
 # Each is the function `command` of the module of that name, loaded only when it is used.
-_COMMANDS = ("run", "explain")
+_COMMANDS = (
+    *("run", "explain", "check", "test", "diff", "init", "rules"),
+    *("chat", "workbench", "serve", "export", "mcp", "experiment"),
+)
 _INTERRUPTED = 130
 _OUR_FAULT = 70
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from .words import uncoloured
+
 _CALL = re.compile(r"[\w.:/-]{1,200}\(")
 _UNITS = r"ns|[uµμ]s|ms|s|secs?|seconds?|milliseconds?|m|mins?|minutes?"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -45,10 +47,11 @@ def is_call(question: str | None) -> bool:
 
 def steadied(result: str) -> str:
     """A result without its timestamps, durations and ids, unless those are all that it says."""
-    lowered = result.lower()
+    lowered = uncoloured(result).lower()
     masked = _VOLATILE.sub("§", lowered)
     return " ".join((masked if any(map(str.isalnum, masked)) else lowered).split())
 
 
 def failed(result: str) -> bool:
+    result = uncoloured(result)
     return bool(_FAILED.search(result[:_EDGE].lower()) or _FAILED.search(result[-_EDGE:].lower()))

@@ -15,6 +15,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]|[{_MARKS}])+)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 _LONGEST_WORD = 40
 
 FUNCTION_WORDS = frozenset(
@@ -36,8 +37,14 @@ NEGATIONS = frozenset(
 NOT = "not"
 
 
+def uncoloured(text: str) -> str:
+    """Text without a terminal's colour codes, which pasted output and tool results often have."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
+
+
 def words(text: str) -> list[str]:
     """Lower-case words without apostrophes, so that `don't` and `dont` are one."""
+    text = uncoloured(text)
     if text.isascii():
         return _ASCII_WORD.findall(text.lower().replace("'", ""))
     # Normalising is quadratic in a run of combining marks, so it is done a piece at a time.

@@ -56,7 +56,7 @@ def read(stream: BinaryIO, file: str, cast: Cast) -> Iterator[Transcript | Input
 
     def lines() -> Iterator[str]:
         stream.seek(0)
-        return decoding.lines(stream)
+        return decoding.unfenced(decoding.lines(stream))
 
     stream.seek(0)
     start = stream.read(8)
@@ -84,7 +84,7 @@ def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Itera
     head = list(islice((line for line in lines() if line.strip()), _HEAD))
     if not head:
         raise InputError("the file is empty", file=file)
-    if any("\0" in line for line in head):
+    if sum([line.count("\0") for line in head]) * 50 > sum(map(len, head)):
         raise InputError("this is not a text file", file=file)
     if suffix in (".yaml", ".yml"):
         return documents.read_yaml("".join(lines()), file)

@@ -15,7 +15,7 @@ from typing import Any
 from ..language import tools, utterance
 from ..language.utterance import Sentence, Utterance
 from ..language.words import NOT, fingerprint, overlap
-from ..vocabulary import clipped
+from ..vocabulary import clipped, fold
 
 _REMEMBERED = 40  # statements that later ones are compared with
 _SENTENCES = 12  # read from one message: its first and its last
@@ -65,7 +65,7 @@ class Guesser:
         self._speaker = ""
 
     def read_reply(self, question: str | None, answer: str, speaker: str) -> None:
-        self._speaker = speaker.casefold()
+        self._speaker = fold(speaker)
         prompt, reply = utterance.read(question), utterance.read(answer)
         self._hear_facilitator(prompt)
         if "realisation" in reply.cues:

@@ -39,7 +39,8 @@ class Layout:
 
     def cell(self, cells: list[str], column: str) -> str:
         index = self.columns.get(column, len(cells))
-        return cells[index].strip() if index < len(cells) else ""
+        text = cells[index].strip() if index < len(cells) else ""
+        return text.rstrip(".:") or text if column in ("speaker", "role") else text
 
 
 def find_layout(lines: Iterable[str]) -> Layout | None:
