@@ -1,0 +1,55 @@
+"""The seam between the store, which keeps conversations, and whoever says how they are decided."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from ..deciding import Moment
+from ..decision import Decision
+from ..facilitator import Facilitator
+from ..narrative import Turn
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+Notes = dict[str, Any]  # plain data, saved with a conversation at every write
+
+
+@dataclass(slots=True)
+class Written:
+    """One write to one conversation, before it commits."""
+
+    number: int  # the conversation's key in the tables
+    id: str
+    created: bool
+    notes: Notes
+    decisions: list[dict[str, Any]]  # the new ones, as they are stored
+    at: datetime
+
+
+class Steward:
+    """This one has every conversation decided by the same facilitator.
+
+    A write that loses a race is thrown away and made again, so only `committing` may have effects outside
+    `notes`. Any method may refuse a call by raising InputError, and then nothing is stored.
+    """
+
+    # Keys that a request may carry besides its turn or messages, each with its JSON Schema.
+    keys: Mapping[str, Mapping[str, Any]] = {}
+
+    def __init__(self, facilitator: Facilitator):
+        self.default = facilitator
+
+    def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any]) -> Facilitator:
+        """Who decides this write. `notes` is empty at a conversation's first; `given` holds any of `keys`."""
+        return self.default
+
+    def decided(self, notes: Notes, turn: Turn, moment: Moment, decision: Decision) -> Mapping[str, Any]:
+        """Keys to lay over the decision that is stored and returned. The moment is good only until then."""
+        return {}
+
+    def committing(self, connection: Connection, written: Written) -> None:
+        """Rows that are written here commit with the turn, or not at all."""

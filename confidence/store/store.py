@@ -1,0 +1,194 @@
+"""The store's public face. SQLAlchemy is loaded only when one is opened."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import TypeAdapter
+
+from .. import extras
+from ..conversation import off_the_loop
+from ..decision import Decision
+from ..errors import InputError
+from ..facilitator import Facilitator
+from ..narrative import FactValue, Turn
+from ..transcripts.transcript import parse_each
+from . import entries
+from .entries import count, stored_id
+from .errors import NotFoundError
+from .steward import Steward
+
+if TYPE_CHECKING:
+    from .database import Database
+    from .reader import Reader
+    from .writer import Answer
+
+DEFAULT = "confidence.db"
+LONGEST_PAGE = 1000
+
+
+class Store:
+    """Conversations in a database. Any number of threads and processes may share one.
+
+    `db` is a SQLite file, which is made if it is missing (unless `create` is false), or a `postgresql://` URL.
+    Every call that adds to a conversation has reached the disk when it returns, and is safe to repeat.
+    """
+
+    def __init__(
+        self,
+        db: str | os.PathLike[str] = DEFAULT,
+        facilitator: Facilitator | Steward | None = None,
+        *,
+        create: bool = True,
+    ):
+        extras.require("server", "sqlalchemy", "alembic")
+        from .database import Database
+        from .reader import Reader
+        from .writer import Writer
+
+        if not isinstance(facilitator, Facilitator | Steward | None):
+            raise InputError("must be a Facilitator", ("facilitator",))
+        self._steward = (
+            facilitator if isinstance(facilitator, Steward) else Steward(facilitator or Facilitator())
+        )
+        self._database = Database(db, create=create)
+        self._writer = Writer(self._database, self._steward)
+        self._reader = Reader(self._database)
+
+    def step(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
+        """Take turn `number`, counting from 1, and decide.
+
+        A repeat gets the stored decision. Other content under a stored number, or a gap, is a ConflictError.
+        """
+        return _decisions(add_turn(self, id, number, turn))[0]
+
+    def feed(
+        self,
+        id: str | int,
+        offset: int,
+        messages: Iterable[Any],
+        *,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
+    ) -> list[Decision]:
+        """Take chat messages, and give a decision for each turn that they end.
+
+        `offset` is how many messages come before these, so 0 goes with the whole history. Those that are
+        already stored must be the same, and get their stored decisions.
+        """
+        return _decisions(add_messages(self, id, offset, messages, goal, facts))
+
+    async def astep(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
+        return await off_the_loop(self.step, id, number, turn)
+
+    async def afeed(
+        self,
+        id: str | int,
+        offset: int,
+        messages: Iterable[Any],
+        *,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
+    ) -> list[Decision]:
+        return await off_the_loop(self.feed, id, offset, messages, goal=goal, facts=facts)
+
+    def get(self, id: str | int, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
+        """A conversation as plain data, with its `turns` and `decisions` from the one after `after`."""
+        most = None if limit is None else count(limit, "limit", 1)
+        return dict(json.loads(self._reader.conversation(stored_id(id), count(after, "after", 0), most)))
+
+    def conversations(self, *, after: str | None = None, limit: int = 100) -> dict[str, Any]:
+        """A page of `conversations`, newest first. Pass its `next` as `after` for the one that follows."""
+        return self._reader.listing(after, count(limit, "limit", 1, LONGEST_PAGE))
+
+    def delete(self, id: str | int) -> bool:
+        """Remove a conversation and all that was said in it, and say whether there was one."""
+        known = stored_id(id)
+        self._writer.recent.take(known)
+        return self._reader.delete(known)
+
+    def explain(self, id: str | int, number: int, *, why_not: str | None = None) -> dict[str, Any]:
+        """Work a past decision out again under the rules of its day, and say how it came about."""
+        from .past import explain
+
+        return explain(self._database, stored_id(id), count(number, "turn", 1), why_not)
+
+    def rules(self, revision: str) -> str:
+        """The rules behind a decision's `rules_revision`, as a rule file that extends nothing."""
+        return self._reader.rules(str(revision))
+
+    def export(self, ids: Iterable[str | int] | None = None, *, decisions: bool = False) -> Iterator[str]:
+        """Each conversation as a line of JSON that `confidence run` reads. By default all, oldest first."""
+        if ids is not None:
+            for id in [ids] if isinstance(ids, str | int) else ids:
+                yield self._reader.exported(stored_id(id), decisions)
+            return
+        for id in self._reader.ids():
+            with suppress(NotFoundError):  # it was deleted meanwhile
+                yield self._reader.exported(id, decisions)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+# What follows is for this package's own front ends, which pass stored JSON on as it is.
+
+
+def add_turn(
+    store: Store, id: object, number: object, turn: Any, given: Mapping[str, Any] | None = None
+) -> Answer:
+    return store._writer.turn(stored_id(id), count(number, "turn", 1), entries.of_turn(turn), given or {})
+
+
+def add_messages(
+    store: Store,
+    id: object,
+    offset: object,
+    messages: object,
+    goal: object = None,
+    facts: object = None,
+    given: Mapping[str, Any] | None = None,
+) -> Answer:
+    known, start = stored_id(id), count(offset, "offset", 0)
+    opening = entries.of_turn({"goal": goal, "facts": facts}).text
+    try:
+        checked = parse_each([messages] if isinstance(messages, Mapping) else messages, entries.of_message)
+    except InputError as error:
+        raise error.under("messages") from None
+    return store._writer.messages(known, start, checked, opening, given or {})
+
+
+def database_of(store: Store) -> Database:
+    return store._database
+
+
+def reader_of(store: Store) -> Reader:
+    return store._reader
+
+
+def steward_of(store: Store) -> Steward:
+    return store._steward
+
+
+@cache
+def _adapter() -> TypeAdapter[Decision]:
+    return TypeAdapter(Decision)
+
+
+def decision_from(text: str) -> Decision:
+    return _adapter().validate_python(json.loads(text))
+
+
+def _decisions(answer: Answer) -> list[Decision]:
+    return [*map(decision_from, answer.texts[: len(answer.texts) - len(answer.fresh)]), *answer.fresh]

@@ -1,0 +1,275 @@
+"""Adds to a conversation: its turns, their decisions and the new state in one transaction.
+
+No lock is held in the database while a turn is decided, since a selector may be slow. A write goes through
+only if the conversation still has the stamp that it was read with. The loser of a race starts again, and
+finds that its turn is now a repeat or a conflict.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Connection, Row, bindparam, exc, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from .. import saved
+from ..decision import Decision
+from ..facilitator import new_course, parts
+from ..narrative import Turn
+from ..rulebase.evaluator import Evaluator
+from ..rulebase.export import to_yaml
+from ..selection.priority import Priority
+from ..selection.strategy import Strategy
+from ..selection.weighted import Weighted
+from ..transcripts.transcript import check_length, turns_in
+from . import migrations, states
+from .database import Database
+from .entries import Entry, as_json, same
+from .errors import ConflictError, StoreError
+from .steward import Steward, Written
+from .tables import checkpoints, conversations, messages, rules, turns
+
+_ATTEMPTS = 20
+_FIND = select(migrations.formats.c.version_num, conversations).outerjoin_from(
+    migrations.formats, conversations, conversations.c.id == bindparam("id")
+)
+_MOVE_ON = conversations.update().where(
+    conversations.c.number == bindparam("known"), conversations.c.stamp == bindparam("read_as")
+)
+_ADD_TURNS, _ADD_MESSAGES, _CREATE = turns.insert(), messages.insert(), conversations.insert()
+
+
+@dataclass(slots=True)
+class Answer:
+    """The decisions that a call comes to, as JSON: first those that it repeats, and then the new."""
+
+    texts: list[str] = field(default_factory=list)
+    fresh: list[Decision] = field(default_factory=list)
+    turn: int = 0
+    message_count: int = 0
+
+
+# Compares a call with what is stored. Gives the decisions that it repeats, and the entries that are new.
+Sift = Callable[[Connection, Row[Any] | None], tuple[list[str], Sequence[Entry]]]
+
+
+class _Overtaken(Exception):
+    """Someone else wrote to the conversation, or deleted it, after it was read."""
+
+
+class Writer:
+    def __init__(self, database: Database, steward: Steward):
+        self._database = database
+        self._steward = steward
+        self.recent = states.Recent()
+        self._kept_rules: set[str] = set()
+        self._queues: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def turn(self, id: str, number: int, entry: Entry, given: Mapping[str, Any]) -> Answer:
+        def sift(connection: Connection, row: Row[Any] | None) -> tuple[list[str], Sequence[Entry]]:
+            expected = (row.turn if row else 0) + 1
+            if number == expected:
+                return [], [entry]
+            if row is None or number > expected:
+                raise ConflictError(
+                    f"{number} would leave a gap: the next is {expected}", ("turn",), expected
+                )
+            found = select(turns.c.content, turns.c.decision).filter_by(conversation=row.number, turn=number)
+            content, decision = connection.execute(found).one()
+            if not entry.repeats(content):
+                cause = f"{number} is already stored, with other content: the next is {expected}"
+                raise ConflictError(cause, ("turn",), expected)
+            return [decision], []
+
+        return self._add(id, sift, "{}", given)
+
+    def messages(
+        self, id: str, offset: int, entries: Sequence[Entry], opening: str, given: Mapping[str, Any]
+    ) -> Answer:
+        def sift(connection: Connection, row: Row[Any] | None) -> tuple[list[str], Sequence[Entry]]:
+            held = row.message_count if row else 0
+            if offset > held:
+                raise ConflictError(f"{offset} would leave a gap: the next is {held}", ("offset",), held)
+            if row is None:
+                return [], entries
+            _require_same_opening(opening, row.opening, held)
+            known = entries[: held - offset]
+            return _repeated(connection, row, offset, known) if known else [], entries[len(known) :]
+
+        return self._add(id, sift, opening, given)
+
+    def _add(self, id: str, sift: Sift, opening: str, given: Mapping[str, Any]) -> Answer:
+        with self._lock:
+            queue = self._queues.setdefault(id, threading.RLock())
+        with queue:  # within one process there is no need to race, or to ask a costly selector twice
+            for _ in range(_ATTEMPTS):
+                try:
+                    return self._attempt(id, sift, opening, given)
+                except _Overtaken:
+                    pass
+                except exc.IntegrityError:  # it was created meanwhile, or a restored database lacks our rules
+                    self._kept_rules.clear()
+        raise StoreError("the conversation is being changed by too many callers at once")
+
+    def _attempt(self, id: str, sift: Sift, opening: str, given: Mapping[str, Any]) -> Answer:
+        with self._database.reading() as connection:
+            found = connection.execute(_FIND, {"id": id}).first()
+            if found is None or found.version_num != migrations.FORMAT:
+                raise migrations.other_format(found.version_num if found else None)
+            row = None if found.number is None else found
+            repeated, entries = sift(connection, row)
+            answer = Answer(repeated, [], row.turn if row else 0, row.message_count if row else 0)
+            if not entries:
+                return answer
+            check_length(answer.turn + turns_in([entry.step for entry in entries]))
+            if row:
+                live = states.restore(connection, row, self.recent.take(id))
+            else:
+                live = states.Live(new_course(id, **json.loads(opening)), record_bytes=len(opening))
+        notes = json.loads(row.notes) if row else {}
+        evaluator, strategy = parts(self._steward.facilitator(id, notes, given))
+        change = _Change(Written(0, id, row is None, notes, [], datetime.now(UTC)), os.urandom(8).hex())
+        for entry in entries:
+            self._decide(entry, live, evaluator, strategy, change, answer)
+        self._commit(row, opening, live, evaluator, change, answer)
+        self.recent.keep(id, live)
+        return answer
+
+    def _decide(
+        self,
+        entry: Entry,
+        live: states.Live,
+        evaluator: Evaluator,
+        strategy: Strategy,
+        change: _Change,
+        answer: Answer,
+    ) -> None:
+        position = None if isinstance(entry.step, Turn) else answer.message_count
+        if position is not None:
+            change.messages.append({"position": position, "content": entry.text})
+            answer.message_count += 1
+        for turn in live.course.turns([entry.step]):
+            moment, decision = live.course.take(turn, evaluator, strategy)
+            data = decision.to_dict()
+            data.update(self._steward.decided(change.written.notes, turn, moment, decision))
+            content, text = entry.text if position is None else as_json(turn), as_json(data)
+            change.written.decisions.append(data)
+            change.turns.append(
+                {
+                    "turn": decision.turn,
+                    "message": position,
+                    "stamp": change.stamp,
+                    "behaviour": decision.behaviour,
+                    "rules_revision": decision.rules_revision,
+                    "strategy": _recipe(strategy),
+                    "created_at": change.written.at,
+                    "content": content,
+                    "decision": text,
+                }
+            )
+            answer.texts.append(text)
+            answer.fresh.append(decision)
+            answer.turn, live.turn_stamp = decision.turn, change.stamp
+            live.record_bytes += len(content)
+
+    def _commit(
+        self,
+        row: Row[Any] | None,
+        opening: str,
+        live: states.Live,
+        evaluator: Evaluator,
+        change: _Change,
+        answer: Answer,
+    ) -> None:
+        written, last = change.written, row.checkpoint_turn if row else 0
+        checkpoint = saved.to_json(live.course.saved) if states.checkpoint_due(answer.turn, last) else None
+        head = states.head_of(live.course)
+        values = {
+            "turn": answer.turn,
+            "message_count": answer.message_count,
+            "behaviour": live.course.saved.selected,
+            "notes": as_json(written.notes),
+            "head": head,
+            "stamp": change.stamp,
+            "checkpoint_turn": answer.turn if checkpoint else last,
+            "updated_at": written.at,
+        }
+        new_rules = None if evaluator.revision in self._kept_rules else to_yaml(evaluator.rules)
+        with self._database.writing() as connection:
+            if row is None:
+                first = {"id": written.id, "opening": opening, "created_at": written.at}
+                written.number = connection.execute(_CREATE, values | first).inserted_primary_key[0]  # type: ignore[index]
+            elif connection.execute(_MOVE_ON, values | {"known": row.number, "read_as": row.stamp}).rowcount:
+                written.number = row.number
+            else:
+                raise _Overtaken
+            if new_rules:
+                keep_rules(connection, evaluator.revision, new_rules)
+            for statement, added in ((_ADD_MESSAGES, change.messages), (_ADD_TURNS, change.turns)):
+                if added:
+                    connection.execute(
+                        statement, [{"conversation": written.number, **each} for each in added]
+                    )
+            if checkpoint:
+                connection.execute(checkpoints.delete().filter_by(conversation=written.number))
+                connection.execute(
+                    checkpoints.insert(), {"conversation": written.number, "state": checkpoint}
+                )
+            self._steward.committing(connection, written)
+        self._kept_rules.add(evaluator.revision)
+        live.stamp, live.head_bytes = change.stamp, len(head)
+        if checkpoint:
+            live.record_bytes = len(checkpoint)
+
+
+@dataclass(slots=True)
+class _Change:
+    written: Written
+    stamp: str
+    turns: list[dict[str, Any]] = field(default_factory=list)
+    messages: list[dict[str, Any]] = field(default_factory=list)
+
+
+def keep_rules(connection: Connection, revision: str, yaml: str) -> None:
+    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+    row = {"revision": revision, "yaml": yaml, "created_at": datetime.now(UTC)}
+    connection.execute(dialect.insert(rules).on_conflict_do_nothing(), row)
+
+
+def _recipe(strategy: Strategy) -> str | None:
+    selector = strategy.selector
+    if type(selector) is Weighted:
+        return as_json({"name": selector.name, "temperature": selector.temperature, "seed": selector.seed})
+    return as_json(Priority.name) if type(selector) is Priority else None
+
+
+def _require_same_opening(given: str, stored: str, expected: int) -> None:
+    before = json.loads(stored)
+    for key, value in json.loads(given).items():
+        if not same(as_json(value), as_json(before.get(key))):
+            cause = "is not what the conversation opened with. Change it in a message's `confidence`"
+            raise ConflictError(cause, (key,), expected)
+
+
+def _repeated(connection: Connection, row: Row[Any], offset: int, known: Sequence[Entry]) -> list[str]:
+    """The decisions for messages that are already stored, provided that they are the same."""
+    span = offset, offset + len(known) - 1
+    stored = select(messages.c.content).filter_by(conversation=row.number).order_by(messages.c.position)
+    contents = connection.scalars(stored.where(messages.c.position.between(*span))).all()
+    for index, (entry, content) in enumerate(zip(known, contents, strict=True)):
+        if not entry.repeats(content):
+            cause = (
+                f"differs from the message stored at offset {offset + index}: "
+                f"the next offset is {row.message_count}"
+            )
+            raise ConflictError(cause, ("messages", index), row.message_count)
+    decided = select(turns.c.decision).filter_by(conversation=row.number).order_by(turns.c.turn)
+    return list(connection.scalars(decided.where(turns.c.message.between(*span))))
