@@ -22,8 +22,21 @@ _OUTLINE = select(*[column for column in conversations.c if column.name != "head
 
 def find(connection: Connection, id: str) -> Row[Any]:
     if (row := connection.execute(_OUTLINE.filter_by(id=id)).first()) is None:
-        raise NotFoundError(f"no conversation has the id '{clipped(id)}'", ("id",))
+        raise unknown(id)
     return row
+
+
+def unknown(id: str) -> NotFoundError:
+    return NotFoundError(f"no conversation has the id '{clipped(id)}'", ("id",))
+
+
+def turns_between(connection: Connection, number: int, after: int, last: int) -> Iterator[Row[Any]]:
+    """A conversation's turns, a batch at a time, so that no statement runs into the limit on waiting."""
+    own = select(turns).filter_by(conversation=number).order_by(turns.c.turn)
+    for start in range(after, last, _BATCH):
+        yield from connection.execute(
+            own.where(turns.c.turn.between(start + 1, min(start + _BATCH, last)))
+        ).all()
 
 
 def in_utc(time: datetime) -> str:
@@ -56,11 +69,9 @@ class Reader:
         with self._database.reading() as connection:
             self._database.check(connection)
             row = find(connection, id)
-            wanted = select(turns.c.turn, turns.c.content, turns.c.decision).filter_by(
-                conversation=row.number
-            )
-            page = connection.execute(wanted.where(turns.c.turn > after).order_by("turn").limit(limit)).all()
-        more = page[-1].turn if page and page[-1].turn < row.turn else None
+            last = min(row.turn, after + limit) if limit else row.turn
+            page = list(turns_between(connection, row.number, after, last))
+        more = last if last < row.turn else None
         return spliced(
             _summary(row) | {"goal": None, "facts": None} | json.loads(row.opening) | {"next": more},
             turns=[each.content for each in page],

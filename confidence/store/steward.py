@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -11,9 +11,12 @@ from ..deciding import Moment
 from ..decision import Decision
 from ..facilitator import Facilitator
 from ..narrative import Turn
+from .errors import ConflictError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
+
+    from .database import Database
 
 Notes = dict[str, Any]  # plain data, saved with a conversation at every write
 
@@ -43,6 +46,10 @@ class Steward:
     def __init__(self, facilitator: Facilitator):
         self.default = facilitator
 
+    def facilitators(self) -> Iterable[Facilitator]:
+        """All that it may name, for whoever watches over their rule files."""
+        return (self.default,)
+
     def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any]) -> Facilitator:
         """Who decides this write. `notes` is empty at a conversation's first; `given` holds any of `keys`."""
         return self.default
@@ -53,3 +60,7 @@ class Steward:
 
     def committing(self, connection: Connection, written: Written) -> None:
         """Rows that are written here commit with the turn, or not at all."""
+
+    def report(self, database: Database, id: str, outcomes: Any) -> dict[str, Any]:
+        """Keep what a host says of how a conversation turned out, and give what to answer."""
+        raise ConflictError("have nowhere to go: the service was started without --experiment", ("outcomes",))

@@ -169,6 +169,11 @@ def add_messages(
     return store._writer.messages(known, start, checked, opening, given or {})
 
 
+def check_health(store: Store) -> None:
+    with store._database.reading() as connection:
+        store._database.check(connection)
+
+
 def database_of(store: Store) -> Database:
     return store._database
 

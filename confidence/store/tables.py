@@ -6,7 +6,19 @@ since PostgreSQL's JSON types refuse some of what people type, and a reply is re
 
 from __future__ import annotations
 
-from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 
 metadata = MetaData()
 Number = BigInteger().with_variant(Integer(), "sqlite")  # SQLite counts up only a column of this very type
@@ -72,4 +84,49 @@ checkpoints = Table(
     metadata,
     of_a_conversation(),
     Column("state", Text, nullable=False),
+)
+
+# The rest belong to experiments.
+
+experiments = Table(
+    "confidence_experiments",
+    metadata,
+    Column("hash", String(64), primary_key=True),  # one row for each version of an experiment's file
+    Column("name", Text, nullable=False),
+    Column("definition", Text, nullable=False),
+)
+
+enrolments = Table(
+    "confidence_enrolments",
+    metadata,
+    of_a_conversation(),
+    Column("experiment", Text, nullable=False, index=True),
+    Column("unit", Text, nullable=False),  # what was randomised: the host's id, or the conversation's
+    Column("arm", Text, nullable=False),
+    Column("definition", String(64), nullable=False),
+    Column("at", Double, nullable=False),  # seconds since 1970, to which either database can add a window
+)
+
+exposures = Table(
+    "confidence_exposures",
+    metadata,
+    of_a_conversation(),
+    Column("turn", Integer, primary_key=True, autoincrement=False),
+    Column("definition", String(64), nullable=False),
+    Column("rules_revision", String(64), nullable=False),
+    Column("behaviour", Text, nullable=False),
+    Column("shadow", Text, nullable=False),  # what each shadow arm would have chosen
+    Column("stuck", Boolean, nullable=False),  # by the control's thresholds
+    Column("sufficient", Boolean, nullable=False),
+    Column("at", Double, nullable=False),
+)
+
+outcomes = Table(
+    "confidence_outcomes",
+    metadata,
+    of_a_conversation(),
+    Column("metric", Text, primary_key=True),
+    Column("at", Double, primary_key=True),  # a correction is a later row
+    Column("value", Double, nullable=False),
+    Column("yes_no", Boolean, nullable=False),
 )

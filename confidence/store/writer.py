@@ -37,6 +37,7 @@ from .steward import Steward, Written
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
+_BATCH = 500  # rows in one statement, which must not run into the limit on waiting
 _FIND = select(migrations.formats.c.version_num, conversations).outerjoin_from(
     migrations.formats, conversations, conversations.c.id == bindparam("id")
 )
@@ -214,9 +215,10 @@ class Writer:
             if new_rules:
                 keep_rules(connection, evaluator.revision, new_rules)
             for statement, added in ((_ADD_MESSAGES, change.messages), (_ADD_TURNS, change.turns)):
-                if added:
+                for start in range(0, len(added), _BATCH):
+                    batch = added[start : start + _BATCH]
                     connection.execute(
-                        statement, [{"conversation": written.number, **each} for each in added]
+                        statement, [{"conversation": written.number, **each} for each in batch]
                     )
             if checkpoint:
                 connection.execute(checkpoints.delete().filter_by(conversation=written.number))

@@ -1,4 +1,4 @@
-"""Conversations, with their turns, messages and checkpoints, and the rules that decided them."""
+"""Conversations, with their turns, messages and checkpoints, the rules that decided them, and experiments."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -55,3 +55,37 @@ def upgrade() -> None:
         sa.Column("content", sa.Text, nullable=False),
     )
     op.create_table("confidence_checkpoints", _owner(), sa.Column("state", sa.Text, nullable=False))
+    _experiments()
+
+
+def _experiments() -> None:
+    op.create_table(
+        "confidence_experiments",
+        sa.Column("hash", sa.String(64), primary_key=True),
+        *[sa.Column(name, sa.Text, nullable=False) for name in ("name", "definition")],
+    )
+    op.create_table(
+        "confidence_enrolments",
+        _owner(),
+        sa.Column("experiment", sa.Text, nullable=False, index=True),
+        *[sa.Column(name, sa.Text, nullable=False) for name in ("unit", "arm")],
+        sa.Column("definition", sa.String(64), nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "confidence_exposures",
+        _owner(),
+        sa.Column("turn", sa.Integer, primary_key=True, autoincrement=False),
+        *[sa.Column(name, sa.String(64), nullable=False) for name in ("definition", "rules_revision")],
+        *[sa.Column(name, sa.Text, nullable=False) for name in ("behaviour", "shadow")],
+        *[sa.Column(name, sa.Boolean, nullable=False) for name in ("stuck", "sufficient")],
+        sa.Column("at", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "confidence_outcomes",
+        _owner(),
+        sa.Column("metric", sa.Text, primary_key=True),
+        sa.Column("at", sa.Double, primary_key=True),
+        sa.Column("value", sa.Double, nullable=False),
+        sa.Column("yes_no", sa.Boolean, nullable=False),
+    )
