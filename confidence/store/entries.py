@@ -86,7 +86,7 @@ def _refuse_infinite_facts(turn: Turn) -> None:
 def of_message(data: object) -> Entry:
     message = parse_message(data)
     if message.role == "system":
-        # Its words decide nothing, are the host's own business, and change whenever guidance is added to them.
+        # Its words decide nothing, are the host's own business, and change whenever guidance is added.
         message = Message("system", stated=message.stated)
         data = {"role": "system", "content": ""} | ({"confidence": message.stated} if message.stated else {})
     try:

@@ -78,6 +78,14 @@ class Reader:
             decisions=[each.decision for each in page],
         )
 
+    def latest(self, id: str) -> tuple[int, str | None]:
+        """How many turns a conversation has had, and its last decision. One not stored has had none."""
+        own = select(turns.c.turn, turns.c.decision).join(conversations).where(conversations.c.id == id)
+        with self._database.reading() as connection:
+            self._database.check(connection)
+            row = connection.execute(own.where(turns.c.turn == conversations.c.turn)).first()
+        return (row.turn, row.decision) if row else (0, None)
+
     def listing(self, after: str | None, limit: int) -> dict[str, Any]:
         """The newest first. Conversations that come or go meanwhile do not shift the later pages."""
         wanted = _OUTLINE.order_by(conversations.c.number.desc()).limit(limit + 1)
@@ -119,7 +127,7 @@ class Reader:
             last = rows[-1].number
 
     def exported(self, id: str, with_decisions: bool) -> str:
-        """A conversation as `run` reads it: as messages if that is all it was sent, and otherwise as turns."""
+        """A conversation as `run` reads it: as messages if that is all it was sent, and else as turns."""
         with self._database.reading(patient=True) as connection:
             self._database.check(connection)
             row = find(connection, id)

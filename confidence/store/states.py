@@ -1,10 +1,10 @@
 """A conversation's state, kept so that a write costs the same at any turn.
 
-The state has two parts. The *record* (items, goal and facts) grows, but follows from the turns alone, whatever
-the rules or the selector, so the stored turns are its log. The *head* is all the rest. It is bounded, and is
-stored whole with every write. A process keeps the records of recent conversations in memory, and applies only
-the turns that it has missed; failing that it starts from a checkpoint, made each time a conversation has grown
-by a quarter. Memory is never trusted without the database's word.
+The state has two parts. The *record* (items, goal and facts) grows, but follows from the turns alone,
+whatever the rules or the selector, so the stored turns are its log. The *head* is all the rest. It is
+bounded, and is stored whole with every write. A process keeps the records of recent conversations in memory,
+and applies only the turns that it has missed; failing that it starts from a checkpoint, made each time a
+conversation has grown by a quarter. Memory is never trusted without the database's word.
 """
 
 from __future__ import annotations

@@ -35,7 +35,7 @@ LONGEST_PAGE = 1000
 class Store:
     """Conversations in a database. Any number of threads and processes may share one.
 
-    `db` is a SQLite file, which is made if it is missing (unless `create` is false), or a `postgresql://` URL.
+    `db` is a SQLite file, made if it is missing (unless `create` is false), or a `postgresql://` URL.
     Every call that adds to a conversation has reached the disk when it returns, and is safe to repeat.
     """
 

@@ -1,0 +1,101 @@
+"""`confidence serve`."""
+
+from __future__ import annotations
+
+import logging
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .. import extras
+from ..errors import ConfidenceError
+from ..facilitator import Facilitator
+from ..store import Store
+from ..store.steward import Steward
+from ..store.store import DEFAULT, database_of
+from . import models, options
+from .output import note
+
+if TYPE_CHECKING:
+    from ..llm import Provider
+    from ..service.guards import Guards
+
+db = click.option(
+    "--db",
+    default=DEFAULT,
+    envvar="CONFIDENCE_DB",
+    metavar="URL",
+    help=f"A SQLite file, or a postgresql:// URL.  [default: $CONFIDENCE_DB, or {DEFAULT}]",
+)
+
+
+@click.command("serve")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 is any free.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
+@click.option(
+    "--token",
+    envvar="CONFIDENCE_TOKEN",
+    help="What callers must send as a bearer token. Prefer $CONFIDENCE_TOKEN, which `ps` does not show.",
+)
+@click.option(
+    "--allow-host", "names", multiple=True, metavar="NAME", help="A name that callers use. May be repeated."
+)
+@db
+@options.rules
+@options.strategy
+@options.engine
+@click.option("--experiment", metavar="FILE", help="Assign stored conversations to this experiment's arms.")
+@click.option("--access-log", is_flag=True, help="Log each request's route, status and time.")
+@models.options
+def command(
+    port: int,
+    host: str,
+    token: str | None,
+    names: tuple[str, ...],
+    db: str,
+    rules: str,
+    strategy: Any,
+    engine: str | None,
+    experiment: str | None,
+    access_log: bool,
+    provider: Provider | None,
+) -> int:
+    """Answer over HTTP, and keep conversations in a database.
+
+    Rule files take effect as they are saved. The routes are described at /openapi.json.
+    """
+    extras.require("server", "fastapi", "uvicorn", "prometheus_client", "sqlalchemy", "alembic")
+    from ..service import running
+    from ..service.app import create_app
+    from ..service.monitoring import requests_log
+
+    guards = _guards(host, token, names)
+    facilitator = Facilitator(rules, models.strategy_with(strategy, provider), engine=engine, watch=True)
+    steward = Steward(facilitator)
+    if experiment is not None:
+        from ..experiments.steward import ExperimentSteward
+
+        steward = ExperimentSteward.load(experiment, default=facilitator, engine=engine, watch=True)
+    requests_log.setLevel(logging.INFO if access_log else logging.WARNING)
+    with running.listen(host, port) as listener, Store(db, steward) as store:
+        kept = f"Conversations are kept in {database_of(store).name}."
+        app = create_app(store, guards=guards, provider=provider)
+        running.serve(app, listener, lambda url: note(f"Listening on {url}\n{kept}"))
+    return 0
+
+
+def _guards(host: str, token: str | None, names: tuple[str, ...]) -> Guards:
+    from ..service.guards import Guards, is_loopback, name_in
+
+    exposed = not is_loopback(host.lower())
+    if exposed and token is None:
+        raise ConfidenceError(
+            f"other machines could reach '{host}', so it needs a token. Set CONFIDENCE_TOKEN to a long secret"
+        )
+    hosts = {name_in(host) or "localhost"}
+    for given in names:
+        if (name := given if given == "*" else name_in(given)) is None:
+            raise click.BadParameter("give a name alone, such as api.example.com", param_hint="--allow-host")
+        hosts.add(name)
+    # A token that is read from a file often ends in a line break.
+    return Guards(token and token.strip(), frozenset(hosts), any_address=exposed)

@@ -1,0 +1,1 @@
+"""The HTTP service: a thin skin over the facilitator and the store. Importing this loads no web framework."""
