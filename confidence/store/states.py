@@ -90,7 +90,7 @@ def restore(connection: Connection, row: Row[Any], live: Live | None) -> Live:
 
 
 def _rebuilt(connection: Connection, row: Row[Any], live: Live | None) -> Live:
-    def turns_from(first: int) -> list[Row[Any]]:
+    def turns_from(first: int) -> list[Row[int, str, str]]:
         return list(connection.execute(_TURNS_FROM, {"number": row.number, "first": first}))
 
     missed = turns_from(live.course.saved.memory.turn) if live else []

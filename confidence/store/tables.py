@@ -100,8 +100,8 @@ enrolments = Table(
     "confidence_enrolments",
     metadata,
     of_a_conversation(),
-    Column("experiment", Text, nullable=False, index=True),
-    Column("unit", Text, nullable=False),  # what was randomised: the host's id, or the conversation's
+    Column("experiment", Text, nullable=False),
+    Column("unit", Text, nullable=False, index=True),  # what was randomised
     Column("arm", Text, nullable=False),
     Column("definition", String(64), nullable=False),
     Column("at", Double, nullable=False),  # seconds since 1970, to which either database can add a window

@@ -67,8 +67,8 @@ def _experiments() -> None:
     op.create_table(
         "confidence_enrolments",
         _owner(),
-        sa.Column("experiment", sa.Text, nullable=False, index=True),
-        *[sa.Column(name, sa.Text, nullable=False) for name in ("unit", "arm")],
+        sa.Column("unit", sa.Text, nullable=False, index=True),
+        *[sa.Column(name, sa.Text, nullable=False) for name in ("experiment", "arm")],
         sa.Column("definition", sa.String(64), nullable=False),
         sa.Column("at", sa.Double, nullable=False),
     )
