@@ -1,5 +1,8 @@
 """Tells a facilitator what kind of help an investigation needs right now, and why."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .conversation import Conversation
 from .decision import Decision
 from .errors import ConfidenceError, InputError, RuleError
@@ -13,13 +16,48 @@ __version__ = "0.1.0"
 __all__ = [
     "Choice",
     "ConfidenceError",
+    "ConflictError",
     "Context",
     "Conversation",
     "Decision",
+    "Experiment",
     "Facilitator",
     "InputError",
+    "ModelError",
+    "NotFoundError",
+    "Provider",
     "Readiness",
     "RuleError",
     "Selector",
+    "Store",
+    "StoreError",
     "Turn",
+    "analyse_scenario",
+    "make_provider",
+    "start_case",
+    "update_case",
 ]
+
+# These load when they are first asked for, so that a host pays only for what it uses.
+_LATER = {
+    "experiments": ("Experiment",),
+    "investigation": ("analyse_scenario", "start_case", "update_case"),
+    "llm": ("ModelError", "Provider", "make_provider"),
+    "store": ("ConflictError", "NotFoundError", "Store", "StoreError"),
+}
+
+if TYPE_CHECKING:
+    from .experiments import Experiment
+    from .investigation import analyse_scenario, start_case, update_case
+    from .llm import ModelError, Provider, make_provider
+    from .store import ConflictError, NotFoundError, Store, StoreError
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATER.items():
+            if name in names:
+                return getattr(import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

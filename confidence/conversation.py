@@ -56,7 +56,7 @@ class Course:
         assessment, warnings = self.assessor.step(turn, rules.thresholds)
         self._note_delivery(turn, rules, warnings)
         state.history.record(assessment, rules.min_certainty, state.memory.turn)
-        moment = self._moment(assessment, state.history, rules, warnings)
+        moment = self.moment(assessment, state.history, rules, warnings)
         decision = deciding.decide(moment, evaluator, strategy)
         state.selected = decision.behaviour
         return moment, decision
@@ -65,7 +65,7 @@ class Course:
         """The decision before any turn. It changes nothing."""
         assessment = self.assessor.opening()
         history = History(believed(assessment, evaluator.rules.min_certainty))
-        return deciding.decide(self._moment(assessment, history, evaluator.rules, []), evaluator, strategy)
+        return deciding.decide(self.moment(assessment, history, evaluator.rules, []), evaluator, strategy)
 
     def _note_delivery(self, turn: Turn, rules: RuleSet, warnings: list[str]) -> None:
         state = self.saved
@@ -81,9 +81,7 @@ class Course:
                 )
             state.history.deliver(rules.behaviour_names.get(key, named), state.memory.turn)
 
-    def _moment(
-        self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]
-    ) -> Moment:
+    def moment(self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]) -> Moment:
         ledger, turn = self.assessor.ledger, self.saved.memory.turn
         facts = host_facts(ledger.record.facts, rules, warnings)
         facts["open_unknowns"], facts["contested_areas"] = ledger.open_unknowns, ledger.contested_areas

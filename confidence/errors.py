@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -53,6 +53,7 @@ class Problem:
     help: str = ""
     source: str = ""
     severity: Literal["error", "warning"] = "error"
+    example: dict[str, str] | None = None  # a state that shows the fault, as `explain` takes it
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -64,9 +65,17 @@ class Problem:
             start = max(0, self.column - 80)
             lines.append("    " + self.source[start : start + 160].replace("\t", "→"))
             lines.append("    " + " " * (self.column - 1 - start) + "^")
+        if self.example is not None:
+            lines.append(f"    For example: {typed_out(self.example)}")
         if self.help:
             lines.append(f"    {self.help}")
         return "\n".join(lines)
+
+
+def typed_out(state: Mapping[str, object]) -> str:
+    """A state as the arguments of `confidence explain`."""
+    words = [f"{fact}={value}" for fact, value in state.items()]
+    return " ".join(f'"{word}"' if " " in word else word for word in words) or "with nothing known"
 
 
 class RuleError(ConfidenceError, ValueError):

@@ -37,9 +37,16 @@ class Assessor:
         memory.informative_turns += now.from_text and now.advance >= 0.5 and not now.aside
         memory.recent.append(now)
         del memory.recent[:-MEMORY]
-        view = View(memory, self.ledger, now, [seen for seen in memory.recent if not seen.aside])
+        return self.judge(thresholds), changes.warnings
+
+    def judge(self, thresholds: Thresholds) -> Assessment:
+        """The assessment of the latest turn. Of all that is remembered, it changes only the phase."""
+        memory = self.memory
+        view = View(
+            memory, self.ledger, memory.recent[-1], [seen for seen in memory.recent if not seen.aside]
+        )
         pace = progress.assess(view, thresholds.progress)
-        assessment = Assessment(
+        return Assessment(
             phase.assess(view, thresholds.phase),
             pace,
             evidence.assess(view, thresholds.evidence),
@@ -48,4 +55,3 @@ class Assessor:
             conversation.assess(view, thresholds.conversation, looping=pace.value == "looping"),
             sufficiency.assess(self.ledger, memory),
         )
-        return assessment, changes.warnings

@@ -8,7 +8,7 @@ from ..readiness import Pressure, Readiness, Support, Veto
 from ..vocabulary import DIMENSIONS
 from . import engines, export
 from .classes import Classifier
-from .model import Rule, RuleSet
+from .model import WEIGHT_PLACES, Rule, RuleSet
 from .state import State
 
 CACHED = 4096  # states; when the cache is full it starts again
@@ -78,7 +78,7 @@ class Evaluator:
             if name in votes:
                 weights, ids = votes[name]
                 agree = tuple([dimension for dimension in DIMENSIONS if dimension in weights])
-                strength = round(sum(weights.values(), 0.0), 6)
+                strength = round(sum(weights.values(), 0.0), WEIGHT_PLACES)
                 if index in converged:
                     convergent.append(Pressure(name, "convergence", strength, None, agree, tuple(ids)))
                 else:

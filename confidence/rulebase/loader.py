@@ -21,7 +21,7 @@ from ..vocabulary import (
 from ..yamlfile import Entry, Report, names
 from .conditions import ALWAYS, Condition, branches, expanded_size
 from .layers import Keyed, Merged, locate, merge
-from .model import Behaviour, Fact, Rule, RuleSet, built_in_facts
+from .model import WEIGHT_PLACES, Behaviour, Fact, Rule, RuleSet, built_in_facts
 from .when import CONNECTIVES, ConditionReader
 
 EFFECTS = ("supports", "presses", "forbids")
@@ -41,12 +41,22 @@ def load_text(text: str, path: Path | None = None, name: str = "") -> RuleSet:
 
 
 def _load(path: Path | None, text: str | None, name: str, files: list[Path]) -> RuleSet:
+    rules, report = attempt(path, text, name, files)
+    report.raise_errors()
+    assert rules is not None
+    return rules
+
+
+def attempt(
+    path: Path | None, text: str | None, name: str, files: list[Path]
+) -> tuple[RuleSet | None, Report]:
+    """The rules, unless there are errors, and all that reading them turned up."""
     report = Report()
     merged = merge(path, text, report, files, name)
     rules = _Builder(merged).build() if merged else None
-    report.raise_errors()
-    assert rules is not None
-    return replace(rules, files=tuple(files), warnings=tuple(report.sorted()))
+    if rules is None or report.errors:
+        return None, report
+    return replace(rules, files=tuple(files), warnings=tuple(report.sorted())), report
 
 
 class _Builder:
@@ -130,6 +140,7 @@ class _Builder:
         before = report.errors
         effects = {key: keys[key].choices(self._names, "behaviour") if key in keys else () for key in EFFECTS}
         companion = keys.get("companion")
+        weight = keys["weight"].number(_LIGHTEST, _HEAVIEST) if "weight" in keys else None
         rule = Rule(
             (keys["id"].word() if "id" in keys else "") or "",
             self._condition(keys["when"]) if "when" in keys else ALWAYS,
@@ -139,7 +150,7 @@ class _Builder:
             companion=companion.choice(self._names, "behaviour")
             if companion and not companion.null
             else None,
-            weight=(keys["weight"].number(_LIGHTEST, _HEAVIEST) if "weight" in keys else None) or 1.0,
+            weight=round(weight or 1.0, WEIGHT_PLACES),
             because=(keys["because"].prose() if "because" in keys else "") or "",
             single_signal=bool("single_signal" in keys and keys["single_signal"].flag()),
             place=place,

@@ -17,6 +17,7 @@ from .conditions import ALWAYS, NEVER, Condition, Test
 from .state import Count, Measured, Value
 
 FORMAT = 1
+WEIGHT_PLACES = 6  # weights and their sums are rounded to this, so that 0.1 + 0.2 ties with 0.3
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class RuleSet:
     behaviours: Mapping[str, Behaviour]  # in tie order
     rules: tuple[Rule, ...]
     files: tuple[Path, ...] = ()  # the file itself first, then those that it extends
-    warnings: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()  # from reading alone
 
     @cached_property
     def facts(self) -> dict[str, Fact]:

@@ -73,4 +73,18 @@ class Count:
         return count
 
 
-Quantity = Value | Previous | Run | Count
+@dataclass(frozen=True, slots=True)
+class Streak:
+    """How many of the latest deliveries running were of `behaviour`. Only analysis asks, for `priority`."""
+
+    behaviour: str
+    fact: str = field(default="delivered", init=False)
+
+    def of(self, state: State) -> Measured:
+        own = fold(self.behaviour)
+        others = [turns[-1] for name, turns in state.deliveries.items() if name != own and turns]
+        turns = state.deliveries.get(own, [])
+        return len(turns) - (bisect_right(turns, max(others)) if others else 0)
+
+
+Quantity = Value | Previous | Run | Count | Streak

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..readiness import Readiness
 from .protocol import Choice, Context
 
-_WORN_OUT = 2  # deliveries running after which a fallback gives way to another
+WORN_OUT = 2  # deliveries running after which a fallback gives way to another
 
 
 class Priority:
@@ -25,6 +25,6 @@ def fallbacks(readiness: Readiness, context: Context) -> dict[str, float]:
     """The stable behaviours that may be chosen, with their support, the best supported first."""
     eligible = readiness.eligible
     stable = [behaviour for behaviour in readiness.stable if behaviour in eligible]
-    fresh = [each for each in stable if context.recent[-_WORN_OUT:] != (each,) * _WORN_OUT] or stable
+    fresh = [each for each in stable if context.recent[-WORN_OUT:] != (each,) * WORN_OUT] or stable
     support = {each.behaviour: each.strength for each in readiness.supported}
     return {each: support.get(each, 0.0) for each in sorted(fresh, key=lambda each: -support.get(each, 0.0))}
