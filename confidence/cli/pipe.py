@@ -8,14 +8,13 @@ from itertools import chain
 from typing import BinaryIO
 
 from .. import decoding
-from ..conversation import Course
 from ..errors import InputError
-from ..facilitator import Facilitator, new_course, parts, replay
 from ..transcripts import files, jsonlines
 from ..transcripts.grouping import Row
 from ..transcripts.speakers import Cast
-from ..transcripts.transcript import Transcript, check_length, turns_in
+from ..transcripts.transcript import Transcript
 from .output import UNUSABLE, complain, print_json
+from .readers import Reader, Take
 
 NAME = "standard input"
 
@@ -34,21 +33,21 @@ def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
     return io.BytesIO("".join(chain(head, lines)).encode("utf-8", "replace"))
 
 
-def serve(lines: Iterator[str], facilitator: Facilitator, cast: Cast) -> int:
-    courses: dict[str, Course] = {}
+def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
+    courses: dict[str, Take] = {}
     status = number = 0
     whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
     for record in jsonlines.records(lines, NAME):
         if isinstance(record, Transcript):
             whole, number = True, number + 1
-            for _, _, decision in replay(facilitator, files.ready(record, number, cast)):
+            for _, decision in reader.replay(files.ready(record, number, cast)):
                 print_json(decision.to_dict())
             print(end="", flush=True)
             continue
         try:
             if isinstance(record, InputError):
                 raise record
-            _answer(record, courses, facilitator, cast)
+            _answer(record, courses, reader, cast)
         except InputError as error:
             status = UNUSABLE
             placed = error.at(NAME, record.line)
@@ -61,11 +60,10 @@ def serve(lines: Iterator[str], facilitator: Facilitator, cast: Cast) -> int:
     return status
 
 
-def _answer(row: Row, courses: dict[str, Course], facilitator: Facilitator, cast: Cast) -> None:
+def _answer(row: Row, courses: dict[str, Take], reader: Reader, cast: Cast) -> None:
     if isinstance(row.step, InputError):
         raise row.step
     piece = files.ready(Transcript(row.id or None, steps=[row.step]), 1, cast)
-    course = courses.get(row.id) or courses.setdefault(row.id, new_course(piece.id))
-    check_length(course.saved.memory.turn + turns_in(piece.steps))
-    for turn in course.turns(piece.steps):
-        print_json(course.take(turn, *parts(facilitator))[1].to_dict(), flush=True)
+    take = courses.get(row.id) or courses.setdefault(row.id, reader.follow(piece))
+    for _, decision in take(piece.steps):
+        print_json(decision.to_dict(), flush=True)

@@ -5,16 +5,21 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..facilitator import Facilitator, replay
+from ..errors import InputError
+from ..facilitator import Facilitator
 from ..transcripts.speakers import Cast
 from ..transcripts.transcript import Transcript
-from . import options, pipe
-from .output import console, print_json, safe
+from . import models, options, pipe
+from .output import console, note, print_json, safe
+from .readers import Reader
 from .reading import Conversations
+
+if TYPE_CHECKING:
+    from ..llm import Provider
 
 _TIMELINES = 3  # with more conversations than this, a summary is the more readable
 
@@ -26,7 +31,16 @@ _TIMELINES = 3  # with more conversations than this, a summary is the more reada
 @options.engine
 @options.facilitators
 @click.option("--id", metavar="ID", help="Only the conversation with this id.")
+@click.option(
+    "--reader",
+    "reader_name",
+    type=click.Choice(["text", "llm"], case_sensitive=False),
+    default="text",
+    show_default=True,
+    help="What reads chat messages: the model-free reader, or a model.",
+)
 @options.as_json
+@models.options
 def command(
     file: str,
     rules: str,
@@ -34,36 +48,44 @@ def command(
     engine: str | None,
     facilitators: tuple[str, ...],
     id: str | None,
+    reader_name: str,
     as_json: bool,
+    provider: Provider | None,
 ) -> int:
     """Decide every turn of the conversations in FILE.
 
     FILE is JSON, JSON Lines, YAML, CSV, TSV or a `Name: text` transcript, or - for standard input.
     With `- --json`, each line of JSON that is sent is answered at once.
     """
-    facilitator = Facilitator(rules, strategy, engine=engine)
+    if reader_name == "llm" and provider is None:
+        raise InputError("--reader llm needs a model. Name one with --model, or set CONFIDENCE_MODEL")
+    with_model = models.strategy_with(strategy, provider)
+    if click.get_current_context().params["model"] and reader_name != "llm" and not models.is_llm(strategy):
+        note("note: the model is not used. Add --reader llm or --strategy llm.")
+    facilitator = Facilitator(rules, with_model, engine=engine)
+    reader = Reader(facilitator, provider if reader_name == "llm" else None)
     stream = None
     if file == "-" and as_json and id is None:
         arriving = pipe.sniff(sys.stdin.buffer)
         if not hasattr(arriving, "read"):
-            return pipe.serve(arriving, facilitator, Cast(facilitators))
+            return pipe.serve(arriving, reader, Cast(facilitators))
         stream = arriving
     source = Conversations(file, facilitators, stream)  # type: ignore[arg-type]
     transcripts: Iterator[Transcript] = iter(source) if id is None else source.only(id)
     if as_json:
         with source.progress(wanted=not sys.stdout.isatty()) as advance:
             for transcript in transcripts:
-                for _, _, decision in replay(facilitator, transcript):
-                    print_json(decision.to_dict())
+                for _, decision in reader.replay(transcript):
+                    print_json(decision.to_dict(), flush=reader.slow)
                 advance()
     elif len(first := list(islice(transcripts, _TIMELINES + 1))) <= _TIMELINES:
-        _timelines(first, facilitator)
+        _timelines(first, reader)
     else:
-        _summary(chain(first, transcripts), source, facilitator)
+        _summary(chain(first, transcripts), source, reader)
     return source.status
 
 
-def _timelines(transcripts: list[Transcript], facilitator: Facilitator) -> None:
+def _timelines(transcripts: list[Transcript], reader: Reader) -> None:
     from .timeline import show_turn
 
     out = console()
@@ -72,18 +94,18 @@ def _timelines(transcripts: list[Transcript], facilitator: Facilitator) -> None:
             safe(f"{transcript.id}: {transcript.goal}" if transcript.goal else transcript.id), style="bold"
         )
         out.print("→ steps in   · carries on   ? cannot be told yet\n", style="dim")
-        for turn, _, decision in replay(facilitator, transcript):
+        for turn, decision in reader.replay(transcript):
             show_turn(out, turn, decision)
 
 
-def _summary(transcripts: Iterable[Transcript], source: Conversations, facilitator: Facilitator) -> None:
+def _summary(transcripts: Iterable[Transcript], source: Conversations, reader: Reader) -> None:
     from .timeline import Summary
 
     summary = Summary()
     with source.progress() as advance:
         for transcript in transcripts:
             summary.conversations += 1
-            for _, _, decision in replay(facilitator, transcript):
+            for _, decision in reader.replay(transcript):
                 summary.add(decision)
             advance()
     summary.show(console())

@@ -14,7 +14,7 @@ from .protocol import Choice, Context, Selector
 
 ENTRY_POINTS = "confidence.selectors"
 # By name, so that a selector's dependencies load only if it is used.
-_BUNDLED = {"priority": "Priority", "weighted": "Weighted"}
+_BUNDLED = {"priority": "Priority", "weighted": "Weighted", "llm": "Llm"}
 
 StrategySpec = str | Mapping[str, Any] | Selector
 

@@ -1,0 +1,51 @@
+"""How `run` gets from a conversation to its decisions: with the model-free reader, or through a model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..decision import Decision
+from ..facilitator import Facilitator, new_course, parts, replay
+from ..narrative import Turn
+from ..transcripts.transcript import Step, Transcript, check_length, turns_in
+
+if TYPE_CHECKING:
+    from ..llm import Provider
+
+Decided = Iterator[tuple[Turn, Decision]]
+Take = Callable[[list[Step]], Decided]
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    facilitator: Facilitator
+    provider: Provider | None = None
+
+    @property
+    def slow(self) -> bool:
+        return self.provider is not None
+
+    def replay(self, transcript: Transcript) -> Decided:
+        if self.provider:
+            return self._through(self.provider, transcript, strict=True)(transcript.steps)
+        return ((turn, decision) for turn, _, decision in replay(self.facilitator, transcript))
+
+    def follow(self, opening: Transcript) -> Take:
+        """For a conversation that comes in pieces. A host is waiting, so a model's failure is a warning."""
+        if self.provider:
+            return self._through(self.provider, opening, strict=False)
+        course = new_course(opening.id)
+
+        def take(steps: list[Step]) -> Decided:
+            check_length(course.saved.memory.turn + turns_in(steps))
+            for turn in course.turns(steps):
+                yield turn, course.take(turn, *parts(self.facilitator))[1]
+
+        return take
+
+    def _through(self, provider: Provider, opening: Transcript, *, strict: bool) -> Take:
+        from ..investigation.reader import ModelReader  # slow to load, and most runs have no model
+
+        return ModelReader(opening, self.facilitator, provider, strict=strict).take

@@ -1,0 +1,122 @@
+"""Everything that a case has ever held, and the JSON in which it is kept.
+
+One format serves as the `state` of the calls and as the file of a chat. Nothing is ever taken out of it.
+A field may be added, with a default; to rename or remove one needs a new format and a migration.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from typing import Any
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from ..errors import InputError
+from ..graph.build import Reconstruction
+from ..graph.model import GraphUpdate, SituationEdge, SituationGraph, SituationNode, Wire
+from ..graph.query import validate_graph_references
+from .prompts import PROMPT_VERSIONS
+
+FORMAT = 1
+_KIND = "confidence-case"
+
+
+class _Kept(Wire):
+    model_config = ConfigDict(frozen=False, extra="ignore")
+
+
+class Evidence(_Kept):
+    """Something that was said, word for word. The first is the scenario."""
+
+    id: str
+    answer: str
+    question: str | None = None
+    about: str | None = None  # the unknown that the question was aimed at
+    speaker: str | None = None
+    tool: bool = False
+    read: bool = False  # by a model, into the graph
+    behaviour: str | None = None  # selected in reply; None until it has been assessed
+
+
+class Record(_Kept):
+    """The case itself: all that the working view is made from."""
+
+    id: str
+    prompt_version: str
+    graph: SituationGraph = Field(default_factory=SituationGraph)
+    evidence: list[Evidence] = Field(default_factory=list)
+
+
+class Reply(_Kept):
+    """One attempt by a model, whether it was accepted or not."""
+
+    task: str
+    evidence_id: str
+    model: str
+    request_sha256: str
+    raw: str | None
+    milliseconds: int
+    problems: list[str]
+
+
+class Archive(_Kept):
+    case: Record
+    interpretation: Reconstruction | None = None  # of the scenario, as it was accepted
+    updates: list[GraphUpdate] = Field(default_factory=list)
+    replaced_nodes: list[SituationNode] = Field(default_factory=list)  # by a host's own edits
+    replaced_edges: list[SituationEdge] = Field(default_factory=list)
+    replies: list[Reply] = Field(default_factory=list)
+    narrated: SituationGraph | None = None  # the graph as last assessed, while it differs from the case's
+    conversation: str = ""  # the assessment's own saved state
+    decision: dict[str, Any] | None = None
+    question: str | None = None  # the one that awaits an answer
+    about: str | None = None
+
+
+def dumps(archive: Archive, indent: int | None = None) -> str:
+    content = {"kind": _KIND, "format": FORMAT, **archive.to_dict()}
+    separators = None if indent else (",", ":")
+    sealed = {**content, "sha256": _sha256(content)}
+    return json.dumps(sealed, ensure_ascii=False, indent=indent, separators=separators)
+
+
+def loads(text: str) -> Archive:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not a saved case, or it has been cut short ({error})") from None
+    version = content.get("format") if isinstance(content, dict) and content.get("kind") == _KIND else None
+    if not isinstance(version, int) or version < 1:
+        raise InputError("this is not a saved case")
+    if version > FORMAT:
+        raise InputError(
+            f"this case was saved in format {version}, and this version reads up to format {FORMAT}. "
+            "Upgrade confidence-engine."
+        )
+    if content.pop("sha256", None) != _sha256(content):
+        raise InputError(
+            "this case has been changed or damaged since it was saved: its SHA-256 does not match"
+        )
+    try:
+        archive = Archive.model_validate(content)
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+        raise InputError(f"the saved case is damaged: {first['msg'].lower()}", first["loc"]) from None
+    if archive.case.prompt_version not in PROMPT_VERSIONS:
+        raise InputError("this case uses prompts that this version does not have. Upgrade confidence-engine.")
+    for graph in (archive.case.graph, archive.narrated):
+        if graph and (errors := validate_graph_references(graph)):
+            raise InputError(f"the saved case is damaged: {errors[0]}")
+    return archive
+
+
+def _sha256(content: dict[str, Any]) -> str:
+    """Of the meaning, so that new line endings, indents or an order of keys do no harm."""
+
+    # JavaScript and jq write 1.0 as 1.
+    def number(text: str) -> float:
+        return int(value) if (value := float(text)).is_integer() else value
+
+    plain = json.loads(json.dumps(content), parse_float=number)
+    return hashlib.sha256(json.dumps(plain, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

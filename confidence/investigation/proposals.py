@@ -1,0 +1,213 @@
+"""From what a model proposes to an update that fits the graph, or to reasons why it does not.
+
+A model never names a real id and cannot remove a node. Aliases are expanded in reference fields alone; free
+text is kept as it was written. Whatever merely repeats the graph changes nothing.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..graph.build import Reconstruction
+from ..graph.model import (
+    GraphUpdate,
+    NodeChange,
+    SituationEdge,
+    SituationGraph,
+    SituationNode,
+    make_edge,
+    make_node,
+    make_node_id,
+    wording,
+)
+from ..graph.update import validate_graph_update
+from ..language import utterance
+from ..llm.asking import Unusable
+from ..vocabulary import clipped
+from .archive import Evidence, Record
+from .replies import Additions, AnalysisReply, NewFinding, UpdateReply
+from .view import View
+
+_SEEN = ("observation", "metric", "state", "transition")
+_SOURCE_ALIAS = re.compile(r"@\d+")
+_GROUNDED = 1 / 3  # the share of a finding's terms that must have been said; it leaves room for paraphrase
+_OWN_CONTENT = 3  # terms. A shorter answer, such as "yes", means what its question makes it mean.
+
+
+def interpretation(reply: AnalysisReply, scenario: Evidence) -> Reconstruction:
+    draft = _Draft(SituationGraph(), View(), [scenario])
+    draft.add(reply)
+    update = draft.finished()
+    if not update.added_nodes:
+        raise Unusable(["it has no findings and no unknowns"])
+    return Reconstruction(
+        summary=reply.summary, goal=reply.decision or None, nodes=update.added_nodes, edges=update.added_edges
+    )
+
+
+def proposed_update(reply: UpdateReply, case: Record, view: View) -> GraphUpdate:
+    unread = [each for each in case.evidence if not each.read]
+    draft = _Draft(case.graph, view, unread)
+    draft.add(reply)
+    draft.revise(reply)
+    update = draft.finished(reply.next_check)
+    # Models find news in anything, and a loop would then pass for progress.
+    if all(_no_answer(each) for each in unread):
+        checks = [each.node_id for each in update.updated_nodes if each.needs_observation]
+        return GraphUpdate(
+            updated_nodes=tuple(NodeChange(node_id=id, needs_observation=True) for id in checks)
+        )
+    earlier = {(each.speaker, wording(each.answer)): each for each in case.evidence if each.read}
+    exchanges = {_exchange(each) for each in case.evidence if each.read}
+    if all(_exchange(each) in exchanges and not _brief(each) for each in unread):
+        return GraphUpdate()
+    if all((each.speaker, wording(each.answer)) in earlier and not _brief(each) for each in unread):
+        # Old words may still answer a new question.
+        kept = tuple(each for each in update.updated_nodes if each.node_id in case.graph.by_id)
+        return update if unread[-1].tool else GraphUpdate(updated_nodes=kept)
+    return update
+
+
+def _exchange(evidence: Evidence) -> tuple[str | None, str, str]:
+    return evidence.speaker, wording(evidence.question or ""), wording(evidence.answer)
+
+
+def _brief(evidence: Evidence) -> bool:
+    return len(utterance.read(evidence.answer).terms) < _OWN_CONTENT
+
+
+def _no_answer(evidence: Evidence) -> bool:
+    said = utterance.read(evidence.answer)
+    return not evidence.tool and "not_knowing" in said.cues and not said.terms and not said.yes_or_no
+
+
+def _identity(kind: str, label: str) -> str:
+    """A question, a hypothesis and a finding may share their words and still be three things."""
+    return f"{kind} {wording(label)}" if kind in ("unknown", "conclusion") else wording(label)
+
+
+class _Draft:
+    def __init__(self, graph: SituationGraph, view: View, unread: Sequence[Evidence]):
+        self._graph, self._view = graph, view
+        self._origin = tuple(each.id for each in unread)
+        self._speaker = unread[-1].speaker if unread[-1].tool else None
+        said = [text or "" for each in unread for text in (each.question, each.answer, each.speaker)]
+        self._words = "\n".join(said).casefold()
+        self._terms = frozenset().union(*[utterance.read(text).terms for text in said])
+        self._ids = {_identity(node.kind, node.label): node.id for node in graph.nodes}
+        self._references: dict[str, str | None] = dict(view.nodes)  # None where it could mean two things
+        self._nodes: dict[str, SituationNode] = {}
+        self._edges: dict[tuple[str, str, str], SituationEdge] = {}
+        self._changes: dict[str, dict[str, Any]] = {}
+        self._cut: list[str] = []
+        self._problems: list[str] = []
+
+    def add(self, reply: Additions) -> None:
+        for finding in reply.findings:
+            self._add_finding(finding)
+        for guess in reply.hypotheses:
+            self._add_node(guess.id, guess.text, kind="conclusion", confidence=guess.confidence)
+        for unknown in reply.unknowns:
+            fields = unknown.model_dump(exclude={"id", "question", "area"})
+            self._add_node(unknown.id, unknown.question, kind="unknown", area=unknown.area or None, **fields)
+        held = {edge.sense for edge in self._graph.edges}
+        for link in reply.links:
+            start, end = (self._expand(each, self._references, "links") for each in (link.start, link.to))
+            if start and end and start != end:
+                edge = make_edge(start, end, link.relationship)
+                if edge.sense not in held:
+                    self._edges.setdefault(edge.sense, edge)
+
+    def revise(self, reply: UpdateReply) -> None:
+        view = self._view
+        for answered in reply.answered:
+            if (id := self._expand(answered.unknown, view.unknowns, "answered")) and answered.answer:
+                self._change(id, new_status="resolved", new_value=answered.answer)
+        for rank in reply.reranked:
+            if id := self._expand(rank.unknown, view.unknowns, "reranked"):
+                self._change(id, importance=rank.importance, needs_observation=rank.needs_observation)
+        for verdict in reply.changes:
+            if not (id := self._expand(verdict.node, self._references, "changes")):
+                continue
+            node = self._nodes.get(id) or self._graph.by_id[id]
+            if node.kind == "unknown":
+                self._problems.append(f"changes: {verdict.node} is a question; use answered")
+            elif self._changes.get(id, {}).get("new_status", verdict.status) != verdict.status:
+                self._problems.append(f"changes: {verdict.node} is given two statuses")
+            elif (node.status, verdict.status) != ("known", "supported"):
+                self._change(id, new_status=verdict.status, reason=verdict.reason)
+                if verdict.status == "supported":
+                    self._cut += self._fallen_supports(id)
+        self._cut += filter(
+            None, [self._expand(each, view.conflicts, "reconciled") for each in reply.reconciled]
+        )
+
+    def finished(self, next_check: str = "") -> GraphUpdate:
+        changes = [
+            NodeChange(node_id=id, added_evidence_ids=self._origin, **fields)
+            for id, fields in self._changes.items()
+        ]
+        update = GraphUpdate(
+            added_nodes=tuple(self._nodes.values()),
+            updated_nodes=tuple(changes),
+            added_edges=tuple(self._edges.values()),
+            removed_edge_ids=tuple(self._cut),
+            next_check=next_check if any(map(str.isalnum, next_check)) and next_check != "null" else None,
+        )
+        if problems := self._problems or validate_graph_update(self._graph, update):
+            raise Unusable(problems)
+        return update
+
+    def _add_finding(self, finding: NewFinding) -> None:
+        source = finding.source
+        if _SOURCE_ALIAS.fullmatch(source):
+            source = self._expand(source, self._view.sources, "source") or ""
+        elif source not in self._view.sources.values() and not self._was_said(source):
+            source = ""
+        sources = tuple(filter(None, [source or self._speaker]))
+        fields: dict[str, Any] = {"kind": finding.kind, "confidence": finding.confidence, "sources": sources}
+        if finding.text.isascii() and self._words.isascii() and not self._was_said(finding.text):
+            fields = {"kind": "assumption", "confidence": "low"}  # it is the model's own idea
+        elif finding.kind in _SEEN and finding.confidence != "low":
+            fields["status"] = "known"
+        id = self._add_node(finding.id, finding.text, area=finding.area or None, **fields)
+        if id and id not in self._nodes and fields.get("sources"):
+            self._change(id, added_sources=sources)  # the same again from elsewhere is corroboration
+
+    def _was_said(self, text: str) -> bool:
+        terms = utterance.read(text).terms
+        if not terms or text.casefold() in self._words:
+            return text.casefold() in self._words
+        return len(terms & self._terms) >= _GROUNDED * len(terms)
+
+    def _add_node(self, reference: str, label: str, **fields: Any) -> str | None:
+        if not any(map(str.isalnum, label)):
+            self._problems.append(f"{clipped(reference) or 'an item'} has no text")
+            return None
+        identity = _identity(fields["kind"], label)
+        if (id := self._ids.get(identity)) is None:
+            id = self._ids[identity] = make_node_id(identity)
+            self._nodes[id] = make_node(label, id=id, evidence_ids=self._origin, **fields)
+        if reference:
+            self._references[reference] = id if self._references.get(reference, id) == id else None
+        return id
+
+    def _change(self, id: str, **fields: Any) -> None:
+        self._changes.setdefault(id, {}).update(fields)
+
+    def _fallen_supports(self, id: str) -> list[str]:
+        """What is affirmed again after one of its supports fell no longer leans on that one."""
+        graph = self._graph
+        return [
+            edge.id
+            for edge in graph.edges
+            if edge.sense[1:] == ("supports", id) and graph.by_id[edge.from_node_id].status == "contradicted"
+        ]
+
+    def _expand(self, alias: str, known: Mapping[str, str | None], field: str) -> str | None:
+        if (id := known.get(alias)) is None:
+            fault = "is the id of two items" if alias in known else "is not an id that can be used here"
+            self._problems.append(f"{field}: '{clipped(alias)}' {fault}")
+        return id

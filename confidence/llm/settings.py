@@ -1,0 +1,164 @@
+"""From a model's name and address, given or in the environment, to a provider."""
+
+from __future__ import annotations
+
+import base64
+import ipaddress
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from ..errors import InputError
+from ..vocabulary import clipped, fold, suggest
+from .ollama import CONTEXT, Ollama
+from .openai_compatible import OpenAICompatible
+from .provider import Provider
+from .transport import Endpoint
+
+APIS = ("ollama", "openai")
+TIMEOUT = 300.0  # a small model on a CPU takes over a minute for one reply
+NO_MODEL = "no model is configured. Name one with --model, or set CONFIDENCE_MODEL"
+_LONGEST = 86_400
+_OLLAMA_PORT = 11434
+_DEFAULT_URL = {"ollama": "127.0.0.1", "openai": "https://api.openai.com/v1"}
+_URL_VARIABLE = {"ollama": "OLLAMA_HOST", "openai": "OPENAI_BASE_URL"}
+_OPENAI_PATH = re.compile(r"/v1(/chat/completions)?/*$")
+
+
+def make_provider(
+    model: str | None = None,
+    url: str | None = None,
+    *,
+    api: str | None = None,
+    api_key: str | None = None,
+    timeout: float | None = None,
+    context: int | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Provider:
+    """A provider for a model on a server. Whatever is left out comes from the environment.
+
+    `api` is `ollama` or `openai`. `timeout` is in seconds, for a call with all its retries and repairs.
+    `context` is in tokens. `options` go to the server as they are.
+    """
+    provider = configured_provider(
+        model, url, api=api, api_key=api_key, timeout=timeout, context=context, options=options
+    )
+    if provider is None:
+        raise InputError(NO_MODEL)
+    return provider
+
+
+def configured_provider(
+    model: str | None = None,
+    url: str | None = None,
+    *,
+    api: str | None = None,
+    api_key: str | None = None,
+    timeout: float | None = None,
+    context: int | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Provider | None:
+    """The same, or None if nothing names a model."""
+    for name, value in {"model": model, "url": url, "api": api, "api_key": api_key}.items():
+        if not isinstance(value, str | None):
+            raise InputError("must be text", (name,))
+    url = (url or "").strip()
+    api = _api(api or _variable("CONFIDENCE_PROVIDER"), url)
+    model = (model or "").strip() or _variable("CONFIDENCE_MODEL") or _variable(f"{api.upper()}_MODEL")
+    if not model:
+        return None
+    named_by = "url" if url else _URL_VARIABLE[api]
+    address = _address(url or _variable(named_by) or _DEFAULT_URL[api], api, named_by)
+    endpoint = _endpoint(address, api, _variable(f"{api.upper()}_API_KEY") if api_key is None else api_key)
+    seconds = _number(timeout, "timeout", "CONFIDENCE_TIMEOUT", _LONGEST) or TIMEOUT
+    tokens = int(_number(context, "context", "CONFIDENCE_CONTEXT", 10**8))
+    if api == "openai":
+        return OpenAICompatible(model, endpoint, seconds, tokens or None, dict(options or {}))
+    tokens = tokens or int(_number(None, "context", "OLLAMA_CONTEXT_LENGTH", 10**8)) or CONTEXT
+    return Ollama(model, endpoint, seconds, tokens, dict(options or {}))
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip().strip("\"'")
+
+
+def _api(named: str, url: str) -> str:
+    """Ollama, unless told otherwise. A key alone does not tell: text is never sent away by accident."""
+    if named:
+        if (api := fold(named).removesuffix("_compatible")) not in APIS:
+            raise InputError(f"'{clipped(named)}' is not a known provider. {suggest(named, APIS)}")
+        return api
+    if url:
+        return "openai" if _OPENAI_PATH.search(url) else "ollama"
+    return "openai" if _variable("OPENAI_BASE_URL") and not _variable("OLLAMA_HOST") else "ollama"
+
+
+def _address(text: str, api: str, named_by: str) -> SplitResult:
+    """Reads every form that OLLAMA_HOST takes. The error does not quote it, as it may hold a password."""
+    bare = "://" not in text
+    if bare and text.count(":") > 1 and "[" not in text and "@" not in text:
+        text = f"[{text}]"
+    try:
+        parts = urlsplit(f"http://{text}" if bare else text)
+        host, port = parts.hostname or ("127.0.0.1" if parts.port else ""), parts.port
+        if parts.scheme not in ("http", "https") or not host or parts.query or parts.fragment:
+            raise ValueError
+        if not text.isprintable() or " " in text:
+            raise ValueError
+        host.encode("idna")
+    except ValueError:
+        raise InputError(
+            "must be an http or https address with no query, such as http://localhost:11434", (named_by,)
+        ) from None
+    if bare and port is None and api == "ollama":
+        port = _OLLAMA_PORT  # but `http://host` means port 80, as it does to Ollama
+    credentials = parts.netloc.rpartition("@")[0]
+    place = _reachable(host) + (f":{port}" if port is not None else "")
+    return parts._replace(netloc=f"{credentials}@{place}" if credentials else place)
+
+
+def _reachable(host: str) -> str:
+    """The same variable tells the server where to listen, so it often says "everywhere"."""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host
+    if address.version == 4:
+        return "127.0.0.1" if address.is_unspecified else host
+    return "[::1]" if address.is_unspecified else f"[{host}]"
+
+
+def _endpoint(address: SplitResult, api: str, key: str) -> Endpoint:
+    path = address.path.rstrip("/")
+    if api == "ollama":
+        path = re.sub(r"/(api(/chat)?|v1)$", "", path) + "/api/chat"
+    else:
+        path = (path.removesuffix("/chat/completions") or "/v1") + "/chat/completions"
+    url = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{path}"
+    if address.username or address.password:
+        name, password = unquote(address.username or ""), unquote(address.password or "")
+        token = base64.b64encode(f"{name}:{password}".encode()).decode()
+        return Endpoint(url, f"Basic {token}", (token, password or name))
+    # A key read from a file ends in a newline, and httpx would quote all of it in its complaint.
+    if not (key := key.strip()):
+        return Endpoint(url)
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("the API key holds a character that cannot be sent. Copy it again.")
+    return Endpoint(url, f"Bearer {key}", (key,))
+
+
+def _number(given: object, name: str, variable: str, most: int) -> float:
+    """0 where it is not set."""
+    if given is None:
+        if not (given := _variable(variable)):
+            return 0.0
+        name = variable
+    try:
+        number = float(str(given))
+    except ValueError:
+        number = 0.0
+    if not 0 < number <= most:
+        raise InputError(f"must be a number above 0 and at most {most:,}", (name,))
+    return number

@@ -1,0 +1,92 @@
+"""The selector that asks a model. Like any other, it sees readiness and no word of the conversation."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..errors import InputError
+from ..llm import Provider, Request, make_provider, shapes
+from ..llm.asking import Unusable, as_data, ask
+from ..readiness import Readiness
+from ..vocabulary import clipped, fold
+from .protocol import Choice, Context
+
+_SECONDS = 60.0  # someone is waiting, and `priority` has an answer ready
+_REPLY_TOKENS = 512
+_RECENT = 6
+_REASON = 300
+_SYSTEM = """\
+You choose what a facilitator does next in an investigation.
+The message is JSON. `eligible` lists the only behaviours you may choose, each with what it means.
+`pressed` says that the facilitation rules call for it, and `strength` how strongly. `stable` marks a safe \
+choice for when nothing is pressed for. `recent` is what the facilitator did lately, oldest first.
+Prefer what is pressed for, and avoid doing the same thing again and again.
+Reply in JSON: {"behaviour": one eligible name, "reason": one short sentence}"""
+
+
+class Llm:
+    """If the reply is late or will not do, this raises, and the strategy lets `priority` decide."""
+
+    name = "llm"
+
+    def __init__(
+        self,
+        model: str | None = None,
+        url: str | None = None,
+        provider: Provider | str | None = None,
+        timeout: float | None = None,
+    ):
+        if provider is None or isinstance(provider, str):
+            provider = make_provider(model, url, api=provider, timeout=timeout)
+        elif not callable(getattr(provider, "complete", None)):
+            raise InputError("must be ollama, openai or an object with a complete method", ("provider",))
+        if timeout is not None and not float(timeout) > 0:
+            raise InputError("must be a number of seconds, above 0", ("timeout",))
+        self._provider = provider
+        self._seconds = float(timeout or _SECONDS)
+
+    def select(self, readiness: Readiness, context: Context) -> Choice:
+        eligible = readiness.eligible
+        if len(eligible) == 1:
+            return Choice(eligible[0], None, 1.0)
+        outcome = ask(
+            self._provider, request(readiness, context, self._seconds), lambda reply: _read(reply, eligible)
+        )
+        if outcome.value is None:
+            raise outcome.error or AssertionError
+        behaviour, reason = outcome.value
+        companions = [each.companion for each in readiness.pressed_for if each.behaviour == behaviour]
+        return Choice(behaviour, next((each for each in companions if each in eligible), None), None, reason)
+
+
+def request(readiness: Readiness, context: Context, seconds: float | None = None) -> Request:
+    offered: dict[str, dict[str, Any]] = {}
+    for pressure in readiness.pressed_for:  # strongest first, which is where a small model looks
+        offered.setdefault(pressure.behaviour, {"pressed": pressure.basis, "strength": pressure.strength})
+    for behaviour in readiness.stable:
+        offered.setdefault(behaviour, {})["stable"] = True
+    for support in readiness.supported:
+        offered.setdefault(support.behaviour, {}).setdefault("strength", support.strength)
+    eligible = readiness.eligible
+    names = [name for name in dict.fromkeys([*offered, *eligible]) if name in eligible]
+    message = {
+        "eligible": [
+            {"behaviour": name, **offered.get(name, {}), "means": context.guidance.get(name, "")}
+            for name in names
+        ],
+        # A host may say that it delivered anything at all, and that is its text, not ours.
+        "recent": [name for name in context.recent[-_RECENT:] if name in context.guidance],
+    }
+    schema = shapes.record(behaviour=shapes.one_of(names), reason=shapes.TEXT)
+    return Request(_SYSTEM, as_data(message), schema, _REPLY_TOKENS, seconds)
+
+
+def _read(reply: dict[str, Any], eligible: tuple[str, ...]) -> tuple[str, str | None]:
+    named, reason = reply.get("behaviour", reply.get("behavior")), reply.get("reason")
+    if not isinstance(named, str):
+        raise Unusable(["it names no behaviour"])
+    behaviour = {fold(name): name for name in eligible}.get(fold(named))
+    if behaviour is None:
+        raise Unusable([f"{clipped(named)!r} is not eligible"])
+    words = clipped(reason, _REASON) if isinstance(reason, str) else ""
+    return behaviour, "".join(filter(str.isprintable, words)) or None
