@@ -1,4 +1,4 @@
-"""Threads for slow work, kept apart by what they wait for, so that a silent database holds up nothing else."""
+"""Threads for slow work, kept apart by what they wait for: a silent database must hold up nothing else."""
 
 from __future__ import annotations
 

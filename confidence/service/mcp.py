@@ -1,4 +1,4 @@
-"""An MCP server, through which an agent reports each step and is told what to do next, and whether to stop."""
+"""An MCP server, to which an agent reports each step, to be told what to do next and whether to stop."""
 
 from __future__ import annotations
 

@@ -13,8 +13,8 @@ from ..narrative import FactValue, Turn
 from ..readiness import Readiness
 from ..schemas import ChatMessage, ConversationFile
 
-_TURN = {"question": "What changed on Tuesday?", "answer": "We shipped the new payment form."}
-_MESSAGES = [
+_TURN: Any = {"question": "What changed on Tuesday?", "answer": "We shipped the new payment form."}
+_MESSAGES: Any = [
     {"role": "assistant", "content": _TURN["question"]},
     {"role": "user", "content": _TURN["answer"]},
 ]
