@@ -36,7 +36,8 @@ def test_an_agent_is_advised_as_the_library_would_and_told_when_to_stop(facilita
     async def talk(client, call):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert list(tools) == ["report_step", "what_next"]
-        assert "$ref" not in json.dumps(schema := tools["report_step"].input_schema)
+        schema = tools["report_step"].input_schema
+        assert "$ref" not in json.dumps(schema)
         for turn in turns:
             jsonschema.validate({"investigation": "a", **turn}, schema)
         advice = [await call("report_step", investigation="a", **turn) for turn in turns]

@@ -49,7 +49,7 @@ def test_a_conversation_from_its_first_turn_to_its_deletion(serve, db_url, facil
     past = get("/v1/conversations/c/turns/3/explanation?why_not=conclude").json()
     assert (past["decision"], past["reproduced"]) == (decisions[2], True)
     rules = get(f"/v1/rules/{decisions[0]['rules_revision']}").json()["rules"]
-    assert server.http.post("/v1/check", json={"rules": rules}).json()["ok"]
+    assert server.http.post("/v1/check", json={"rules": rules}).json()["errors"] == 0
 
     server.turn("d", 1)
     first = get("/v1/conversations?limit=1").json()
@@ -86,7 +86,7 @@ def test_explain_and_check_answer_as_the_commands_do(service, cli, write):
     assert service.http.post("/v1/explain", json=asked).json() == printed
     text = "format: 1\nextends: default\nrules:\n  - {id: a, when: {progres: stalled}, supports: [pause]}\n"
     checked = service.http.post("/v1/check", json={"rules": text})
-    assert (checked.status_code, checked.json()["ok"]) == (200, False)
+    assert (checked.status_code, checked.json()["errors"]) == (200, 1)
     problem = checked.json()["problems"][0]
     assert (problem["line"], problem["column"], problem["help"]) == (4, 20, "Did you mean 'progress'?")
 
@@ -209,7 +209,7 @@ def test_an_experiment_assigns_by_unit_and_takes_outcomes(serve, db_url, write, 
         format: 1
         name: trial
         arms:
-          control: {weight: 0.5, rules: default, strategy: priority}
+          control: {weight: 0.5, rules: default, strategy: priority, deliver: false}
           sampled: {weight: 0.5, rules: default, strategy: weighted}
         """,
     )
@@ -218,17 +218,19 @@ def test_an_experiment_assigns_by_unit_and_takes_outcomes(serve, db_url, write, 
     assert set(arms) == {"control", "sampled"}
     for number, (unit, arm) in enumerate(zip(units, arms, strict=True)):
         assert server.turn(number, 1, {"unit": unit}).json()["experiment"]["arm"] == arm
-        assert server.turn(number, 2).json()["experiment"]["arm"] == arm
+        assert fault(server.turn(number, 1, {"unit": "another"})) == (409, "conflict", "unit")
+        for later in (2, 3, 4):
+            assert server.turn(number, later, {"question": "Why?"}).json()["experiment"]["arm"] == arm
         chat = server.http.post(
             f"/v1/conversations/m{number}/messages", json={"unit": unit, "messages": CHAT}
         )
         assert chat.json()["decisions"][-1]["experiment"]["arm"] == arm
-        assert server.http.get(f"/v1/conversations/{number}/turns/2/explanation").json()["reproduced"]
+        assert server.http.get(f"/v1/conversations/{number}/turns/4/explanation").json()["reproduced"]
 
     def report(id, **outcomes):
         return server.http.post(f"/v1/conversations/{id}/outcomes", json={"outcomes": outcomes})
 
-    assert [report(0, resolved=True).status_code for _ in range(2)] == [200, 200]
+    assert [report(0, resolved=True).json()["outcomes"]["resolved"] for _ in "12"] == ["recorded", "repeated"]
     assert fault(report("absent", resolved=True))[:2] == (404, "not_found")
     assert fault(report(0, resolved=[]))[:2] == (422, "invalid")
     assert (

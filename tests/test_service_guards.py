@@ -177,7 +177,7 @@ def test_no_request_can_name_a_file_or_a_model(service, facilitator, write):
         ]:
             assert service.http.post(f"/v1/{path}", json=body | named).status_code in (409, 422)
         for text in (file, f"format: 1\nextends: {file}\n"):
-            assert not service.http.post("/v1/check", json={"rules": text}).json()["ok"]
+            assert service.http.post("/v1/check", json={"rules": text}).json()["errors"]
         model.setblocking(False)
         with pytest.raises(BlockingIOError):
             model.accept()

@@ -6,6 +6,7 @@ import logging
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from .. import extras
 from ..errors import ConfidenceError
@@ -71,17 +72,25 @@ def command(
 
     guards = _guards(host, token, names)
     facilitator = Facilitator(rules, models.strategy_with(strategy, provider), engine=engine, watch=True)
-    steward = Steward(facilitator)
-    if experiment is not None:
-        from ..experiments.steward import ExperimentSteward
-
-        steward = ExperimentSteward.load(experiment, default=facilitator, engine=engine, watch=True)
+    steward = Steward(facilitator) if experiment is None else _experiment(experiment, facilitator, engine)
     requests_log.setLevel(logging.INFO if access_log else logging.WARNING)
     with running.listen(host, port) as listener, Store(db, steward) as store:
         kept = f"Conversations are kept in {database_of(store).name}."
         app = create_app(store, guards=guards, provider=provider)
         running.serve(app, listener, lambda url: note(f"Listening on {url}\n{kept}"))
     return 0
+
+
+def _experiment(file: str, facilitator: Facilitator, engine: str | None) -> Steward:
+    """The control serves whatever is outside the experiment, unless other rules or a strategy were named."""
+    from ..experiments.steward import ExperimentSteward
+
+    sources = map(click.get_current_context().get_parameter_source, ("rules", "strategy"))
+    named = any(source is not ParameterSource.DEFAULT for source in sources)
+    steward = ExperimentSteward.load(file, facilitator if named else None, engine=engine, watch=True)
+    for warning in steward.definition.warnings:
+        note(warning)
+    return steward
 
 
 def _guards(host: str, token: str | None, names: tuple[str, ...]) -> Guards:

@@ -64,10 +64,7 @@ def publish(app: FastAPI, more_keys: Mapping[str, Mapping[str, Any]], *, needs_t
         schemas = _schemas()
         for name in ("NumberedTurn", "Messages"):
             schemas[name]["properties"] |= more_keys
-        schemas["Decision"]["properties"]["experiment"] = {
-            "type": ["object", "null"],
-            "description": "Only in an experiment: the arm, and whether to deliver this decision.",
-        }
+        schemas["Decision"]["properties"]["experiment"] = {"$ref": _SCHEMAS + "Exposure"}
         made["components"] = {"schemas": schemas}
         if needs_token:
             made["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
@@ -80,9 +77,9 @@ def publish(app: FastAPI, more_keys: Mapping[str, Mapping[str, Any]], *, needs_t
 
 
 def _schemas() -> dict[str, Any]:
-    from pydantic import BaseModel
-    from pydantic.json_schema import models_json_schema
+    from pydantic import BaseModel, TypeAdapter
 
+    from ..experiments.exposure import Exposure
     from ..investigation.requests import StartCaseRequest, UpdateCaseRequest
     from . import models
 
@@ -91,8 +88,6 @@ def _schemas() -> dict[str, Any]:
         for each in vars(models).values()
         if isinstance(each, type) and issubclass(each, BaseModel) and each.__module__ == models.__name__
     ]
-    wanted = [*own, StartCaseRequest, UpdateCaseRequest]
-    _, found = models_json_schema(
-        [(each, "validation") for each in wanted], ref_template=_SCHEMAS + "{model}"
-    )
-    return dict(found["$defs"])
+    wanted = [*own, StartCaseRequest, UpdateCaseRequest, Exposure]
+    adapters: list[Any] = [(each, "validation", TypeAdapter(each)) for each in wanted]
+    return dict(TypeAdapter.json_schemas(adapters, ref_template=_SCHEMAS + "{model}")[1]["$defs"])

@@ -123,8 +123,10 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
     async def report_outcomes(id: Id, request: Request) -> Response:
         """Say how a conversation in an experiment turned out. Late and repeated reports are safe."""
         data = await bodies.read_json(request)
-        bodies.only(data, "outcomes")
+        bodies.only(data, "outcomes", "at")
         outcomes = bodies.needed(data, "outcomes", 'each metric with its value, such as {"resolved": true}')
-        return bodies.reply(await lane.run(steward.report, database_of(store), _decoded(id), outcomes))
+        return bodies.reply(
+            await lane.run(steward.report, database_of(store), _decoded(id), outcomes, data.get("at"))
+        )
 
     return router

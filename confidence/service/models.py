@@ -64,12 +64,14 @@ class RuleText(BaseModel):
 class Outcomes(BaseModel):
     model_config = _such_as({"outcomes": {"resolved": True, "rating": 4}})
     outcomes: dict[str, bool | float]
+    at: str | None = Field(None, description="When it happened, in RFC 3339, if that was not just now.")
 
 
 class Reported(BaseModel):
-    """The outcomes as they now stand."""
-
-    model_config = ConfigDict(extra="allow")
+    id: str
+    experiment: str | None
+    arm: str | None
+    outcomes: dict[str, str] = Field(description="For each: recorded, repeated, corrected, late or ignored.")
 
 
 class Decisions(BaseModel):
@@ -124,9 +126,12 @@ class StoredRules(BaseModel):
 
 
 class Checked(BaseModel):
-    """As `confidence check --json` prints it."""
+    """As `confidence check --json` prints it. The rules can be used if there are no `errors`."""
 
     model_config = ConfigDict(extra="allow")
+    errors: int
+    warnings: int
+    rules_revision: str | None
     problems: list[Problem]
 
 

@@ -77,6 +77,10 @@ def of_turn(data: Turn | Mapping[str, Any]) -> Entry:
     return Entry(turn, as_json(turn))
 
 
+def opening(goal: object, facts: object) -> str:
+    return of_turn({"goal": goal, "facts": facts}).text
+
+
 def _refuse_infinite_facts(turn: Turn) -> None:
     for name, value in (turn.facts or {}).items():
         if isinstance(value, float) and value - value != 0:

@@ -18,7 +18,6 @@ from ..assessment.memory import Memory
 from ..decision import Decision
 from ..errors import InputError, RuleError
 from ..explanation import explain_moment
-from ..facilitator import new_course
 from ..narrative import Turn, parse_turn
 from ..readiness import Readiness
 from ..reading import Assessment
@@ -31,6 +30,7 @@ from ..vocabulary import counted
 from .database import Database
 from .errors import NotFoundError, StoreError
 from .reader import find, turns_between
+from .states import begun
 from .store import decision_from
 from .tables import rules
 
@@ -72,18 +72,21 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
         row = find(connection, id)
         if number > row.turn:
             raise NotFoundError(f"the conversation has only {counted(row.turn, 'turn')}", ("turn",))
-        course = new_course(id, **json.loads(row.opening))
+        course = begun(id, row.opening).course
         course.assessor = assessor = _AsAssessed(course.saved.memory)
         evaluators: dict[str, Evaluator] = {}
         for past in turns_between(connection, row.number, 0, number):
             if (revision := past.rules_revision) not in evaluators:
                 text = connection.execute(select(rules.c.yaml).filter_by(revision=revision)).scalar_one()
                 evaluators[revision] = _evaluator(text)
-            assessor.stored = stored = decision_from(past.decision)
+            data = json.loads(past.decision)
+            assessor.stored = stored = decision_from(data)
             strategy = _strategy(past, stored, again=past.turn == number)
             moment, decision = course.take(
                 parse_turn(json.loads(past.content)), evaluators[revision], strategy
             )
+            if not data.get("experiment", {}).get("deliver", True):
+                course.saved.selected = None  # advice that was withheld was not delivered
     try:
         explanation = explain_moment(moment, decision, evaluators[revision].rules, why_not)
     except InputError as error:
@@ -91,7 +94,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
     same = all(
         getattr(decision, key) == getattr(stored, key) for key in ("readiness", "behaviour", "companion")
     )
-    return {"decision": json.loads(past.decision), "reproduced": same, "explanation": explanation}
+    return {"decision": data, "reproduced": same, "explanation": explanation}
 
 
 def _strategy(past: Row[Any], stored: Decision, *, again: bool) -> Strategy:

@@ -70,6 +70,10 @@ class Recent:
             self._size += live.size
 
 
+def begun(id: str, opening: str) -> Live:
+    return Live(new_course(id, **json.loads(opening)), record_bytes=len(opening))
+
+
 def head_of(course: Course) -> str:
     state = course.saved
     return saved.to_json(replace(state, memory=replace(state.memory, record=Record())))
@@ -100,7 +104,7 @@ def _rebuilt(connection: Connection, row: Row[Any], live: Live | None) -> Live:
             state = connection.scalar(select(checkpoints.c.state).filter_by(conversation=row.number)) or ""
             live = Live(Course(saved.from_json(state)), record_bytes=len(state))
         else:
-            live = Live(new_course(row.id, **json.loads(row.opening)), record_bytes=len(row.opening))
+            live = begun(row.id, row.opening)
         missed = turns_from(row.checkpoint_turn)
     course = live.course
     for number, stamp, content in missed:

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from ..deciding import Moment
+from ..conversation import Course
 from ..decision import Decision
 from ..facilitator import Facilitator
-from ..narrative import Turn
 from .errors import ConflictError
 
 if TYPE_CHECKING:
@@ -50,17 +49,17 @@ class Steward:
         """All that it may name, for whoever watches over their rule files."""
         return (self.default,)
 
-    def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any]) -> Facilitator:
-        """Who decides this write. `notes` is empty at a conversation's first; `given` holds any of `keys`."""
+    def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any], new: bool) -> Facilitator:
+        """Who decides this call, which may be a repeat. `given` holds any of `keys`."""
         return self.default
 
-    def decided(self, notes: Notes, turn: Turn, moment: Moment, decision: Decision) -> Mapping[str, Any]:
-        """Keys to lay over the decision that is stored and returned. The moment is good only until then."""
+    def decided(self, notes: Notes, course: Course, decision: Decision) -> Mapping[str, Any]:
+        """Keys to lay over the decision that is stored and returned."""
         return {}
 
     def committing(self, connection: Connection, written: Written) -> None:
         """Rows that are written here commit with the turn, or not at all."""
 
-    def report(self, database: Database, id: str, outcomes: Any) -> dict[str, Any]:
+    def report(self, database: Database, id: object, outcomes: object, at: object = None) -> dict[str, Any]:
         """Keep what a host says of how a conversation turned out, and give what to answer."""
         raise ConflictError("have nowhere to go: the service was started without --experiment", ("outcomes",))

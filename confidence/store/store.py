@@ -19,7 +19,8 @@ from ..facilitator import Facilitator
 from ..narrative import FactValue, Turn
 from ..transcripts.transcript import parse_each
 from . import entries
-from .entries import count, stored_id
+from .entries import count
+from .entries import stored_id as stored_id
 from .errors import NotFoundError
 from .steward import Steward
 
@@ -161,12 +162,18 @@ def add_messages(
     given: Mapping[str, Any] | None = None,
 ) -> Answer:
     known, start = stored_id(id), count(offset, "offset", 0)
-    opening = entries.of_turn({"goal": goal, "facts": facts}).text
+    opening = entries.opening(goal, facts)
     try:
         checked = parse_each([messages] if isinstance(messages, Mapping) else messages, entries.of_message)
     except InputError as error:
         raise error.under("messages") from None
     return store._writer.messages(known, start, checked, opening, given or {})
+
+
+def open_conversation(
+    store: Store, id: object, goal: object, facts: object, given: Mapping[str, Any] | None = None
+) -> Answer:
+    return store._writer.open(stored_id(id), entries.opening(goal, facts), given or {})
 
 
 def check_health(store: Store) -> None:
@@ -191,9 +198,10 @@ def _adapter() -> TypeAdapter[Decision]:
     return TypeAdapter(Decision)
 
 
-def decision_from(text: str) -> Decision:
-    return _adapter().validate_python(json.loads(text))
+def decision_from(data: object) -> Decision:
+    return _adapter().validate_python(data)
 
 
 def _decisions(answer: Answer) -> list[Decision]:
-    return [*map(decision_from, answer.texts[: len(answer.texts) - len(answer.fresh)]), *answer.fresh]
+    repeated = answer.texts[: len(answer.texts) - len(answer.fresh)]
+    return [decision_from(json.loads(text)) for text in repeated] + answer.fresh

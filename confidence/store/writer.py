@@ -21,7 +21,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from .. import saved
 from ..decision import Decision
-from ..facilitator import new_course, parts
+from ..facilitator import parts
 from ..narrative import Turn
 from ..rulebase.evaluator import Evaluator
 from ..rulebase.export import to_yaml
@@ -33,7 +33,7 @@ from . import migrations, states
 from .database import Database
 from .entries import Entry, as_json, same
 from .errors import ConflictError, StoreError
-from .steward import Steward, Written
+from .steward import Notes, Steward, Written
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
@@ -55,10 +55,13 @@ class Answer:
     fresh: list[Decision] = field(default_factory=list)
     turn: int = 0
     message_count: int = 0
+    notes: Notes = field(default_factory=dict)
 
 
-# Compares a call with what is stored. Gives the decisions that it repeats, and the entries that are new.
-Sift = Callable[[Connection, Row[Any] | None], tuple[list[str], Sequence[Entry]]]
+# Compares a call with what is stored. Gives the decisions that it repeats, and the entries to write,
+# or None if there is nothing to write.
+Sifted = tuple[list[str], Sequence[Entry] | None]
+Sift = Callable[[Connection, Row[Any] | None], Sifted]
 
 
 class _Overtaken(Exception):
@@ -75,7 +78,7 @@ class Writer:
         self._lock = threading.Lock()
 
     def turn(self, id: str, number: int, entry: Entry, given: Mapping[str, Any]) -> Answer:
-        def sift(connection: Connection, row: Row[Any] | None) -> tuple[list[str], Sequence[Entry]]:
+        def sift(connection: Connection, row: Row[Any] | None) -> Sifted:
             expected = (row.turn if row else 0) + 1
             if number == expected:
                 return [], [entry]
@@ -88,22 +91,32 @@ class Writer:
             if not entry.repeats(content):
                 cause = f"{number} is already stored, with other content: the next is {expected}"
                 raise ConflictError(cause, ("turn",), expected)
-            return [decision], []
+            return [decision], None
 
         return self._add(id, sift, "{}", given)
 
     def messages(
         self, id: str, offset: int, entries: Sequence[Entry], opening: str, given: Mapping[str, Any]
     ) -> Answer:
-        def sift(connection: Connection, row: Row[Any] | None) -> tuple[list[str], Sequence[Entry]]:
+        def sift(connection: Connection, row: Row[Any] | None) -> Sifted:
             held = row.message_count if row else 0
             if offset > held:
                 raise ConflictError(f"{offset} would leave a gap: the next is {held}", ("offset",), held)
             if row is None:
-                return [], entries
+                return [], entries or None
             _require_same_opening(opening, row.opening, held)
             known = entries[: held - offset]
-            return _repeated(connection, row, offset, known) if known else [], entries[len(known) :]
+            return _repeated(connection, row, offset, known) if known else [], entries[len(known) :] or None
+
+        return self._add(id, sift, opening, given)
+
+    def open(self, id: str, opening: str, given: Mapping[str, Any]) -> Answer:
+        """A conversation with no turn yet, unless it is there already."""
+
+        def sift(connection: Connection, row: Row[Any] | None) -> Sifted:
+            if row:
+                _require_same_opening(opening, row.opening, row.message_count)
+            return [], None if row else []
 
         return self._add(id, sift, opening, given)
 
@@ -127,17 +140,18 @@ class Writer:
                 raise migrations.other_format(found.version_num if found else None)
             row = None if found.number is None else found
             repeated, entries = sift(connection, row)
-            answer = Answer(repeated, [], row.turn if row else 0, row.message_count if row else 0)
-            if not entries:
+            answer = (
+                Answer(repeated, [], row.turn, row.message_count, json.loads(row.notes)) if row else Answer()
+            )
+            facilitator = self._steward.facilitator(id, answer.notes, given, row is None)
+            if entries is None:
                 return answer
             check_length(answer.turn + turns_in([entry.step for entry in entries]))
-            if row:
-                live = states.restore(connection, row, self.recent.take(id))
-            else:
-                live = states.Live(new_course(id, **json.loads(opening)), record_bytes=len(opening))
-        notes = json.loads(row.notes) if row else {}
-        evaluator, strategy = parts(self._steward.facilitator(id, notes, given))
-        change = _Change(Written(0, id, row is None, notes, [], datetime.now(UTC)), os.urandom(8).hex())
+            live = states.restore(connection, row, self.recent.take(id)) if row else states.begun(id, opening)
+        evaluator, strategy = parts(facilitator)
+        change = _Change(
+            Written(0, id, row is None, answer.notes, [], datetime.now(UTC)), os.urandom(8).hex()
+        )
         for entry in entries:
             self._decide(entry, live, evaluator, strategy, change, answer)
         self._commit(row, opening, live, evaluator, change, answer)
@@ -158,9 +172,9 @@ class Writer:
             change.messages.append({"position": position, "content": entry.text})
             answer.message_count += 1
         for turn in live.course.turns([entry.step]):
-            moment, decision = live.course.take(turn, evaluator, strategy)
+            _, decision = live.course.take(turn, evaluator, strategy)
             data = decision.to_dict()
-            data.update(self._steward.decided(change.written.notes, turn, moment, decision))
+            data.update(self._steward.decided(change.written.notes, live.course, decision))
             content, text = entry.text if position is None else as_json(turn), as_json(data)
             change.written.decisions.append(data)
             change.turns.append(
@@ -196,7 +210,7 @@ class Writer:
         values = {
             "turn": answer.turn,
             "message_count": answer.message_count,
-            "behaviour": live.course.saved.selected,
+            "behaviour": answer.fresh[-1].behaviour if answer.fresh else row and row.behaviour,
             "notes": as_json(written.notes),
             "head": head,
             "stamp": change.stamp,
