@@ -1,0 +1,150 @@
+"""An experiment as a host in Python runs it."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import TypeAdapter
+
+from .. import extras
+from ..conversation import off_the_loop
+from ..errors import InputError
+from ..narrative import FactValue, Turn
+from ..store import store as stores
+from ..store.entries import stored_id
+from ..store.store import DEFAULT, Store
+from .assignment import Assignment
+from .exposure import ExperimentDecision
+from .steward import ExperimentSteward, require_same_unit
+
+if TYPE_CHECKING:
+    from ..store.writer import Answer
+
+
+class Experiment:
+    """An A/B test, as its file declares it. One may serve any number of threads.
+
+    `db` is a SQLite file or a `postgresql://` URL, which any number of processes may share. It is opened when
+    it is first needed, so `assign` works without one. With `watch`, the arms' rule files reload.
+    """
+
+    def __init__(
+        self,
+        file: str | os.PathLike[str],
+        db: str | os.PathLike[str] = DEFAULT,
+        *,
+        engine: str | None = None,
+        watch: bool = False,
+    ):
+        if not isinstance(file, str | os.PathLike):
+            raise InputError("must be the path of an experiment file", ("file",))
+        self._steward = ExperimentSteward.load(file, engine=engine, watch=watch)
+        self._db = db
+        self._store: Store | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return self._steward.definition.name
+
+    def assign(self, id: str | int) -> Assignment:
+        """The `id`, `bucket` and `arm` that a new conversation or unit would get. Nothing is stored."""
+        return self._steward.definition.assign(id)
+
+    def start(
+        self,
+        id: str | int | None = None,
+        *,
+        unit: str | int | None = None,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
+    ) -> ExperimentConversation:
+        """A new conversation, in the arm of its `unit` or else of its id. A stored one carries on."""
+        store, given = self._opened(), {"unit": unit}
+        id = os.urandom(8).hex() if id is None else id
+        answer = stores.open_conversation(store, id, goal, facts, given)
+        require_same_unit(answer.notes, given)
+        place = self._steward.arm_of(answer.notes), self._steward.delivers(answer.notes)
+        return ExperimentConversation(store, stored_id(id), answer, *place)
+
+    def record(
+        self, id: str | int, outcomes: Mapping[str, bool | float], *, at: datetime | str | None = None
+    ) -> dict[str, Any]:
+        """Report how a conversation turned out, and when if not just now. It is safe to repeat."""
+        return self._steward.report(stores.database_of(self._opened()), id, outcomes, at)
+
+    def report(self) -> dict[str, Any]:
+        """What `confidence experiment report --json` prints."""
+        from .report import report_of
+
+        return report_of(self._steward.definition, stores.database_of(self._opened()))
+
+    def close(self) -> None:
+        with self._opening:
+            if self._store:
+                self._store.close()
+            self._store = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _opened(self) -> Store:
+        with self._opening:
+            if self._store is None:
+                extras.require("experiments", "sqlalchemy", "alembic")
+                self._store = Store(self._db, self._steward)
+            return self._store
+
+
+class ExperimentConversation:
+    """Made by `Experiment.start`. Each turn is stored before its decision is returned.
+
+    `arm` is None outside the experiment. Where `deliver` is false, the host does as it did before.
+    """
+
+    def __init__(self, store: Store, id: str, stored: Answer, arm: str | None, deliver: bool):
+        self.id = id
+        self.arm = arm
+        self.deliver = deliver
+        self._store = store
+        self._turn, self._messages = stored.turn, stored.message_count
+        self._lock = threading.RLock()
+
+    @property
+    def turn(self) -> int:
+        """How many turns it has had."""
+        return self._turn
+
+    def step(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
+        """Take one turn and decide. A turn that is refused changes nothing."""
+        with self._lock:
+            return self._taken(stores.add_turn(self._store, self.id, self._turn + 1, turn))[0]
+
+    def feed(self, messages: Iterable[Any]) -> list[ExperimentDecision]:
+        """Take new chat messages, and give a decision for each turn that they end."""
+        with self._lock:
+            return self._taken(stores.add_messages(self._store, self.id, self._messages, messages))
+
+    async def astep(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
+        return await off_the_loop(self.step, turn)
+
+    async def afeed(self, messages: Iterable[Any]) -> list[ExperimentDecision]:
+        return await off_the_loop(self.feed, messages)
+
+    def _taken(self, answer: Answer) -> list[ExperimentDecision]:
+        self._turn, self._messages = answer.turn, answer.message_count
+        return [_adapter().validate_python(json.loads(text)) for text in answer.texts]
+
+
+@cache
+def _adapter() -> TypeAdapter[ExperimentDecision]:
+    return TypeAdapter(ExperimentDecision)

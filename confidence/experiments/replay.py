@@ -1,0 +1,215 @@
+"""Replays recorded conversations through every arm, to see where the arms would have parted.
+
+Conversations go to the workers in batches, a few at a time, and come back in order. So memory does not grow
+with the file, and the result is the same for any number of jobs.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from dataclasses import dataclass, field
+from multiprocessing import get_context, parent_process
+from typing import Any
+
+from ..decision import Decision
+from ..errors import ConfidenceError
+from ..facilitator import Facilitator, new_course, parts
+from ..narrative import Turn
+from ..rulebase.export import to_yaml
+from ..rulebase.loader import load_text
+from ..transcripts.transcript import Transcript
+from ..vocabulary import NOTHING_DELIVERED, clipped
+from .definition import Definition
+
+CAVEAT = (
+    "Replay shows what each arm would have chosen. It cannot show how users would have reacted: every "
+    "recorded reply answers what was really said. Only a live experiment can tell which arm helps more."
+)
+_BATCH = 200  # steps: enough to be worth the journey to a worker, and few enough to share out evenly
+_AHEAD = 4  # batches for each worker
+_QUOTED = 200
+
+Recipe = tuple[str, str, Mapping[str, Any], bool]  # an arm's name, resolved rules, strategy and `deliver`
+
+
+@dataclass(slots=True)
+class Tally:
+    conversations: int = 0
+    turns: int = 0
+    differing: int = 0
+    chosen: Counter[tuple[str, str, str]] = field(
+        default_factory=Counter
+    )  # arm, the control's choice, its own
+    reworded: Counter[str] = field(default_factory=Counter)  # the same behaviour, with other guidance
+    warnings: Counter[tuple[str, str]] = field(default_factory=Counter)
+    differences: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, other: Tally, keep: int) -> None:
+        self.conversations += other.conversations
+        self.turns += other.turns
+        self.differing += other.differing
+        self.chosen.update(other.chosen)
+        self.reworded.update(other.reworded)
+        for key, turns in other.warnings.items():
+            if key in self.warnings or len(self.warnings) < 20:
+                self.warnings[key] += turns
+        self.differences += other.differences[: keep - len(self.differences)]
+
+
+class _Replayer:
+    def __init__(self, recipes: list[Recipe], engine: str | None):
+        self._arms = {
+            name: (*parts(Facilitator(load_text(rules), strategy, engine=engine)), deliver)
+            for name, rules, strategy, deliver in recipes
+        }
+
+    def batch(self, transcripts: list[Transcript]) -> Tally:
+        tally = Tally(len(transcripts))
+        for transcript in transcripts:
+            for taken in zip(*[self._replay(arm, transcript) for arm in self._arms], strict=True):
+                self._count(
+                    tally, taken[0][0], dict(zip(self._arms, [each for _, each in taken], strict=True))
+                )
+        return tally
+
+    def _replay(self, arm: str, transcript: Transcript) -> Iterator[tuple[Turn, Decision]]:
+        evaluator, strategy, deliver = self._arms[arm]
+        course = new_course(transcript.id, transcript.goal, transcript.facts)
+        for turn in course.turns(transcript.steps):
+            decision = course.take(turn, evaluator, strategy)[1]
+            if not deliver:
+                course.saved.selected = decision.companion = None
+                decision.behaviour, decision.guidance = NOTHING_DELIVERED, ""
+                decision.reason = "A holdout is given no advice."
+            yield turn, decision
+
+    def _count(self, tally: Tally, turn: Turn, decisions: dict[str, Decision]) -> None:
+        control = next(iter(decisions.values()))
+        tally.turns += 1
+        for arm, decision in decisions.items():
+            tally.chosen[arm, control.behaviour, decision.behaviour] += 1
+            tally.reworded[arm] += (
+                decision.behaviour == control.behaviour and decision.guidance != control.guidance
+            )
+            for warning in decision.warnings:
+                tally.warnings[arm, warning] += 1
+        # A holdout differs from every other arm at every turn, which would bury the differences that matter.
+        advice = {decision.behaviour for arm, decision in decisions.items() if self._arms[arm][2]}
+        if len(advice) > 1:
+            tally.differing += 1
+            tally.differences.append(
+                {
+                    "conversation_id": control.conversation_id,
+                    "turn": control.turn,
+                    "answer": clipped(turn.answer or "", _QUOTED),
+                    "arms": {
+                        arm: {"behaviour": each.behaviour, "companion": each.companion, "reason": each.reason}
+                        for arm, each in decisions.items()
+                    },
+                }
+            )
+
+
+def replayed(
+    definition: Definition, transcripts: Iterable[Transcript], jobs: int = 1, engine: str | None = None
+) -> Iterator[Tally]:
+    """A tally for each batch of conversations, in the order of the file."""
+    # The rules travel as text, so that a file that is saved meanwhile cannot set the workers at odds.
+    recipes = [(arm.name, to_yaml(arm.rules), arm.strategy, arm.deliver) for arm in definition.arms]
+    replayer = _Replayer(recipes, engine)  # here too, so that whatever is wrong is said once, and plainly
+    if jobs == 1:
+        yield from map(replayer.batch, _batches(transcripts))
+        return
+    # A fork would copy the progress bar's lock in whatever state its thread had left it.
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (recipes, engine))
+    pending: deque[Future[Tally]] = deque()
+    try:
+        for batch in _batches(transcripts):
+            pending.append(pool.submit(_work, batch))
+            if len(pending) >= jobs * _AHEAD:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor:
+        raise ConfidenceError(
+            "a worker ended unexpectedly, perhaps for lack of memory. Try fewer --jobs"
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(transcripts: Iterable[Transcript]) -> Iterator[list[Transcript]]:
+    batch, steps = [], 0
+    for transcript in transcripts:
+        batch.append(transcript)
+        if (steps := steps + len(transcript.steps)) >= _BATCH:
+            yield batch
+            batch, steps = [], 0
+    if batch:
+        yield batch
+
+
+_worker: _Replayer
+
+
+def _start_worker(recipes: list[Recipe], engine: str | None) -> None:
+    global _worker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _worker = _Replayer(recipes, engine)
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would otherwise wait for ever on a parent that was killed."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(batch: list[Transcript]) -> Tally:
+    return _worker.batch(batch)
+
+
+def summary(definition: Definition, tally: Tally) -> dict[str, Any]:
+    arms = []
+    for arm in definition.arms:
+        own = [
+            (control, its, turns)
+            for (name, control, its), turns in tally.chosen.most_common()
+            if name == arm.name
+        ]
+        behaviours: Counter[str] = Counter()
+        for _, behaviour, turns in own:
+            behaviours[behaviour] += turns
+        changes = [
+            {"control": control, "arm": its, "turns": turns} for control, its, turns in own if control != its
+        ]
+        agreed = sum([turns for control, its, turns in own if control == its])
+        arms.append(
+            {
+                "name": arm.name,
+                "deliver": arm.deliver,
+                "agreement": agreed / tally.turns if tally.turns else None,
+                "other_guidance": tally.reworded[arm.name],
+                "behaviours": dict(behaviours.most_common()),
+                "changes": changes,
+                "warnings": {
+                    text: turns for (name, text), turns in tally.warnings.items() if name == arm.name
+                },
+            }
+        )
+    return {
+        "format": 1,
+        "experiment": definition.name,
+        "conversations": tally.conversations,
+        "turns": tally.turns,
+        "differing_turns": tally.differing,
+        "arms": arms,
+        "differences": tally.differences,
+        "caveat": CAVEAT,
+    }
