@@ -1,11 +1,17 @@
-"""Real databases and real server processes. A test module asks for these with `pytest_plugins`."""
+"""Real databases and real server processes. A test module asks for these with `pytest_plugins`.
 
+PYTEST_DONT_REWRITE, since those modules have imported it before pytest could.
+"""
+
+import json
 import os
 import re
 import subprocess
 import sys
+import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import httpx
@@ -36,6 +42,26 @@ def fault(reply):
     assert reply.headers["content-type"] == "application/json"
     assert error["message"]
     return reply.status_code, error["code"], error["field"]
+
+
+@contextmanager
+def made_up_model(answer):
+    """An OpenAI-style server, whose replies `answer` makes from the messages. Gives its URL."""
+
+    class Model(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            choice = {"message": {"content": answer(asked["messages"])}, "finish_reason": "stop"}
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Model) as model:
+        threading.Thread(target=model.serve_forever, args=(0.02,)).start()
+        try:
+            yield f"http://127.0.0.1:{model.server_port}/v1"
+        finally:
+            model.shutdown()
 
 
 class Server:

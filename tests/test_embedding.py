@@ -5,12 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
-import threading
 import tomllib
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from serving import ROOT, environment
+from serving import ROOT, environment, made_up_model
 
 from confidence.store import Store
 
@@ -37,26 +35,9 @@ def blocks(page, language):
 
 
 def test_the_chat_loop_puts_guidance_in_the_system_prompt(run, facilitator):
-    asked = []
-
-    class Model(BaseHTTPRequestHandler):
-        def do_POST(self):
-            asked.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"])
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(b'{"choices": [{"message": {"content": "What else?"}}]}')
-
-    said = "The pump stops at night.\n" * 5
-    with HTTPServer(("127.0.0.1", 0), Model) as model:
-        threading.Thread(target=model.serve_forever, daemon=True).start()
-        run(
-            sys.executable,
-            EXAMPLES / "chat_loop.py",
-            f"http://127.0.0.1:{model.server_port}",
-            "m",
-            typed=said,
-        )
-        model.shutdown()
+    asked, said = [], "The pump stops at night.\n" * 5
+    with made_up_model(lambda messages: asked.append(messages) or "What else?") as url:
+        run(sys.executable, EXAMPLES / "chat_loop.py", url, "made-up", typed=said)
     assert len(asked) == 5
     for system, *history in asked:
         assert system["content"].endswith(facilitator.decide(history).guidance)

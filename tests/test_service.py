@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
-from serving import CHECKOUT, environment, fault
+from serving import CHECKOUT, environment, fault, made_up_model
 
 pytest_plugins = ["serving"]
 
@@ -238,6 +238,31 @@ def test_an_experiment_assigns_by_unit_and_takes_outcomes(serve, db_url, write, 
     )
 
 
+def test_a_case_goes_on_through_a_models_failure(serve):
+    analysis = {"findings": [{"text": "The tank leaks"}], "unknowns": [{"question": "Where is the hole?"}]}
+    reply = [json.dumps(analysis)]
+    with made_up_model(lambda messages: reply[0]) as url:
+        server = serve("--model", "made-up", "--url", url)
+
+        def send(path, **body):
+            return server.http.post(f"/v1/cases/{path}", json=body)
+
+        started = send("start", scenario="The tank leaks.").json()
+        assert started["success"]
+        assert "Where is the hole?" in [node["label"] for node in started["situationGraph"]["nodes"]]
+        reply[0] = "Not JSON."
+        failed = send("update", state=started["state"], answer="It is wet in zanzibar.")
+        assert fault(failed) == (502, "invalid_reply", "")
+        assert "zanzibar" in json.dumps(failed.json()["state"])
+        reply[0] = json.dumps({"findings": [{"text": "The seam is wet"}]})
+        updated = send("update", state=failed.json()["state"], answer="Along the seam.").json()
+        assert updated["success"]
+        assert updated["nodeChanges"]["added"]
+        assert fault(send("update", answer="a")) == (422, "invalid", "state")
+        assert fault(send("start", scenario="a", url=url)) == (422, "invalid", "url")
+    assert "zanzibar" not in server.log
+
+
 def test_schemathesis_finds_no_fault_and_no_reply_outside_the_schema(serve, db_url, tmp_path):
     server = serve("--db", db_url)
     server.turn("0", 1, CHECKOUT["turns"][0])
@@ -262,4 +287,6 @@ def test_schemathesis_finds_no_fault_and_no_reply_outside_the_schema(serve, db_u
         text=True,
     )
     assert ran.returncode == 0, ran.stdout + ran.stderr
-    assert len(server.http.get("/v1/conversations").json()["conversations"]) > 1  # it got past the checks
+    metrics = server.http.get("/metrics").text
+    for route in ("decide", "check", "explain", "conversations/{id}", "conversations/{id}/messages"):
+        assert f'route="/v1/{route}",status="200"' in metrics  # not only refusals were looked at

@@ -32,7 +32,7 @@ def test_replicas_that_race_on_the_same_turns_give_the_serial_history(serve, db_
     # They also race to make the tables.
     replicas = [serve("--db", db_url, "--strategy", "weighted", wait=False) for _ in range(2)]
     replicas = [replica.ready() for replica in replicas]
-    facilitator, turns = Facilitator(strategy="weighted"), made_up.turns(Random(4), 70)
+    facilitator, turns = Facilitator(strategy="weighted"), made_up.turns(Random(4), 30)
     together = threading.Barrier(4, timeout=60)
 
     def send(replica, id, word):

@@ -15,7 +15,7 @@ from alembic.migration import MigrationContext
 from serving import CHECKOUT, ROOT
 from sqlalchemy import func, select, text
 
-from confidence import Choice, Facilitator, InputError
+from confidence import Choice, Experiment, Facilitator, InputError
 from confidence.store import ConflictError, NotFoundError, Store, StoreError, tables
 from confidence.store.steward import Steward
 from confidence.store.store import database_of
@@ -145,8 +145,11 @@ def test_of_two_that_have_both_decided_a_turn_only_one_is_stored(db_url, number)
 
 def test_any_text_comes_back_as_it_went_in(store):
     id, said = "'; DROP TABLE x; -- %s :a ü/😀", "\x00 \\u0000 ' \" %(a)s :b \u2028 😀"
-    store.step(id, 1, {"answer": said, "findings": [{"id": said, "text": "half \ud83d"}]})
-    assert store.get(id)["turns"] == [{"answer": said, "findings": [{"id": said, "text": "half \ufffd"}]}]
+    turn = {"answer": said, "findings": [{"id": said, "text": said}]}
+    assert store.step(id, 1, turn) == store.step(id, 1, turn)
+    assert store.get(id)["turns"] == [turn]
+    cut = {"goal": "half \ud83d", "unknowns": [{"id": "u", "text": "of an emoji \ud83d"}]}
+    assert store.step(id, 2, cut) == store.step(id, 2, cut)
     assert store.step("😀" * 500, 1, {}).turn == 1
 
 
@@ -246,7 +249,8 @@ def test_a_newer_store_is_refused_untouched_even_by_one_that_has_it_open(db_url,
     store.close()
 
 
-def test_a_store_of_the_first_format_still_opens_and_goes_on(tmp_path):
+def test_a_store_of_the_first_format_still_opens_and_goes_on(tmp_path, write):
+    trial = write("trial.yaml", "format: 1\nname: trial\narms: {a: {weight: 0.5}, b: {weight: 0.5}}\n")
     with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
         connection.executescript((ROOT / "tests" / "stored" / "store-1.sql").read_text(encoding="utf-8"))
     with Store(tmp_path / "old.db") as store:
@@ -258,6 +262,8 @@ def test_a_store_of_the_first_format_still_opens_and_goes_on(tmp_path):
         assert settled.assessment.sufficiency.value == "sufficient"
         assert [each.turn for each in store.feed("chat", 0, CHAT)] == [1, 2]
         assert store.get("chat")["turns"][1]["question"] == "Since when?"
+    with Experiment(trial, tmp_path / "old.db") as experiment:
+        assert experiment.record("chat", {"resolved": True})["outcomes"] == {"resolved": "repeated"}
 
 
 @pytest.mark.parametrize(

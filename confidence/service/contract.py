@@ -88,6 +88,6 @@ def _schemas() -> dict[str, Any]:
         for each in vars(models).values()
         if isinstance(each, type) and issubclass(each, BaseModel) and each.__module__ == models.__name__
     ]
-    wanted = [*own, StartCaseRequest, UpdateCaseRequest, Exposure]
+    wanted: list[Any] = [*own, StartCaseRequest, UpdateCaseRequest, Exposure]
     adapters: list[Any] = [(each, "validation", TypeAdapter(each)) for each in wanted]
     return dict(TypeAdapter.json_schemas(adapters, ref_template=_SCHEMAS + "{model}")[1]["$defs"])
