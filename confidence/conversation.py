@@ -63,9 +63,11 @@ class Course:
 
     def opening(self, evaluator: Evaluator, strategy: Strategy) -> Decision:
         """The decision before any turn. It changes nothing."""
+        return deciding.decide(self.opening_moment(evaluator.rules), evaluator, strategy)
+
+    def opening_moment(self, rules: RuleSet) -> Moment:
         assessment = self.assessor.opening()
-        history = History(believed(assessment, evaluator.rules.min_certainty))
-        return deciding.decide(self.moment(assessment, history, evaluator.rules, []), evaluator, strategy)
+        return self.moment(assessment, History(believed(assessment, rules.min_certainty)), rules, [])
 
     def _note_delivery(self, turn: Turn, rules: RuleSet, warnings: list[str]) -> None:
         state = self.saved

@@ -68,7 +68,7 @@ class Problem:
         if self.example is not None:
             lines.append(f"    For example: {typed_out(self.example)}")
         if self.help:
-            lines.append(f"    {self.help}")
+            lines += [f"    {line}" for line in self.help.split("\n")]
         return "\n".join(lines)
 
 

@@ -27,7 +27,12 @@ def explain_state(
     """For a state that is given outright."""
     evaluator, strategy = parts(facilitator)
     moment = deciding.typed_moment(read_state(facts, evaluator.rules), evaluator.rules)
-    explained = explain_moment(moment, deciding.decide(moment, evaluator, strategy), evaluator.rules, why_not)
+    return of_a_state(
+        explain_moment(moment, deciding.decide(moment, evaluator, strategy), evaluator.rules, why_not)
+    )
+
+
+def of_a_state(explained: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in explained.items() if key not in _OF_A_CONVERSATION}
 
 
@@ -58,13 +63,16 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
+def hindrances(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> list[dict[str, Any]]:
+    """All that keeps a behaviour from being selected, the most decisive first."""
+    if name == decision.behaviour:
+        return []
+    obstacles = list(_obstacles(name, moment, decision.readiness, rules))
+    return [*obstacles, *_standing(name, moment, decision, rules, eligible=not obstacles)]
+
+
 def _why_not(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> dict[str, Any]:
-    readiness = decision.readiness
-    reasons = []
-    if name != decision.behaviour:
-        reasons += _obstacles(name, moment, readiness, rules)
-        if not reasons or not any(each.behaviour == name for each in readiness.pressed_for):
-            reasons += _standing(name, moment, decision, rules, eligible=not reasons)
+    reasons = hindrances(name, moment, decision, rules)
     unmatched = [
         _rule(rule) | {"failed": failures(rule.when, moment, rules)}
         for rule in rules.rules
@@ -159,10 +167,10 @@ def failures(condition: Condition, moment: Moment, rules: RuleSet) -> list[dict[
         return []
     if not isinstance(condition, Test):
         return [failure for part in condition.parts for failure in failures(part, moment, rules)]
-    return [{"condition": in_words(condition), "found": _found(condition, moment, rules)}]
+    return [{"condition": in_words(condition), "found": found_instead(condition, moment, rules)}]
 
 
-def _found(test: Test, moment: Moment, rules: RuleSet) -> str:
+def found_instead(test: Test, moment: Moment, rules: RuleSet) -> str:
     quantity, state = test.quantity, moment.state
     fact, measured = quantity.fact, quantity.of(state)
     if isinstance(quantity, Count):

@@ -42,6 +42,7 @@ MODELS = {
     "turn": "narrative:Turn",
     "decision": "decision:Decision",
     "rules": "rulebase.schema:RuleFile",
+    "cases": "cases.schema:CaseFile",
 }
 
 

@@ -2,72 +2,140 @@
 
 from __future__ import annotations
 
-import sys
-import textwrap
-from shutil import get_terminal_size
+import os
+from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import click
 
-from .. import deciding
+from .. import deciding, explanation
+from ..deciding import Moment
 from ..decision import Decision
-from ..facilitator import Facilitator, parts
+from ..errors import InputError, typed_out
+from ..facilitator import Facilitator, parts, replay
 from ..rulebase.model import RuleSet
 from ..rulebase.typed import from_words, read_state
-from ..vocabulary import listed
+from ..transcripts.transcript import turns_in
+from ..vocabulary import ASSESSED, clipped, counted, listed
 from . import options
-from .output import note, print_json, safe, say
+from .output import heading, note, paragraph, print_json, say
 
-_OF_A_CONVERSATION = ("conversation_id", "turn", "about")
+_MISSES = 8  # rules that did not match; --json has them all
 
 
 @click.command("explain")
 @click.argument("facts", nargs=-1, metavar="FACT=VALUE...")
 @options.rules
+@click.option("--why-not", metavar="BEHAVIOUR", help="Say what keeps this behaviour from being selected.")
+@click.option("--conversation", "file", metavar="FILE", help="Explain a turn of this, in place of facts.")
+@click.option("--turn", type=click.IntRange(min=1), metavar="N", help="Which turn.  [default: the last]")
+@click.option("--id", metavar="ID", help="Which conversation, if the file holds several.")
+@options.facilitators
 @options.strategy
 @options.engine
 @options.as_json
-def command(facts: tuple[str, ...], rules: str, strategy: Any, engine: str | None, as_json: bool) -> None:
-    """Show what the rules make of a state, and why.
+def command(
+    facts: tuple[str, ...],
+    rules: str,
+    why_not: str | None,
+    file: str | None,
+    turn: int | None,
+    id: str | None,
+    facilitators: tuple[str, ...],
+    strategy: Any,
+    engine: str | None,
+    as_json: bool,
+) -> None:
+    """Show what the rules make of a state or a turn, and why.
 
     \b
     confidence explain phase=deepening evidence=contradictory
     confidence explain progress=stalled:3             stalled for three turns
     confidence explain progress=steady,stalled        steady the turn before
-    confidence explain progress=looping delivered=pause,none
+    confidence explain progress=looping delivered=pause,none --why-not pause
+    confidence explain --conversation chat.txt --turn 4 --why-not summarise
     """
-    evaluator, selector = parts(Facilitator(rules, strategy, engine=engine))
-    moment = deciding.typed_moment(read_state(from_words(facts), evaluator.rules), evaluator.rules)
-    decision = deciding.decide(moment, evaluator, selector)
-    if as_json:
-        print_json({key: value for key, value in decision.to_dict().items() if key not in _OF_A_CONVERSATION})
-    else:
-        _show(decision, evaluator.rules)
-
-
-def heading(text: str) -> None:
-    print(click.style(safe(text), bold=True) if sys.stdout.isatty() else safe(text))
-
-
-def paragraph(text: str, indent: int = 2) -> None:
-    width = min(get_terminal_size((110, 0)).columns, 110)
-    say(
-        textwrap.fill(
-            text,
-            width,
-            initial_indent=" " * indent,
-            subsequent_indent=" " * (indent + 2),
-            break_on_hyphens=False,
+    if file is None and len(facts) == 1 and "=" not in facts[0] and os.path.isfile(facts[0]):  # noqa: PTH113
+        file, facts = facts[0], ()
+    if file and facts:
+        raise click.UsageError("Give facts or a conversation, not both.")
+    if not file and (turn or id or facilitators):
+        raise click.UsageError(
+            "--turn, --id and --facilitator go with --conversation FILE. As a fact, write turn=3."
         )
-    )
+    facilitator = Facilitator(rules, strategy, engine=engine)
+    evaluator, selector = parts(facilitator)
+    if file:
+        said, moment, decision = _turn_of(facilitator, file, facilitators, id, turn)
+    else:
+        moment = deciding.typed_moment(read_state(from_words(facts), evaluator.rules), evaluator.rules)
+        decision = deciding.decide(moment, evaluator, selector)
+    explained = explanation.explain_moment(moment, decision, evaluator.rules, why_not)
+    if as_json:
+        print_json(explained if file else explanation.of_a_state(explained))
+        return
+    if file:
+        heading(f"{decision.conversation_id}, turn {decision.turn}")
+        paragraph(f'"{clipped(said, 300)}"')
+        paragraph(typed_out({fact: moment.state.values[fact] for fact in ASSESSED}))
+        say()
+    companion = f", with {decision.companion}" if decision.companion else ""
+    heading(f"{decision.behaviour}{companion} ({decision.basis})")
+    paragraph(f"Why: {decision.reason}")
+    if why_not is None:
+        _show(decision, evaluator.rules)
+    else:
+        _show_why_not(explained["why_not"])
+    for warning in decision.warnings:
+        note(f"warning: {warning}")
+
+
+def _turn_of(
+    facilitator: Facilitator, file: str, facilitators: tuple[str, ...], id: str | None, number: int | None
+) -> tuple[str, Moment, Decision]:
+    from .reading import Conversations
+
+    conversations = Conversations(file, facilitators)
+    found = list(islice(conversations.only(id) if id else conversations, 1 if id else 2))
+    if not found:
+        raise InputError("there is no usable conversation in it", file=conversations.name)
+    if len(found) > 1:
+        cause = f"it holds several conversations. Name one, as in --id {found[0].id}"
+        raise InputError(cause, file=conversations.name)
+    turns = turns_in(found[0].steps)
+    if (number := number or turns) > turns:
+        cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
+        raise InputError(cause, file=conversations.name)
+    turn, moment, decision = next(islice(replay(facilitator, found[0]), number - 1, None))
+    return turn.answer or turn.question or "", moment, decision
+
+
+def _show_why_not(why_not: Mapping[str, Any]) -> None:
+    name = why_not["behaviour"]
+    if not why_not["reasons"]:
+        say(f"\n{name} is the behaviour that was selected.")
+        return
+    heading(f"\nWhy not {name}: {why_not['verdict'].replace('_', ' ')}")
+    for reason in why_not["reasons"]:
+        paragraph(reason["text"])
+    if misses := why_not["unmatched"]:
+        heading(f"\nRules for {name} that did not match")
+    for rule in misses[:_MISSES]:
+        failed = "; ".join(f"needs that {each['condition']}, but {each['found']}" for each in rule["failed"])
+        paragraph(f"{rule['id']} ({'pattern' if name in rule['presses'] else 'vote'}): {failed}")
+    if misses[_MISSES:]:
+        paragraph(f"and {len(misses) - _MISSES:,} more, which --json lists")
+    heading("\nThe smallest change")
+    change = why_not["smallest_change"]
+    paragraph(change["text"])
+    if change["facts"]:
+        say(f"  {typed_out(change['facts'])}")
 
 
 def _show(decision: Decision, rules: RuleSet) -> None:
     readiness = decision.readiness
     eligible = readiness.eligible
-    companion = f", with {decision.companion}" if decision.companion else ""
-    heading(f"{decision.behaviour}{companion} ({decision.basis})")
-    paragraph(f"Why: {decision.reason}")
     paragraph(f"Guidance: {decision.guidance}")
     heading("\nPressed for")
     for pressure in readiness.pressed_for:
@@ -94,5 +162,3 @@ def _show(decision: Decision, rules: RuleSet) -> None:
     paragraph(f"all but {listed(absent)}" if absent else "all")
     heading("\nStable")
     paragraph(listed(readiness.stable))
-    for warning in decision.warnings:
-        note(f"warning: {warning}")

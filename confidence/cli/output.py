@@ -6,7 +6,11 @@ import json
 import os
 import re
 import sys
+import textwrap
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
+
+import click
 
 from ..errors import RuleError
 
@@ -26,6 +30,23 @@ def safe(text: object) -> str:
 
 def say(text: object = "") -> None:
     print(safe(text))
+
+
+def heading(text: str) -> None:
+    print(click.style(safe(text), bold=True) if sys.stdout.isatty() else safe(text))
+
+
+def paragraph(text: str, indent: int = 2) -> None:
+    width = min(get_terminal_size((110, 0)).columns, 110)
+    say(
+        textwrap.fill(
+            text,
+            width,
+            initial_indent=" " * indent,
+            subsequent_indent=" " * (indent + 2),
+            break_on_hyphens=False,
+        )
+    )
 
 
 def print_json(data: Any, *, flush: bool = False) -> None:

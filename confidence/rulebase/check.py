@@ -48,7 +48,7 @@ def check(reference: str | os.PathLike[str]) -> Checked:
 
 
 def check_text(text: str, path: Path | None = None) -> Checked:
-    """Rules that are not saved yet. Without the `path` that they stand for, no file of the host's is opened."""
+    """Rules that are not saved yet. Without the `path` that they stand for, only packs are opened."""
     return _check(path, text, str(path or "rules"))
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from .. import limits
+from .. import bundled, limits
 from ..errors import Problem
 from ..thresholds import Thresholds
 from ..vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED, fold, truth
@@ -133,6 +133,11 @@ class RuleSet:
         """All that an engine matches: each rule's, then each behaviour's three."""
         own = [(each.availability, each.requires, each.cooling) for each in self.behaviours.values()]
         return [rule.when for rule in self.rules] + [condition for three in own for condition in three]
+
+    def is_own(self, subject: Rule | Behaviour) -> bool:
+        """Whether it was written by the author of these rules, and not inherited from a bundled pack."""
+        file = Path(subject.place.source.name) if subject.place else Path()
+        return file.parent != bundled.folder("rules") or file in self.files[:1]
 
     def needed(self, behaviour: str) -> int:
         """The dimensions that must agree on a behaviour."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ... import limits
 from ...selection.priority import WORN_OUT
@@ -152,7 +153,7 @@ class _Fact:
             if isinstance(count := test.quantity, Count) and count.within:
                 cases += [((name, 1), (NOTHING_DELIVERED, count.within)) for name in sorted(count.behaviours)]
         for rules, its_tests in self._askers:
-            asked = [(test,) for test in its_tests]
+            asked: list[tuple[Test, ...]] = [(test,) for test in its_tests]
             asked += [tuple(filter(is_of_deliveries, each)) for c in rules.conditions for each in branches(c)]
             for together in dict.fromkeys(asked):
                 cases.append(realise(dict.fromkeys(together, True), rules.behaviours) or ())
@@ -161,7 +162,7 @@ class _Fact:
 
 def _steps(ends: list[int], values: int) -> Iterator[int]:
     """Lengths by which to grow from one turn: to each end, in as many steps as there could be values."""
-    for start, end in zip([1, *ends], ends, strict=False):
+    for start, end in pairwise([1, *ends]):
         single = min(end - start, values) - 1
         yield from [1] * single
         yield end - start - single

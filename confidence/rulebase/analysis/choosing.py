@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from math import gcd
 
 from ...vocabulary import DIMENSIONS
@@ -156,9 +156,7 @@ class Chooser:
                     if new := spoken ^ before:
                         heaviest = [s | new if weight >> digit & 1 else s for digit, s in enumerate(heaviest)]
                 strength = _sum(strength, heaviest)
-                agreeing[1:] = [
-                    more | fewer & spoken for fewer, more in zip(agreeing, agreeing[1:], strict=False)
-                ]
+                agreeing[1:] = [more | fewer & spoken for fewer, more in pairwise(agreeing)]
             if len(self._tallies) >= _TALLIES:
                 self._tallies.clear()
             found = self._tallies[key] = strength, agreeing[-1]

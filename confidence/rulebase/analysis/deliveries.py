@@ -7,8 +7,9 @@ the latest few deliveries, whose order `last_behaviour` and a streak can see.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations_with_replacement, groupby, product
+from itertools import combinations_with_replacement, groupby, pairwise, product
 from math import inf
 
 from ...vocabulary import NOTHING_DELIVERED
@@ -41,11 +42,11 @@ class _Puzzle:
         counts = [(t.quantity, t, want) for t, want in wanted.items() if isinstance(t.quantity, Count)]
         self._order = {test: want for test, want in wanted.items() if not isinstance(test.quantity, Count)}
         self._ends = sorted({count.within for count, _, _ in counts if count.within})
-        self._room = [end - start for start, end in zip([0, *self._ends], self._ends, strict=False)] + [inf]
+        self._room = [end - start for start, end in pairwise([0, *self._ends, inf])]
         # Short windows first: they have the least room. Each goes with the number of stretches in it.
         self._counts = [
-            (count.behaviours, self._ends.index(count.within) + 1 if count.within else len(self._room), *rest)
-            for count, *rest in sorted(counts, key=lambda each: each[0].within or inf)
+            (count.behaviours, bisect_left(self._ends, count.within or inf) + 1, test, want)
+            for count, test, want in sorted(counts, key=lambda each: each[0].within or inf)
         ]
         self._effort = _EFFORT
 

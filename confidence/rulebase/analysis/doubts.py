@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from ... import bundled
 from ...errors import Problem
 from ...vocabulary import COUNTS, UNDETERMINED, counted, listed
 from ...yamlfile import Entry
@@ -58,13 +57,20 @@ class Doubts:
     def all(self, selected: Iterable[str]) -> Iterator[Problem]:
         """`selected` are behaviours that some state is already known to select."""
         rules, unseen = self._rules.rules, self._rules.behaviours.keys() - set(selected)
-        questions = [(rule, partial(self._never_matches, rule)) for rule in rules]
-        for ask in (self._voiceless, self._redundant, self._without_effect, self._defeated):
+        questions: list[tuple[Rule | Behaviour, Callable[[], Iterator[Problem]]]] = []
+        for ask in (
+            self._never_matches,
+            self._voiceless,
+            self._redundant,
+            self._without_effect,
+            self._defeated,
+        ):
             questions += [(rule, partial(ask, rule)) for rule in rules]
-        questions += [(rule, partial(self._tie, rule, *rest)) for rule, *rest in self._contests()]
+        questions += [(contest[0], partial(self._tie, *contest)) for contest in self._contests()]
         behaviours = [each for name, each in self._rules.behaviours.items() if name in unseen]
+        questions += [(each, partial(self._never_selected, each)) for each in behaviours]
         abandoned = 0
-        for subject, question in [*questions, *[(b, partial(self._never_selected, b)) for b in behaviours]]:
+        for subject, question in questions:
             try:
                 yield from question()
             except TooHard:
@@ -77,6 +83,10 @@ class Doubts:
 
     def _find(self, *holding: Formula, failing: Iterable[Formula] = ()) -> Changes | None:
         return self._search.find(Holds(holding, tuple(failing)))
+
+    def _editable(self, *subjects: Rule | Behaviour) -> Rule | Behaviour:
+        """The first that is in the author's own files, since that is where a warning can be acted on."""
+        return next(filter(self._rules.is_own, subjects), subjects[0])
 
     def _never_matches(self, rule: Rule) -> Iterator[Problem]:
         if self._find(rule.when) is None:
@@ -113,9 +123,7 @@ class Doubts:
     def _voiceless(self, rule: Rule) -> Iterator[Problem]:
         if rule.id in self._matching and rule.supports and not self._spoken[rule.id]:
             message = f"the support of '{rule.id}' counts for nothing, as it asks about no dimension"
-            help = (
-                "Support is counted by dimension, `not` aside. Add a dimension to `when`, or use `presses`."
-            )
+            help = "Votes are counted by dimension, `not` aside. Add one to `when`, or use `presses`."
             yield _warning(rule, "no-dimension", message, help, self._find(rule.when))
 
     def _redundant(self, rule: Rule) -> Iterator[Problem]:
@@ -128,12 +136,13 @@ class Doubts:
             # Of two that do just the same, only the later is reported.
             if self._order[other.id] > self._order[rule.id] and self._covers(rule, other):
                 continue
+            at = self._editable(rule, other)
             message = (
-                f"'{rule.id}' is redundant: wherever it matches, {_cited(other, rule)} does all that it does"
+                f"{_cited(rule, at)} is redundant: wherever it matches, {_cited(other, at)} does as much"
             )
             help = f"Give '{rule.id}' more weight, or" if not rule.forbids else f"Change '{rule.id}', or"
-            help += f" add `disable: [{rule.id}]`." if _is_bundled(rule) else " remove it."
-            yield _warning(_editable(rule, other), "redundant", message, help, self._find(rule.when))
+            help += f" add `disable: [{rule.id}]`." if not self._rules.is_own(rule) else " remove it."
+            yield _warning(at, "redundant", message, help, self._find(rule.when))
             return
 
     def _covers(self, other: Rule, rule: Rule) -> bool:
@@ -154,27 +163,27 @@ class Doubts:
             if self._find(rule.when, self._chooser.eligible[name]) is not None:
                 continue
             behaviour = self._rules.behaviours[name]
-            does = f"'{rule.id}' {'presses' if name in rule.presses else 'supports'} {name}, but wherever it matches"
+            does = f"{'presses' if name in rule.presses else 'supports'} {name}, but wherever it matches"
             example = self._find(rule.when, behaviour.availability)
             if example is None:
                 phases = listed(behaviour.phases, "or")
-                message = f"{does}, {name} is unavailable: it needs the phase to be {phases}"
+                message = f"'{rule.id}' {does}, {name} is unavailable: it needs the phase to be {phases}"
                 help = f"Change the phase in this rule, or the `phases` of {name}."
                 yield _warning(rule, "always-unavailable", message, help, self._find(rule.when))
                 continue
-            causes, vetoes = self._obstacles(behaviour, Each((rule.when, behaviour.availability)), rule)
+            causes, at = self._obstacles(behaviour, Each((rule.when, behaviour.availability)), rule)
             help = f"Narrow what stands in the way, or take {name} out of '{rule.id}'."
-            yield _warning(_editable(rule, *vetoes), "always-vetoed", f"{does}, {causes}", help, example)
+            yield _warning(at, "always-vetoed", f"{_cited(rule, at)} {does}, {causes}", help, example)
 
     def _obstacles(
-        self, behaviour: Behaviour, where: Formula, reader: Rule | Behaviour
-    ) -> tuple[str, list[Rule]]:
-        """Enough reasons to explain why a behaviour is inappropriate throughout `where`; one, if one will do."""
+        self, behaviour: Behaviour, where: Formula, subject: Rule | Behaviour
+    ) -> tuple[str, Rule | Behaviour]:
+        """Why a behaviour is inappropriate throughout `where`, and the best place to say so."""
         vetoes = self._chooser.vetoes[behaviour.name]
-        reasons: list[tuple[Formula, str, Rule | None]] = [
-            *[(veto.when, f"{_cited(veto, reader)} forbids it", veto) for veto in vetoes],
-            (NoneOf((behaviour.requires,)), f"it requires that {in_words(behaviour.requires)}", None),
-            (behaviour.cooling, f"its cooldown of {counted(behaviour.cooldown, 'turn')} is running", None),
+        reasons: list[tuple[Formula, Rule | str]] = [
+            *[(veto.when, veto) for veto in vetoes],
+            (NoneOf((behaviour.requires,)), f"its requirement ({in_words(behaviour.requires)}) is not met"),
+            (behaviour.cooling, f"its cooldown of {counted(behaviour.cooldown, 'turn')} is running"),
         ]
         needed = next(([each] for each in reasons if self._find(where, failing=[each[0]]) is None), [])
         for each in [] if needed else reasons:
@@ -183,8 +192,9 @@ class Doubts:
                 and self._find(where, each[0], failing=[n[0] for n in needed]) is not None
             ):
                 needed.append(each)
-        words = [said for _, said, _ in needed[:_NAMED]] + ["something else does"] * (len(needed) > _NAMED)
-        return listed(words, "or"), [veto for _, _, veto in needed if veto]
+        at = self._editable(subject, *[why for _, why in needed if isinstance(why, Rule)])
+        words = [f"{_cited(why, at)} forbids it" if isinstance(why, Rule) else why for _, why in needed]
+        return listed(words[:_NAMED] + ["something else stops it"] * (len(words) > _NAMED), "or"), at
 
     def _defeated(self, rule: Rule) -> Iterator[Problem]:
         if rule.id not in self._lenient:
@@ -202,7 +212,7 @@ class Doubts:
             yield _warning(rule, "undetermined-defeats-veto", message, help, example)
 
     def _contests(self) -> Iterator[tuple[Rule, str, Formula, list[tuple[Rule, str]], Formula]]:
-        """Each rule that presses a behaviour; where heavier ones win; and those ahead of it by order alone."""
+        """Each rule that presses a behaviour, where heavier ones win, and those ahead by order alone."""
         levels: list[Formula] = []
         for count, (_, alike) in enumerate(groupby(self._chooser.patterns, lambda each: each.weight), 1):
             heavier = Some(tuple(levels))
@@ -233,7 +243,7 @@ class Doubts:
                 continue  # one rule presses both, so its author left the choice to the order
             both = (rule.when, other.when, eligible[name], eligible[winner])
             if (example := self._find(*both, failing=[heavier])) is not None:
-                at = _editable(rule, other)
+                at = self._editable(rule, other)
                 message = (
                     f"{_cited(rule, at)} and {_cited(other, at)} can match together with the same weight, so "
                     f"only the order of the behaviours puts {winner} before {name}"
@@ -246,17 +256,17 @@ class Doubts:
         if self._search.find(Selects(self._chooser, name)) is not None:
             return
         backers = [rule for rule in self._matching.values() if name in rule.presses + rule.supports]
-        example = None
+        at, example = self._editable(behaviour, *backers), None
         if self._find(self._chooser.eligible[name]) is None:
-            cause = f"wherever it is available, {self._obstacles(behaviour, behaviour.availability, behaviour)[0]}"
-            help = "Narrow what stands in its way."
+            causes, at = self._obstacles(behaviour, behaviour.availability, behaviour)
+            cause, help = f"wherever it is available, {causes}", "Narrow what stands in its way."
         elif not backers and not behaviour.stable:
             cause, help = "no rule that can match presses or supports it", "Add a rule that presses it."
         else:
             cause = "wherever it is eligible, too few dimensions support it or something else outranks it"
             help = f"`confidence explain --why-not {name}` shows which, for any state."
             example = self._find(self._chooser.eligible[name], Some(tuple([rule.when for rule in backers])))
-        yield _warning(behaviour, "never-selected", f"{name} can never be selected: {cause}", help, example)
+        yield _warning(at, "never-selected", f"{name} can never be selected: {cause}", help, example)
 
 
 def _effects(rule: Rule) -> set[tuple[str, str]]:
@@ -266,15 +276,6 @@ def _effects(rule: Rule) -> set[tuple[str, str]]:
 def _place(subject: Rule | Behaviour) -> Entry:
     assert subject.place is not None, "only rules that were read from a file are analysed"
     return subject.place
-
-
-def _is_bundled(subject: Rule | Behaviour) -> bool:
-    return Path(_place(subject).source.name).parent == bundled.folder("rules")
-
-
-def _editable(*rules: Rule) -> Rule:
-    """The first of some rules that is in the author's own files."""
-    return next((rule for rule in rules if not _is_bundled(rule)), rules[0])
 
 
 def _cited(rule: Rule, reader: Rule | Behaviour) -> str:

@@ -146,7 +146,7 @@ class View:
         self._possible = self._sure if exact else {}
 
     def where(self, formula: Formula, *, possibly: bool = False) -> int:
-        """The states where a formula holds however the open tests come out or, with `possibly`, where it may."""
+        """Where a formula holds however the open tests come out; with `possibly`, where it may."""
         space = self.space
         outer = space.outer_tests(formula)
         if isinstance(formula, Test):

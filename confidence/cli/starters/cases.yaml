@@ -1,0 +1,31 @@
+# yaml-language-server: $schema=.schemas/cases.schema.json
+#
+# What you expect of your rules. Run it with: confidence test FILE
+format: 1
+rules: FILE
+
+cases:
+  # A state is facts with their values. `stalled:3` means stalled for three turns.
+  - name: A paying customer who stays stuck is offered a specialist
+    state: {tier: paid, progress: "stalled:3"}
+    expect: {behaviour: escalate}
+
+  - name: A free customer is not
+    state: {tier: free, progress: "stalled:3"}
+    expect:
+      inappropriate: escalate
+      not: {behaviour: escalate}
+
+  - name: Repetition while drawing together calls for a summary
+    state: {phase: synthesising, conversation: repetitive}
+    expect: {behaviour: summarise, basis: convergence}
+
+  # A conversation is messages, turns or the name of a file. Its last turn is checked, unless you name one.
+  - name: Nobody is challenged on their first words
+    conversation:
+      - {role: assistant, content: What seems to be the matter?}
+      - {role: user, content: The export has been failing since Monday.}
+    expect:
+      turn: 1
+      phase: orienting
+      inappropriate: challenge_assumption

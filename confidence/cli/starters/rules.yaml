@@ -1,0 +1,54 @@
+# yaml-language-server: $schema=.schemas/rules.schema.json
+#
+# Indent with spaces, never tabs. Whatever follows a # is a comment.
+# After each edit:
+#   confidence check FILE           finds mistakes
+#   confidence test FILE            runs your cases
+#   confidence diff default FILE    shows what changes
+format: 1
+name: NAME
+
+# Start from the default pack. `confidence rules` prints all that is in it.
+extends: default
+
+# Facts that your own system supplies with a conversation: a list of values, `boolean` or `integer`.
+facts:
+  tier: [free, paid]
+
+# New behaviours, and changes to those that you inherit.
+behaviours:
+  escalate:
+    guidance: Offer a specialist, and hand over what is known so far.  # for the facilitator
+    say: Shall I bring in a specialist?  # for the user
+    requires: {tier: paid}  # never, unless this is known to hold
+    cooldown: 3  # not again for three turns
+
+rules:
+  # A pattern presses for one behaviour. Where several match, the heaviest wins; the default pack's
+  # weigh from 1 to 10.
+  - id: paid-and-stuck
+    when:
+      tier: paid
+      progress: {is: [stalled, looping], for_turns: 3}
+    presses: escalate
+    weight: 8.5
+    because: A paying customer has been stuck for three turns.
+
+  # A vote counts once another dimension votes for the same behaviour.
+  - id: repetition-suggests-a-summary
+    when: {conversation: repetitive}
+    supports: [summarise]
+    because: Hearing it summed up may end the repetition.
+
+  # A veto holds whatever else matches.
+  - id: no-challenge-at-the-start
+    when: {phase: orienting}
+    forbids: [challenge_assumption]
+    because: It is too early to question what they believe.
+
+# To take out a rule that you inherit, or to change how soon a dimension reacts, remove the # from:
+#
+# disable: [rapid-gains]
+#
+# thresholds:
+#   progress: {window: 5}
