@@ -95,6 +95,14 @@ def test_a_planted_effect_is_covered_at_every_look_and_is_found(case):
     assert (np.sign(effect) * difference[:, -1] > half_width[:, -1]).mean() >= 0.9
 
 
+@pytest.mark.parametrize("draw", [long_tailed, mostly_nothing])
+@pytest.mark.parametrize(("units", "share"), [(300, 0.5), (3000, 0.1)])
+def test_a_doubled_long_tail_is_covered_before_the_arm_has_met_it(draw, units, share):
+    mean = np.exp(1.125) if draw is long_tailed else 0.05 * np.exp(3.5)
+    looks = looked_at(draw, lambda rng, size: 2 * draw(rng, size), units, share=share)
+    assert ever_misses(mean, *looks) <= 0.05
+
+
 def yeses(count, of):
     return [1.0] * count + [0.0] * (of - count)
 

@@ -45,11 +45,7 @@ def show_comparison(out: Console, found: Mapping[str, Any]) -> None:
 
 def _agreement(out: Console, arm: Mapping[str, Any], control: Mapping[str, Any]) -> None:
     if holdout := next((each["name"] for each in (arm, control) if not each["deliver"]), None):
-        out.print(
-            safe(
-                f"{arm['name']} and {control['name']} always differ: {holdout} is a holdout."
-            )
-        )
+        out.print(safe(f"{arm['name']} and {control['name']} always differ: {holdout} is a holdout."))
         return
     agreement = ">99.9%" if 0.9995 <= arm["agreement"] < 1 else share(arm["agreement"])
     out.print(safe(f"{arm['name']} agrees with {control['name']} on {agreement} of turns."))

@@ -129,7 +129,7 @@ def _gaps(readings: Readings, metrics: list[dict[str, Any]]) -> Iterator[Result]
             else:
                 why = "The arms differ in this by more than chance, which could fake an effect or hide one."
                 help = "Mend the reporting, or say under `missing` what no report means."
-                yield "warning" if metric["role"] == "other" else "failed", f"{said} {why} {help}"
+                yield "failed" if metric["role"] == "primary" else "warning", f"{said} {why} {help}"
 
 
 def _window(definition: Definition, metrics: list[dict[str, Any]]) -> Result:
@@ -175,9 +175,7 @@ def _versions(definition: Definition, readings: Readings, compared: list[Pair]) 
         changes = _changes([versions[-1], definition.meaning])
         found.append(f"It differs from the last one that ran, in {changes}.")
     if aside := [f"{counted(pair.set_aside, 'unit')} for {pair.arm}" for pair in compared if pair.set_aside]:
-        found.append(
-            f"Units assigned at other odds cannot be pooled, and are set aside: {listed(aside)}."
-        )
+        found.append(f"Units assigned at other odds cannot be pooled, and are set aside: {listed(aside)}.")
     plans = {
         repr([each[key] for key in ("primary", "planned_sample_size", "outcome_window")])
         for each in (*versions, definition.meaning)

@@ -127,7 +127,8 @@ def metrics(definition: Definition, readings: Readings, compared: list[Pair]) ->
     for name in dict.fromkeys([*aims, *readings.measured]):
         measured = readings.measured[name]
         metric, values = measured.metric, filled(measured)
-        direction = aims.get(name) or USUAL_DIRECTION.get(name)
+        # Giving up shortens a conversation too, so fewer turns are better only where the file says so.
+        direction = aims.get(name) or (None if name == "turns_taken" else USUAL_DIRECTION.get(name))
         arms = []
         for index, arm in enumerate(readings.arms):
             own = readings.ripe & (readings.arm == index)

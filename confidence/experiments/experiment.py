@@ -21,7 +21,7 @@ from ..store.entries import stored_id
 from ..store.store import DEFAULT, Store
 from .assignment import Assignment
 from .exposure import ExperimentDecision
-from .steward import ExperimentSteward, require_same_unit
+from .steward import ExperimentSteward
 
 if TYPE_CHECKING:
     from ..store.writer import Answer
@@ -66,10 +66,9 @@ class Experiment:
         facts: Mapping[str, FactValue] | None = None,
     ) -> ExperimentConversation:
         """A new conversation, in the arm of its `unit` or else of its id. A stored one carries on."""
-        store, given = self._opened(), {"unit": unit}
+        store = self._opened()
         id = os.urandom(8).hex() if id is None else id
-        answer = stores.open_conversation(store, id, goal, facts, given)
-        require_same_unit(answer.notes, given)
+        answer = stores.open_conversation(store, id, goal, facts, {"unit": unit})
         place = self._steward.arm_of(answer.notes), self._steward.delivers(answer.notes)
         return ExperimentConversation(store, stored_id(id), answer, *place)
 

@@ -80,7 +80,7 @@ def _figure(metric: Mapping[str, Any], colour_of: Mapping[str, str]) -> str:
     axes.axhline(0, color="#1c2430", linewidth=0.8)
     axes.grid(axis="y", color="#e8eaee")
     axes.set_axisbelow(True)
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 2.5, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_formatter(lambda value, _: f"{value:+,g}" if abs(value) > margin / 1e6 else "0")

@@ -1,9 +1,9 @@
 """The difference between two arms, with an interval that stays valid however often it is looked at.
 
 The interval is the asymptotic confidence sequence of Waudby-Smith and others, as GrowthBook's gbstats
-computes it. It rests on the difference being roughly normal. With few units, rare events or a small arm and a
-long tail it is not, and the standard error comes out too small just when the difference is a fluke. There no
-interval is given, instead of a wrong one.
+computes it. It rests on the difference being roughly normal. With rare events or a long tail it is not: an arm
+that has not yet met the tail has too small a standard error, just when its mean is a fluke. There the larger
+of the two arms' variances is used for both. With very few units or events, no interval is given.
 """
 
 from __future__ import annotations
@@ -19,10 +19,11 @@ Numbers = NDArray[np.float64]
 
 ALPHA = 0.05
 LEAST_UNITS = 20  # in each arm
-LEAST_IF_SKEWED = 250  # the most that a long tail can raise that to
+LEAST_IF_SKEWED = 50  # the most that a long tail can raise that to
 LEAST_UNUSUAL = 12  # units, in both arms, whose value is not the median: for a rare event, the events
 MOST_SKEW = 0.3  # of the difference itself; for a rare event in a small arm, about 11 expected there
 _UNITS_A_SKEW = 25  # Cochran's rule: a mean is near enough normal from 25 times the squared skewness
+_PLENTY = 500  # in each arm: past this, only arms of unequal size are troubled by a long tail
 _FEW = 5
 _POWER = 0.84  # standard errors to spare, for a four-in-five chance
 _FURTHEST = 10**9
@@ -77,22 +78,24 @@ def follow(
         mean_t, squares_t, cubes_t, unusual_t = _moments(treated - middle, n)
         units, difference = (m + n).astype(float), mean_t - mean_c
         spread = (squares_c + squares_t) / units
+        skew = np.where(spread > 0, (cubes_c + cubes_t) / units / spread**1.5, 0.0)
+        lopsided = skew * (1 / n**2 - 1 / m**2) / (1 / n + 1 / m) ** 1.5  # arms of one size cancel it
+        doubtful = abs(lopsided) > MOST_SKEW
+        # By Cornish and Fisher's expansion, skew moves a bound at three standard errors by about this share.
+        allowance = np.where(doubtful, 1 + abs(lopsided), 1)
         if yes_no:
             variance = squares_c / m**2 + squares_t / n**2
             # An arm that has hardly seen one of the answers has not shown its variance: 20 of 20 has none.
-            fewest = np.minimum.reduce([unusual_c, m - unusual_c, unusual_t, n - unusual_t])
-            variance = np.where(fewest < _FEW, np.maximum(variance, spread * (1 / m + 1 / n)), variance)
+            doubtful |= np.minimum.reduce([unusual_c, m - unusual_c, unusual_t, n - unusual_t]) < _FEW
         else:
             variance = squares_c / (m - 1) / m + squares_t / (n - 1) / n
+            doubtful |= np.minimum(m, n) < np.minimum(_UNITS_A_SKEW * skew**2, _PLENTY)
+        wider = np.maximum(squares_c / (m - 1), squares_t / (n - 1)) * (1 / m + 1 / n)
+        variance = np.where(doubtful, wider * allowance**2, variance)
         # Where neither arm varies, as with none against all, the spread is that of the two together.
         error = np.sqrt(np.where(variance > 0, variance, difference**2 / units))
-        skew = np.where(spread > 0, (cubes_c + cubes_t) / units / spread**1.5, 0.0)
         least = LEAST_UNITS if yes_no else np.clip(_UNITS_A_SKEW * skew**2, LEAST_UNITS, LEAST_IF_SKEWED)
-        lopsided = skew * (1 / n**2 - 1 / m**2) / (1 / n + 1 / m) ** 1.5  # arms of one size cancel it
-        growth = np.fmax(
-            np.maximum(least / np.minimum(m, n), LEAST_UNUSUAL / (unusual_c + unusual_t)),
-            (lopsided / MOST_SKEW) ** 2,
-        )
+        growth = np.maximum(least / np.minimum(m, n), LEAST_UNUSUAL / (unusual_c + unusual_t))
         usable = (growth <= 1) & (error > 0)
         half_width = np.where(usable, error * multiplier(units, planned, alpha), np.nan)
     return Looks(units, difference, error, half_width, growth)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     from ..store.database import Database
 
+_BATCH = 500  # rows in one statement, which must not run into the store's limit on waiting
 _WITHHELD = "This conversation is held out of the advice, so do as you did before. Withheld: "
 
 
@@ -82,10 +83,10 @@ class ExperimentSteward(Steward):
 
     def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any], new: bool) -> Facilitator:
         if new:
-            unit = parse_unit(given) or id
+            unit = _unit(given) or id
             arm = self.definition.assign(unit).arm
             notes["experiment"] = {"name": self.definition.name, "arm": arm, "unit": unit}
-        require_same_unit(notes, given)
+        _require_same_unit(notes, given)
         return self._facilitators.get(self.arm_of(notes) or "", self.default)
 
     def decided(self, notes: Notes, course: Course, decision: Decision) -> Mapping[str, Any]:
@@ -133,8 +134,9 @@ class ExperimentSteward(Steward):
         if written.created:
             place = {"experiment": definition.name, "unit": written.notes["experiment"]["unit"], "arm": arm}
             connection.execute(tables.enrolments.insert(), common | place)
-        if written.decisions:
-            connection.execute(tables.exposures.insert(), [common | _row(each) for each in written.decisions])
+        for start in range(0, len(written.decisions), _BATCH):
+            rows = [common | _row(each) for each in written.decisions[start : start + _BATCH]]
+            connection.execute(tables.exposures.insert(), rows)
 
     def report(self, database: Database, id: object, outcomes: object, at: object = None) -> dict[str, Any]:
         """Take a host's report of how a conversation turned out."""
@@ -143,15 +145,15 @@ class ExperimentSteward(Steward):
         return record(database, self.definition, stored_id(id), outcomes, at)
 
 
-def parse_unit(given: Mapping[str, Any]) -> str | None:
+def _unit(given: Mapping[str, Any]) -> str | None:
     try:
         return None if given.get("unit") is None else stored_id(given["unit"])
     except InputError as error:
         raise InputError(error.cause, ("unit",)) from None
 
 
-def require_same_unit(notes: Notes, given: Mapping[str, Any]) -> None:
-    unit = parse_unit(given)
+def _require_same_unit(notes: Notes, given: Mapping[str, Any]) -> None:
+    unit = _unit(given)
     if unit and "experiment" in notes and unit != notes["experiment"]["unit"]:
         raise ConflictError(
             "is not the unit that the conversation began with. Give it from the start", ("unit",)
