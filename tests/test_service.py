@@ -171,6 +171,7 @@ def test_every_other_refusal_has_the_same_shape(service):
     http = service.http
     assert fault(http.get("/v2/decide")) == (404, "no_such_route", "")
     assert fault(http.get("/v1/decide")) == (405, "wrong_method", "")
+    assert http.put("/v1/conversations/a").headers["Allow"] == "GET, DELETE"
     assert fault(http.get("/v1/conversations?limit=0")) == (422, "invalid", "limit")
     assert fault(http.get("/v1/conversations?after=x")) == (422, "invalid", "after")
     assert fault(http.get("/v1/rules/%00")) == (404, "not_found", "revision")
@@ -178,6 +179,11 @@ def test_every_other_refusal_has_the_same_shape(service):
     outcomes = {"outcomes": {"resolved": True}}
     assert fault(http.post("/v1/conversations/a/outcomes", json=outcomes)) == (409, "conflict", "outcomes")
     assert fault(http.post("/v1/cases/start", json={"scenario": "It leaks."})) == (409, "no_model", "")
+
+
+def test_a_visitor_is_shown_the_way_and_a_monitor_is_answered(service):
+    assert "/v1/decide" in service.http.get(service.http.get("/").json()["routes"]).json()["paths"]
+    assert service.http.head("/healthz").status_code == 200
 
 
 def test_metrics_count_by_route_and_repeats_are_not_new_decisions(service):

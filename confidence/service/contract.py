@@ -71,6 +71,10 @@ def publish(app: FastAPI, more_keys: Mapping[str, Mapping[str, Any]], *, needs_t
             made["security"] = [{"token": []}]
         return made
 
+    @app.get("/", include_in_schema=False)
+    async def signpost() -> Response:
+        return reply({"service": app.title, "version": app.version, "routes": "/openapi.json"})
+
     @app.get("/openapi.json", include_in_schema=False)
     def openapi() -> Response:
         return reply(document())

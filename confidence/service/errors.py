@@ -10,6 +10,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Match, Mount
 
 from ..errors import ConfidenceError, InputError, RuleError
 from ..store import ConflictError, NotFoundError, StoreError
@@ -42,10 +43,26 @@ class Refusal(ConfidenceError):
 
 def add_handlers(app: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> Response:
-        return _refusal(error).response()
+        refusal = _refusal(error)
+        if refusal.status == 405 and (allowed := _methods(request)):
+            refusal.headers = {"Allow": allowed}
+        return refusal.response()
 
     for kind in (Refusal, InputError, RuleError, StoreError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, handle)
+
+
+def _methods(request: Request) -> str:
+    """Starlette names only those of the first route with this path."""
+    return ", ".join(
+        method
+        for method in ("GET", "HEAD", "POST", "PUT", "DELETE")
+        if any(
+            not isinstance(route, Mount)
+            and route.matches({**request.scope, "method": method})[0] is Match.FULL
+            for route in request.app.routes
+        )
+    )
 
 
 def _refusal(error: Exception) -> Refusal:

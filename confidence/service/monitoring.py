@@ -77,6 +77,7 @@ class Measured:
 def routes(store: Store, metrics: Metrics) -> APIRouter:
     router, steward, lane = APIRouter(), steward_of(store), Lane(2, patience=3)
 
+    @router.head("/healthz", include_in_schema=False)  # as uptime monitors ask
     @router.get("/healthz", **described(gives="Health", refusals=(503,), public=True))
     async def health(request: Request) -> Response:
         """Whether the database answers. A rule file that failed to reload is reported, but is no failure."""
