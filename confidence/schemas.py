@@ -43,6 +43,9 @@ MODELS = {
     "decision": "decision:Decision",
     "rules": "rulebase.schema:RuleFile",
     "cases": "cases.schema:CaseFile",
+    "situation-graph": "graph.model:SituationGraph",
+    "start-case": "investigation.requests:StartCaseRequest",
+    "update-case": "investigation.requests:UpdateCaseRequest",
 }
 
 

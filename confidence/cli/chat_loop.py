@@ -102,7 +102,7 @@ class Chat:
             complain(f"that is {len(answer):,} characters, over the limit of {most:,}. Send it in parts.")
             return
         if not self._interactive:
-            self._out.print(safe(f"> {answer}"))
+            self._out.print(safe(f"> {answer}"), soft_wrap=True)
         self._case.hear(answer)
         self._save()
         self._turn()

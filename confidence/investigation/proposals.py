@@ -22,6 +22,7 @@ from ..graph.model import (
     make_node_id,
     wording,
 )
+from ..graph.query import dependencies
 from ..graph.update import validate_graph_update
 from ..language import utterance
 from ..llm.asking import Unusable
@@ -32,7 +33,9 @@ from .view import View
 
 _SEEN = ("observation", "metric", "state", "transition")
 _SOURCE_ALIAS = re.compile(r"@\d+")
+_YES_OR_NO = re.compile(r"\W*(yes|yeah|no|nope)\s*[,.;]", re.IGNORECASE)  # "no idea" is neither
 _GROUNDED = 1 / 3  # the share of a finding's terms that must have been said; it leaves room for paraphrase
+_AREA = 40  # characters. Anything longer is a sentence, and every such area would count as a new one.
 _OWN_CONTENT = 3  # terms. A shorter answer, such as "yes", means what its question makes it mean.
 
 
@@ -53,6 +56,8 @@ def proposed_update(reply: UpdateReply, case: Record, view: View) -> GraphUpdate
     draft.add(reply)
     draft.revise(reply)
     update = draft.finished(reply.next_check)
+    if not all(map(_brief, unread)) and draft.only_copies(reply):
+        raise Unusable(["findings: these are already recorded; take them from `new` alone"])
     # Models find news in anything, and a loop would then pass for progress.
     if all(_no_answer(each) for each in unread):
         checks = [each.node_id for each in update.updated_nodes if each.needs_observation]
@@ -80,7 +85,12 @@ def _brief(evidence: Evidence) -> bool:
 
 def _no_answer(evidence: Evidence) -> bool:
     said = utterance.read(evidence.answer)
-    return not evidence.tool and "not_knowing" in said.cues and not said.terms and not said.yes_or_no
+    only_that = said.terms <= {"sorry"} and not _YES_OR_NO.match(evidence.answer)
+    return not evidence.tool and "not_knowing" in said.cues and only_that
+
+
+def _area(words: str) -> str | None:
+    return words if 0 < len(words) <= _AREA else None
 
 
 def _identity(kind: str, label: str) -> str:
@@ -92,6 +102,7 @@ class _Draft:
     def __init__(self, graph: SituationGraph, view: View, unread: Sequence[Evidence]):
         self._graph, self._view = graph, view
         self._origin = tuple(each.id for each in unread)
+        self._answer = unread[-1].answer
         self._speaker = unread[-1].speaker if unread[-1].tool else None
         said = [text or "" for each in unread for text in (each.question, each.answer, each.speaker)]
         self._words = "\n".join(said).casefold()
@@ -111,7 +122,7 @@ class _Draft:
             self._add_node(guess.id, guess.text, kind="conclusion", confidence=guess.confidence)
         for unknown in reply.unknowns:
             fields = unknown.model_dump(exclude={"id", "question", "area"})
-            self._add_node(unknown.id, unknown.question, kind="unknown", area=unknown.area or None, **fields)
+            self._add_node(unknown.id, unknown.question, kind="unknown", area=_area(unknown.area), **fields)
         held = {edge.sense for edge in self._graph.edges}
         for link in reply.links:
             start, end = (self._expand(each, self._references, "links") for each in (link.start, link.to))
@@ -124,7 +135,9 @@ class _Draft:
         view = self._view
         for answered in reply.answered:
             if (id := self._expand(answered.unknown, view.unknowns, "answered")) and answered.answer:
-                self._change(id, new_status="resolved", new_value=answered.answer)
+                # An answer is shown as known, so an embroidered one gives way to what was said.
+                value = answered.answer if self._was_said(answered.answer) else self._answer
+                self._change(id, new_status="resolved", new_value=value)
         for rank in reply.reranked:
             if id := self._expand(rank.unknown, view.unknowns, "reranked"):
                 self._change(id, importance=rank.importance, needs_observation=rank.needs_observation)
@@ -139,10 +152,27 @@ class _Draft:
             elif (node.status, verdict.status) != ("known", "supported"):
                 self._change(id, new_status=verdict.status, reason=verdict.reason)
                 if verdict.status == "supported":
+                    if node.kind == "conclusion" and not self._has_support(node):
+                        self._problems.append(f"changes: no finding is linked as supporting {verdict.node}")
                     self._cut += self._fallen_supports(id)
         self._cut += filter(
             None, [self._expand(each, view.conflicts, "reconciled") for each in reply.reconciled]
         )
+
+    def only_copies(self, reply: UpdateReply) -> bool:
+        """Whether it hands back old findings, and shows no sign of having read what was said."""
+        said = utterance.read(self._answer).terms
+        return (
+            bool(reply.findings)
+            and not any(each.answer for each in reply.answered)
+            and all(node.kind in ("unknown", "conclusion") for node in self._nodes.values())
+            and not any(self._echoes(each.text, said, _GROUNDED) for each in reply.findings)
+        )
+
+    @staticmethod
+    def _echoes(text: str, said: frozenset[str], share: float) -> bool:
+        terms = utterance.read(text).terms
+        return bool(terms) and len(terms & said) >= share * len(terms)
 
     def finished(self, next_check: str = "") -> GraphUpdate:
         changes = [
@@ -164,23 +194,20 @@ class _Draft:
         source = finding.source
         if _SOURCE_ALIAS.fullmatch(source):
             source = self._expand(source, self._view.sources, "source") or ""
-        elif source not in self._view.sources.values() and not self._was_said(source):
-            source = ""
+        elif source not in self._view.sources.values() and not self._was_said(source, share=1):
+            source = ""  # a wrong attribution is worse than none
         sources = tuple(filter(None, [source or self._speaker]))
         fields: dict[str, Any] = {"kind": finding.kind, "confidence": finding.confidence, "sources": sources}
         if finding.text.isascii() and self._words.isascii() and not self._was_said(finding.text):
             fields = {"kind": "assumption", "confidence": "low"}  # it is the model's own idea
         elif finding.kind in _SEEN and finding.confidence != "low":
             fields["status"] = "known"
-        id = self._add_node(finding.id, finding.text, area=finding.area or None, **fields)
+        id = self._add_node(finding.id, finding.text, area=_area(finding.area), **fields)
         if id and id not in self._nodes and fields.get("sources"):
             self._change(id, added_sources=sources)  # the same again from elsewhere is corroboration
 
-    def _was_said(self, text: str) -> bool:
-        terms = utterance.read(text).terms
-        if not terms or text.casefold() in self._words:
-            return text.casefold() in self._words
-        return len(terms & self._terms) >= _GROUNDED * len(terms)
+    def _was_said(self, text: str, share: float = _GROUNDED) -> bool:
+        return text.casefold() in self._words or self._echoes(text, self._terms, share)
 
     def _add_node(self, reference: str, label: str, **fields: Any) -> str | None:
         if not any(map(str.isalnum, label)):
@@ -196,6 +223,10 @@ class _Draft:
 
     def _change(self, id: str, **fields: Any) -> None:
         self._changes.setdefault(id, {}).update(fields)
+
+    def _has_support(self, node: SituationNode) -> bool:
+        whole = self._graph.but(edges=(*self._graph.edges, *self._edges.values()))
+        return bool(node.sources) or any(id == node.id for id, _ in dependencies(whole))
 
     def _fallen_supports(self, id: str) -> list[str]:
         """What is affirmed again after one of its supports fell no longer leans on that one."""

@@ -113,6 +113,8 @@ def recast(reply: dict[str, Any], unknown: SituationNode, case: Record) -> str:
         not wanted or 3 * len(wanted & asked) < 2 * len(wanted)
     ):
         raise Unusable(["it does not ask about the unknown"])
+    if wording(text) == wording(unknown.label):
+        raise Unusable(["it asks the bare question, and leaves the behaviour out"])
     if any(wording(text) == wording(each.question or "") for each in case.evidence):
         raise Unusable(["it was asked before in those words"])
     return text
