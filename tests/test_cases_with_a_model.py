@@ -193,6 +193,7 @@ def test_a_failed_update_loses_nothing_whether_it_is_sent_again_or_not():
     assert failed["situationGraph"] == first["situationGraph"] and said(failed) == [SCENARIO, SAFARI]
     retried, untroubled = answered(failed, SAFARI, SAFARI_READ), answered(first, SAFARI, SAFARI_READ)
     assert retried | {"state": ""} == untroubled | {"state": ""}
+    assert len(said(answered(failed, SAFARI, previousQuestion="And on phones?"))) == 3
     model = Scripted(NO_OUTAGE_READ)
     assert answered(failed, NO_OUTAGE, model)["decision"]["turn"] == 3
     assert [each["said"] for each in model.view["new"]] == [SAFARI, NO_OUTAGE]

@@ -134,6 +134,11 @@ def test_a_file_that_cannot_be_resumed_is_left_untouched(chat, content):
     assert (ran.status, Path("case.json").read_text()) == (2, content) and "case.json" in ran.err
 
 
+def test_there_is_no_report_without_a_case(chat):
+    Path("empty.json").touch()
+    assert [chat([], name, "--report", "-").status for name in ("empty.json", "absent.json")] == [2, 2]
+
+
 def test_two_chats_on_one_file_both_survive(tmp_path, facilitator):
     stores = [CaseFile(tmp_path / "case.json") for _ in range(2)]
     for store, case, words in zip(

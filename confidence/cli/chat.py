@@ -46,10 +46,10 @@ def command(
     from .chat_loop import Chat
 
     store = CaseFile(file)
-    if report and not store.path.exists():
-        raise click.UsageError("--report needs a saved case: confidence chat FILE --report REPORT.md")
     facilitator = Facilitator(rules, models.strategy_with(strategy, provider), engine=engine)
     case = store.open(prompt_version, facilitator, provider)
+    if report and not case.record.evidence:
+        raise click.UsageError("--report needs a FILE that holds a saved case")
     if report:
         write_report(case, report)
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from ..vocabulary import fold
 if TYPE_CHECKING:
     from ..llm import Provider
 
+_NAMED_BY = ("CONFIDENCE_MODEL", "OLLAMA_MODEL", "OPENAI_MODEL")
 _OPTIONS = (
     click.option("--model", metavar="MODEL", help="A model's name.  [default: $CONFIDENCE_MODEL, or none]"),
     click.option(
@@ -40,6 +42,8 @@ def options(command: Callable[..., int]) -> Callable[..., int]:
     def with_provider(
         *, model: str | None, url: str | None, api: str | None, timeout: Any, context: Any, **rest: Any
     ) -> int:
+        if not (model or url or api or any(map(os.environ.get, _NAMED_BY))):
+            return command(provider=None, **rest)  # without waiting for the providers to load
         from ..llm import configured_provider, make_provider
 
         # Whoever gives a server means to use it, and should hear that the model is missing.

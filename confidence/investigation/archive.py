@@ -87,7 +87,7 @@ def loads(text: str) -> Archive:
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not a saved case, or it has been cut short ({error})") from None
     version = content.get("format") if isinstance(content, dict) and content.get("kind") == _KIND else None
-    if not isinstance(version, int) or version < 1:
+    if not isinstance(version, int | float) or not version >= 1:
         raise InputError("this is not a saved case")
     if version > FORMAT:
         raise InputError(
@@ -108,6 +108,11 @@ def loads(text: str) -> Archive:
     for graph in (archive.case.graph, archive.narrated):
         if graph and (errors := validate_graph_references(graph)):
             raise InputError(f"the saved case is damaged: {errors[0]}")
+    standing: Any = archive.decision
+    for key in ("assessment", "sufficiency", "value"):
+        standing = standing.get(key) if isinstance(standing, dict) else None
+    if archive.decision is not None and standing is None:
+        raise InputError("the saved case is damaged: its last decision is incomplete")
     return archive
 
 

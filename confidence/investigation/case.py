@@ -97,7 +97,12 @@ class Case:
     ) -> None:
         evidence, question = self.record.evidence, question or self.archive.question
         last = evidence[-1] if evidence else None
-        if last and last.behaviour is None and not last.read and last.answer == answer:
+        if (
+            last
+            and last.behaviour is None
+            and not last.read
+            and (last.question, last.answer) == (question, answer)
+        ):
             return  # it is being sent again after a failure
         check_length(len(evidence) + 1)
         id = f"answer-{len(evidence) + 1}-{digest(f'{question} {answer}')}"

@@ -27,6 +27,10 @@ _URL_VARIABLE = {"ollama": "OLLAMA_HOST", "openai": "OPENAI_BASE_URL"}
 _OPENAI_PATH = re.compile(r"/v1(/chat/completions)?/*$")
 
 
+class _NoModel(InputError):
+    pass
+
+
 def make_provider(
     model: str | None = None,
     url: str | None = None,
@@ -42,25 +46,6 @@ def make_provider(
     `api` is `ollama` or `openai`. `timeout` is in seconds, for a call with all its retries and repairs.
     `context` is in tokens. `options` go to the server as they are.
     """
-    provider = configured_provider(
-        model, url, api=api, api_key=api_key, timeout=timeout, context=context, options=options
-    )
-    if provider is None:
-        raise InputError(NO_MODEL)
-    return provider
-
-
-def configured_provider(
-    model: str | None = None,
-    url: str | None = None,
-    *,
-    api: str | None = None,
-    api_key: str | None = None,
-    timeout: float | None = None,
-    context: int | None = None,
-    options: Mapping[str, Any] | None = None,
-) -> Provider | None:
-    """The same, or None if nothing names a model."""
     for name, value in {"model": model, "url": url, "api": api, "api_key": api_key}.items():
         if not isinstance(value, str | None):
             raise InputError("must be text", (name,))
@@ -68,7 +53,7 @@ def configured_provider(
     api = _api(api or _variable("CONFIDENCE_PROVIDER"), url)
     model = (model or "").strip() or _variable("CONFIDENCE_MODEL") or _variable(f"{api.upper()}_MODEL")
     if not model:
-        return None
+        raise _NoModel(NO_MODEL)
     named_by = "url" if url else _URL_VARIABLE[api]
     address = _address(url or _variable(named_by) or _DEFAULT_URL[api], api, named_by)
     endpoint = _endpoint(address, api, _variable(f"{api.upper()}_API_KEY") if api_key is None else api_key)
@@ -78,6 +63,14 @@ def configured_provider(
         return OpenAICompatible(model, endpoint, seconds, tokens or None, dict(options or {}))
     tokens = tokens or int(_number(None, "context", "OLLAMA_CONTEXT_LENGTH", 10**8)) or CONTEXT
     return Ollama(model, endpoint, seconds, tokens, dict(options or {}))
+
+
+def configured_provider(model: str | None = None, url: str | None = None, **settings: Any) -> Provider | None:
+    """The same, or None if nothing names a model."""
+    try:
+        return make_provider(model, url, **settings)
+    except _NoModel:
+        return None
 
 
 def _variable(name: str) -> str:
