@@ -42,6 +42,7 @@ MODELS = {
     "turn": "narrative:Turn",
     "decision": "decision:Decision",
     "rules": "rulebase.schema:RuleFile",
+    "experiment": "experiments.schema:ExperimentFile",
     "cases": "cases.schema:CaseFile",
     "situation-graph": "graph.model:SituationGraph",
     "start-case": "investigation.requests:StartCaseRequest",

@@ -237,3 +237,8 @@ def test_a_primary_metric_that_nobody_reports_is_pointed_out(traffic):
     for arm in ("control", "gentle"):
         traffic.add(arm, {"resolvd": True})
     assert "Nothing has been reported in time for resolved" in said(traffic.report(), "missing_outcomes")
+
+
+def test_conversations_that_never_reach_sufficiency_are_pointed_out(tmp_path):
+    verdict = Traffic(tmp_path, "").rates(100, control=0, gentle=0).report()["verdict"]
+    assert verdict["status"] == "too_early" and "without a `goal`" in verdict["detail"]

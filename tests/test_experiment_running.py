@@ -169,6 +169,12 @@ def test_a_shadow_logs_what_it_would_have_chosen_and_changes_nothing(start, tmp_
     )
 
 
+def test_a_shadow_whose_selector_fails_says_so(start, monkeypatch):
+    monkeypatch.setattr("confidence.selection.weighted.Weighted.select", lambda *arguments: 1 / 0)
+    decision = start("strategy: weighted, shadow: true", weights=(1, 0)).start().step(LOOP[0])
+    assert decision.warnings[0].startswith("In the shadow arm 'other': The selector 'weighted' failed")
+
+
 def test_chat_messages_and_asyncio(start):
     conversation = start().start()
     said = [{"role": "user", "content": "The pump stops."}, {"role": "assistant", "content": "When?"}]

@@ -19,7 +19,7 @@ def shown(
 ) -> dict[str, str]:
     """To as many places as the interval's width warrants. A difference of shares is in percentage points."""
     scale = 100 if share else 1
-    width = high - low if low is not None and high is not None else abs(difference or mean or 0)
+    width = high - low if low is not None and high is not None else abs(control_mean or mean or 0)
     places = min(max(1 - floor(log10(width * scale)), int(share)), 12) if width else 1
 
     def figure(number: float | None, sign: str = "", unit: str = "") -> str:

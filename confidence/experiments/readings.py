@@ -152,7 +152,7 @@ class _Reader:
         table = np.array(
             [(self._unit_of[key], *rest) for key, *rest in rows if key in self._unit_of], dtype=np.int64
         )
-        unit, *tallies = list(table.reshape(-1, 4).T)
+        unit, tallies = table.reshape(-1, 4)[:, 0], table.reshape(-1, 4).T[1:]
         size = len(self._closes)
         turns, stuck, sufficient = (np.bincount(unit, each, size).astype(float) for each in tallies)
         conversations = np.bincount(np.fromiter(self._unit_of.values(), np.int64), minlength=size)

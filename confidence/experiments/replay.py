@@ -12,6 +12,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from multiprocessing import get_context, parent_process
 from typing import Any
@@ -130,7 +131,8 @@ def replayed(
     pending: deque[Future[Tally]] = deque()
     try:
         for batch in _batches(transcripts):
-            pending.append(pool.submit(_work, batch))
+            with _uninterrupted():
+                pending.append(pool.submit(_work, batch))
             if len(pending) >= jobs * _AHEAD:
                 yield pending.popleft().result()
         while pending:
@@ -141,6 +143,19 @@ def replayed(
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, so Ctrl-C cannot catch it half loaded."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _batches(transcripts: Iterable[Transcript]) -> Iterator[list[Transcript]]:

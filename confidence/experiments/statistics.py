@@ -1,9 +1,9 @@
 """The difference between two arms, with an interval that stays valid however often it is looked at.
 
 The interval is the asymptotic confidence sequence of Waudby-Smith and others, as GrowthBook's gbstats
-computes it. It rests on the difference being roughly normal. With rare events or a long tail it is not: an arm
-that has not yet met the tail has too small a standard error, just when its mean is a fluke. There the larger
-of the two arms' variances is used for both. With very few units or events, no interval is given.
+computes it. It rests on the difference being roughly normal. With rare events or a long tail it is not: an
+arm that has not yet met the tail has too small a standard error, just when its mean is a fluke. There the
+larger of the two arms' variances is used for both. With very few units or events, no interval is given.
 """
 
 from __future__ import annotations

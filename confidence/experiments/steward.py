@@ -101,16 +101,19 @@ class ExperimentSteward(Steward):
             self.delivers(notes),
             opinions.is_stuck(course, decision, rules, control),
         )
+        warnings = list(decision.warnings)
         for name in [each.name for each in self.definition.arms if arm and each.shadow and each.name != arm]:
             own = place.setdefault("shadows", {}).setdefault(name, {})
             would = opinions.would_decide(course, self._facilitators[name], own)
             exposure.shadow[name] = Shadow(
                 would.behaviour, would.companion, would.propensity, would.rules_revision
             )
-        keys: dict[str, Any] = {"experiment": asdict(exposure)}
+            if would.strategy != parts(self._facilitators[name])[1].name:  # its selector failed
+                warnings.append(f"In the shadow arm '{name}': {would.warnings[-1]}")
         if arm and arm not in self._arms:
             gone = f"The arm '{arm}' is no longer in the experiment, so its rules did not decide this turn."
-            keys["warnings"] = [*decision.warnings, gone]
+            warnings.append(gone)
+        keys: dict[str, Any] = {"experiment": asdict(exposure), "warnings": warnings}
         if not exposure.deliver:
             # A host that passes guidance on without a look stays uncontaminated, and no cooldown starts.
             keys |= {"guidance": "", "say": None, "reason": _WITHHELD + decision.reason}

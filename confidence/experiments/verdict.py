@@ -31,7 +31,7 @@ _DAY = 86_400
 class Verdict:
     status: Status
     headline: str
-    detail: str
+    detail: str  # a line for each point
     arm: str | None = None  # the one to adopt
     more_units: int | None = None  # to be analysed, in all arms together
 
@@ -54,14 +54,14 @@ def reach(
             more_units=effects.planned_units(definition, len(compared)),
         )
     if failed := [check["message"] for check in checks if check["status"] == "failed"]:
-        return Verdict("unreliable", "No verdict: these figures cannot be trusted.", " ".join(failed))
+        return Verdict("unreliable", "No verdict: these figures cannot be trusted.", "\n".join(failed))
     if not compared:
         detail = "A shadow arm shows what would have been chosen, but not how users would have reacted."
         return Verdict("no_comparison", "No verdict: only the control has had traffic.", detail)
     verdict = _Judge(definition, readings, compared, metrics).verdict()
     changed = {"rules_changed", "definition_changed", "units_in_two_arms"}
     if any(check["code"] in changed and check["status"] != "ok" for check in checks):
-        verdict.detail += " The experiment did not stay as it began, so read the checks before acting."
+        verdict.detail += "\nThe experiment did not stay as it began, so read the checks before acting."
     return verdict
 
 
@@ -106,8 +106,8 @@ class _Judge:
         if done >= 1 and all(self._effects[arm]["finding"] == "unclear" for arm in open_):
             plan = "planned" if self._definition.planned else "usual"
             detail = (
-                f"The {plan} {self._planned:,} units are in. {self._account()} Any real difference is "
-                "likely to lie in that range. It is safe to run on and narrow it."
+                f"{self._account()}\nThe {plan} {self._planned:,} units are in. A smaller difference is "
+                "not ruled out, and it is safe to run on and look for one."
             )
             return Verdict("no_difference", f"No clear difference in {name}.", detail)
         return self._too_early(open_, float(done))
@@ -116,12 +116,12 @@ class _Judge:
         best = max(winners, key=lambda arm: abs(self._effects[arm]["difference"]))
         detail = self._account()
         if rivals := [arm for arm in winners if arm != best]:
-            detail += f" {best} leads, but has not been shown to beat {listed(rivals)}."
+            detail += f"\n{best} leads, but has not been shown to beat {listed(rivals)}."
         own = [(metric["name"], effect) for metric, effect in self._guardrails if effect["arm"] == best]
         if unjudged := [name for name, effect in own if effect["finding"] == "too_few"]:
-            detail += f" There is too little data to rule out harm to {listed(unjudged)}."
+            detail += f"\nThere is too little data to rule out harm to {listed(unjudged)}."
         elif own:
-            detail += f" No guardrail shows harm from {best}."
+            detail += f"\nNo guardrail shows harm from {best}."
         return Verdict(
             "winner", f"{best} is better than {self._control} on {self._primary['name']}.", detail, best
         )
@@ -136,7 +136,7 @@ class _Judge:
                 f"{shown['control_mean']}: {shown['difference']}, plausibly {shown['interval']}"
                 f"{', which is worse' if effect['finding'] == 'worse' else ''}."
             )
-        return " ".join(sentences)
+        return "\n".join(sentences)
 
     def _too_early(self, open_: list[str], done: float) -> Verdict:
         analysed = round(done * self._planned)
@@ -155,8 +155,11 @@ class _Judge:
                 roughly(analysed),
                 f"So far {self._primary['name']} has not varied at all, so that is a guess.",
             )
+        means = {arm["mean"] for arm in self._primary["arms"]} - {None}
+        if self._primary["name"] == "reached_sufficiency" and means == {0}:
+            basis += " No conversation has reached sufficiency, which cannot happen without a `goal`."
         headline = f"Too early: about {more:,} more {'unit is' if more == 1 else 'units are'} needed."
-        detail = " ".join(filter(None, (basis, self._pace(more), self._account())))
+        detail = "\n".join(filter(None, (basis, self._pace(more), self._account())))
         return Verdict("too_early", headline, detail, more_units=more)
 
     def _need(self, arm: str, analysed: int) -> tuple[int, str] | None:
