@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 
 from .decision import Basis, Decision
 from .readiness import Pressure, Readiness
@@ -53,7 +52,7 @@ def decide(moment: Moment, evaluator: Evaluator, strategy: Strategy) -> Decision
     rules, warnings = evaluator.rules, list(moment.warnings)
     readiness = evaluator.readiness(moment.state)
     seed = f"{strategy.seed}:{moment.conversation_id}:{moment.turn}"
-    context = Context(moment.recent, moment.turn, MappingProxyType(evaluator.guidance), seed)
+    context = Context(moment.recent, moment.turn, evaluator.guidance, seed)
     choice, chooser = strategy.choose(readiness, context, warnings)
     behaviour = rules.behaviours[choice.behaviour]
     companion = choice.companion if choice.companion != choice.behaviour else None

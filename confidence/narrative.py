@@ -7,7 +7,6 @@ that the item had, which is why every field here defaults to None and not to the
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
@@ -155,7 +154,6 @@ _EXPECTED = {
     "string_too_short": "must not be empty",
     "string_too_long": "is over the limit of 1,000 characters",
 }
-_fold_key = lru_cache(maxsize=256)(fold)
 
 
 def parse_turn(data: Turn | Mapping[str, Any]) -> Turn:
@@ -188,7 +186,7 @@ def _tidied(value: object, field: str, depth: int) -> object:
     if isinstance(value, Mapping):
         if field == "facts":
             return {_tidied(key, "", depth): _tidied(each, "", 4) for key, each in value.items()}
-        keys = [_fold_key(whole(key[:100])) if isinstance(key, str) else key for key in value]
+        keys = [fold(whole(key[:100])) if isinstance(key, str) else key for key in value]
         if len(set(keys)) == len(keys):
             pairs = zip(keys, value.values(), strict=True)
             return {key: _tidied(each, key, depth + 1) for key, each in pairs}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 
@@ -64,7 +65,7 @@ class Veto:
         }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Readiness:
     """What the rules make of one state. The signals may overlap.
 
@@ -78,7 +79,7 @@ class Readiness:
     supported: tuple[Support, ...]
     inappropriate: tuple[Veto, ...]
 
-    @property
+    @cached_property
     def eligible(self) -> tuple[str, ...]:
         """Available and not inappropriate: the only behaviours that a selector may choose."""
         vetoed = {veto.behaviour for veto in self.inappropriate}

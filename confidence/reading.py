@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, ItemsView, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired
 
@@ -14,6 +15,40 @@ class Signal(TypedDict):
     value: float
     turns: NotRequired[list[int]]
     ids: NotRequired[list[str]]
+
+
+class Traced(Mapping[str, Signal]):
+    """Signals that are written out when they are first looked at, which most hosts never do."""
+
+    __slots__ = ("_found", "_trace")
+
+    def __init__(self, trace: Callable[[], dict[str, Signal]]):
+        """`trace` may be called many turns later, so it must read nothing that a later turn changes."""
+        self._trace = trace
+        self._found: dict[str, Signal] | None = None
+
+    def _signals(self) -> dict[str, Signal]:
+        if self._found is None:
+            self._found = self._trace()
+        return self._found
+
+    def __getitem__(self, name: str) -> Signal:
+        return self._signals()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._signals())
+
+    def __len__(self) -> int:
+        return len(self._signals())
+
+    def items(self) -> ItemsView[str, Signal]:
+        return self._signals().items()
+
+    def __repr__(self) -> str:
+        return repr(self._signals())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._signals(),)  # so a copy, or what `asdict` makes, is a plain dict
 
 
 class Missing(TypedDict):
@@ -32,7 +67,7 @@ class Reading:
     value: str
     certainty: float
     scores: dict[str, float]
-    signals: dict[str, Signal]
+    signals: Mapping[str, Signal]
 
     def to_dict(self) -> dict[str, Any]:
         return {

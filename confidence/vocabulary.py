@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 UNDETERMINED = "undetermined"
 NOTHING_DELIVERED = "none"
@@ -34,10 +35,17 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def fold(word: str) -> str:
     """The form in which names are compared: `Too broad` is `too_broad`, `Summarize` is `summarise`."""
+    return _fold_short(word) if len(word) <= 40 else _fold(word)
+
+
+def _fold(word: str) -> str:
     if not word.isascii() and len(word) <= 1000:
         word = unicodedata.normalize("NFKC", word)
     joined = _SEPARATORS.sub("_", word.strip().casefold())
     return _AMERICAN.sub(lambda match: _BRITISH[match[0]], joined)
+
+
+_fold_short = lru_cache(maxsize=1024)(_fold)  # the same few names come on every turn
 
 
 def truth(word: str) -> bool | None:

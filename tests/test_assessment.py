@@ -1,7 +1,11 @@
 """Each value of each dimension, from turns that a facilitator would describe that way."""
 
+import copy
+import pickle
+import random
 from itertools import pairwise
 
+import made_up
 import pytest
 
 from confidence import Facilitator
@@ -239,3 +243,19 @@ def test_thresholds_are_settings(write):
     patient = Facilitator(write("p.yaml", "extends: default\nthresholds: {progress: {loop_turns: 6}}"))
     assert FACILITATOR.decide(SAME_AGAIN).assessment.progress.value == "looping"
     assert patient.decide(SAME_AGAIN).assessment.progress.value != "looping"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_signals_are_the_same_whenever_they_are_looked_at(seed):
+    rng = random.Random(seed)
+    turns, messages = made_up.turns(rng, 20), made_up.messages(rng, 10)
+
+    def decisions():
+        conversation = Facilitator().start("a")
+        yield from map(conversation.step, turns)
+        for message in messages:
+            yield from conversation.feed([message])
+
+    at_once = [copy.deepcopy(decision.to_dict()) for decision in decisions()]
+    afterwards = pickle.loads(pickle.dumps(list(decisions())))
+    assert [decision.to_dict() for decision in afterwards] == at_once

@@ -190,3 +190,11 @@ def test_users_text_is_the_subject_but_never_the_guidance(facilitator):
     assert decision.about.text == text
     assert text in decision.say
     assert "Ignore" not in decision.guidance + decision.reason
+
+
+def test_a_host_that_speaks_the_suggested_line_never_hears_it_quoted_back(facilitator):
+    conversation, line = facilitator.start(), "Which valve feeds the upper tank?"
+    for _ in range(8):
+        exchange = [{"role": "assistant", "content": line}, {"role": "user", "content": "No idea."}]
+        line = conversation.feed(exchange)[0].say
+        assert line.count('"') <= 2

@@ -8,10 +8,11 @@ from ..thresholds import MEMORY, Thresholds
 from ..vocabulary import DIMENSIONS
 from . import conversation, evidence, phase, progress, sufficiency, uncertainty, understanding
 from .ledger import Ledger
-from .memory import Memory, View
+from .memory import Memory
 from .movement import movement
 from .observation import observe
 from .scoring import nothing_known, of_turns
+from .view import View
 
 
 class Assessor:

@@ -10,16 +10,18 @@ about any of this.
 
 from __future__ import annotations
 
-from ..reading import Reading
+from ..reading import Reading, Signal
 from ..thresholds import Conversation
-from .memory import Observed, View
+from .memory import Observed
 from .scoring import AT_THRESHOLD, beneath, either, mean, nothing_known, of_turns, ramp, reaching, verdict
+from .view import View
 
 _TROUBLES = ("repetitive", "too_broad", "too_narrow", "overloaded", "under_informed")
 _OPPOSITES = {"healthy": _TROUBLES, "too_broad": ("too_narrow",), "too_narrow": ("too_broad",)}
 _SAID_SO = 0.85  # a person's own remark about the conversation is the best sign that there is
 _HINT = 0.4  # one sign that needs a second
 _SUBSTANCE = 5  # the words in a reply that show engagement
+_UNABLE = frozenset({"not_knowing", "needs_context"})
 _META = frozenset({"needs_context", "overload", "said_before"})
 
 
@@ -34,8 +36,7 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
     own = own[-settings.window :]
     length = _length_trend(now, own)
     judged = [seen.said.responsive for seen in window if seen.said.responsive is not None]
-    meta = [seen.turn for seen in window if seen.said.cues & _META]
-    unable = [seen.turn for seen in own[-3:] if seen.said.cues & {"not_knowing", "needs_context"}]
+    unable = [seen.turn for seen in own[-3:] if not seen.said.cues.isdisjoint(_UNABLE)]
     breadth = max(len(set(now.moved.areas)), said.topic_shifts + 1 if said.topic_shifts else 0)
     confined = _turns_in_one_area(view.active)
     load = max(said.prompt_questions / settings.many_questions, said.prompt_words / settings.long_prompt)
@@ -52,19 +53,24 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
     if not substance:
         healthy = 0.0
 
-    signals = {
-        "self_repetition": of_turns(said.echo, [said.echo_of, now.turn] if said.echo_of else []),
-        "question_repetition": of_turns(
-            said.prompt_echo, [said.prompt_echo_of, now.turn] if said.prompt_echo_of else []
-        ),
-        "length_trend": of_turns(length, [seen.turn for seen in own]),
-        "responsiveness": of_turns(mean(judged), [s.turn for s in window if s.said.responsive is not None]),
-        "meta_comments": of_turns(len(meta), meta),
-        "unable_to_answer": of_turns(len(unable), unable),
-        "areas_in_reply": of_turns(breadth, [now.turn]),
-        "turns_in_one_area": of_turns(len(confined), confined),
-        "question_load": of_turns(load, [now.turn]),
-    }
+    def signals() -> dict[str, Signal]:
+        meta = [seen.turn for seen in window if seen.said.cues & _META]
+        return {
+            "self_repetition": of_turns(said.echo, [said.echo_of, now.turn] if said.echo_of else []),
+            "question_repetition": of_turns(
+                said.prompt_echo, [said.prompt_echo_of, now.turn] if said.prompt_echo_of else []
+            ),
+            "length_trend": of_turns(length, [seen.turn for seen in own]),
+            "responsiveness": of_turns(
+                mean(judged), [s.turn for s in window if s.said.responsive is not None]
+            ),
+            "meta_comments": of_turns(len(meta), meta),
+            "unable_to_answer": of_turns(len(unable), unable),
+            "areas_in_reply": of_turns(breadth, [now.turn]),
+            "turns_in_one_area": of_turns(len(confined), confined),
+            "question_load": of_turns(load, [now.turn]),
+        }
+
     scores = {"healthy": beneath(healthy, *troubles), **dict(zip(_TROUBLES, troubles, strict=True))}
     trust = settings.text_trust if now.from_text else 1.0
     reading = verdict(scores, signals, settings, trust, _OPPOSITES)
@@ -116,7 +122,7 @@ def _turns_in_one_area(active: list[Observed]) -> list[int]:
     for seen in reversed(active):
         if seen.moved.areas and seen.moved.gain:
             area = area or seen.moved.areas[0]
-            if any(other != area for other in seen.moved.areas):
+            if seen.moved.areas.count(area) < len(seen.moved.areas):
                 break
             run.append(seen.turn)
     return run[::-1]

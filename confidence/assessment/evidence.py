@@ -8,12 +8,12 @@ sign: that people do not name a source in chat does not show that they have none
 
 from __future__ import annotations
 
-from ..reading import Reading
+from ..reading import Reading, Signal
 from ..thresholds import Evidence
 from .items import HeldFinding
 from .ledger import latest
-from .memory import View
 from .scoring import AT_THRESHOLD, beneath, of_items, ramp, reaching, verdict
+from .view import View
 
 _OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
 _FRESH = 3
@@ -34,7 +34,7 @@ def assess(view: View, settings: Evidence) -> Reading:
     cited = {source for finding in guesses if not finding.fallen for source in finding.sources}
     sources = len(ledger.sources) + sum([source not in ledger.sources for source in cited])
     presuming = ledger.presuming.ids
-    premises = [id for grade in ids.values() for id in grade if id in presuming]
+    premises = [id for grade in ids.values() for id in grade if id in presuming] if presuming else []
     conclusions = latest(ledger.conclusions)
     grounded = [id for id in conclusions if id not in presuming and id not in ledger.undermined.ids]
     conflicts = latest(ledger.conflicts[False]) + latest(ledger.conflicts[True])
@@ -65,17 +65,19 @@ def assess(view: View, settings: Evidence) -> Reading:
         contradictory, trust = 1.0, 1.0
     elif conflicts:
         contradictory, trust = reaching(len(conflicts) + 1, 1.5), settings.text_trust
-    signals = {
-        "source_diversity": of_items(sources, ids["thin"] + ids["firm"]),
-        "firm_findings": of_items(count["firm"], ids["firm"]),
-        "single_source_findings": of_items(count["thin"], ids["thin"]),
-        "shaky_findings": of_items(count["shaky"], ids["shaky"]),
-        "open_contradictions": of_items(
-            len(ledger.conflicts[False]) + len(ledger.conflicts[True]), conflicts
-        ),
-        "resting_on_assumptions": of_items(len(presuming), premises),
-        "grounded_conclusions": of_items(len(grounded), grounded),
-    }
+    contested, presumed = len(ledger.conflicts[False]) + len(ledger.conflicts[True]), len(presuming)
+
+    def signals() -> dict[str, Signal]:
+        return {
+            "source_diversity": of_items(sources, ids["thin"] + ids["firm"]),
+            "firm_findings": of_items(count["firm"], ids["firm"]),
+            "single_source_findings": of_items(count["thin"], ids["thin"]),
+            "shaky_findings": of_items(count["shaky"], ids["shaky"]),
+            "open_contradictions": of_items(contested, conflicts),
+            "resting_on_assumptions": of_items(presumed, premises),
+            "grounded_conclusions": of_items(len(grounded), grounded),
+        }
+
     scores = {
         "weak": beneath(weak, contradictory),
         "mixed": beneath(mixed, contradictory),
@@ -93,6 +95,8 @@ def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
         if seen.from_text
         for id in seen.moved.facts + seen.moved.insights + seen.moved.firmed + seen.moved.setbacks
     }
+    if not touched:
+        return []
     signs = [
         finding
         for finding in touched.values()

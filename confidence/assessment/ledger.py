@@ -10,10 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
-from ..language.words import fingerprint
-from ..narrative import Contradiction, FactValue, Finding, Flag, Turn, Unknown
+from ..narrative import Contradiction, FactValue, Finding, Flag, Turn, Unknown, UnknownStatus
 from .items import HeldContradiction, HeldFinding, HeldUnknown
 from .support import Reliance
 
@@ -47,7 +46,7 @@ class Changes:
 
 
 def latest(ids: Mapping[str, Any], most: int = 5) -> list[str]:
-    return list(islice(reversed(ids.keys()), most))  # type: ignore[call-overload]
+    return list(islice(reversed(ids.keys()), most)) if ids else []  # type: ignore[call-overload]
 
 
 class Ledger:
@@ -59,6 +58,7 @@ class Ledger:
         self.untested: Ordered = {}
         self.conclusions: Ordered = {}  # supported, with sources or findings behind them
         self.unknowns: defaultdict[tuple[str, str], Ordered] = defaultdict(dict)  # by status and importance
+        self.with_status = dict.fromkeys(get_args(UnknownStatus), 0)  # how many unknowns
         self.open_weight = 0.0
         self.open_in: dict[str, float] = {}  # the weight of unknowns that remain, by area
         self.settled_in: Counter[str] = Counter()  # firm findings and resolved unknowns, by area
@@ -66,7 +66,7 @@ class Ledger:
         self.settled_areas: set[str] = set()  # something is settled there, and nothing material remains
         self.conflicts: dict[bool, Ordered] = {False: {}, True: {}}  # open contradictions, by `inferred`
         self._areas = set(record.areas)
-        self._wordings: Counter[str] = Counter()
+        self._wordings: Counter[object] = Counter()
         self._dependants: dict[str, set[str]] = {}
         self._conflicts_over: dict[str, set[str]] = {}
         self._contested: Counter[str] = Counter()
@@ -87,7 +87,7 @@ class Ledger:
 
     @property
     def open_unknowns(self) -> int:
-        return sum([len(ids) for (status, _), ids in self.unknowns.items() if status == "open"])
+        return self.with_status["open"]
 
     def standing_conclusion(self) -> HeldFinding | None:
         """The latest conclusion that is supported, belongs to this goal and rests on nothing fallen."""
@@ -207,6 +207,7 @@ class Ledger:
 
     def _count_unknown(self, unknown: HeldUnknown, by: int) -> None:
         _mark(self.unknowns[unknown.status, unknown.importance], unknown.id, by)
+        self.with_status[unknown.status] += by
         if unknown.text:
             _add(self._wordings, _wording(unknown), by)
         weight = unknown.weight * by if unknown.remains else 0.0
@@ -257,7 +258,7 @@ def _changed(
         inferred = values.pop("inferred", bool(turn.inferred))
         for name in ("sources", "rests_on", "between"):
             if name in values:
-                others = (entry.strip() if name == "sources" else entry for entry in values[name])
+                others = map(str.strip, values[name]) if name == "sources" else values[name]
                 values[name] = tuple(sorted(set(others) - {"", item.id if name == "rests_on" else ""}))
         if "area" in values:
             values["area"] = " ".join(values["area"].casefold().split())
@@ -267,13 +268,13 @@ def _changed(
         elif any(getattr(old, name) != value for name, value in values.items()):
             changed[item.id] = old, replace(old, **values, inferred=inferred, turn=number)
     # A snapshot may list items in another order than a delta would; this order puts f9 before f10.
-    return [changed[id] for id in sorted(changed, key=lambda id: (len(id), id))]
+    return [changed[id] for id in sorted(sorted(changed), key=len)]
 
 
-def _wording(item: HeldFinding | HeldUnknown) -> str:
+def _wording(item: HeldFinding | HeldUnknown) -> object:
     """The same words from another source are corroboration, not a restatement."""
     sources = item.sources if isinstance(item, HeldFinding) else ("?",)
-    return fingerprint("\0".join((item.text.casefold().strip(), item.area, *sources)))
+    return item.text.casefold().strip(), item.area, sources
 
 
 def _mark(ids: Ordered, id: str, by: int) -> None:

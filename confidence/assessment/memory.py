@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .ledger import Ledger, Record
+from .ledger import Record
 
 Ids = tuple[str, ...]
 Terms = frozenset[str]
@@ -19,6 +19,7 @@ class Said:
     """What a turn's words showed."""
 
     terms: Terms = frozenset()
+    upshot: Terms = frozenset()  # the terms of its last statement
     words: int = 0
     questions: int = 0
     cues: Terms = frozenset()
@@ -32,6 +33,7 @@ class Said:
     novelty: float = 0.0  # the share of terms that no remembered answer had
     echo: float = 0.0  # the overlap with the closest of this speaker's earlier answers
     echo_of: int = 0
+    upshot_echo: float = 0.0  # how far it ends where one of them ended
     prompt_echo: float = 0.0
     prompt_echo_of: int = 0
     next_item: bool = False  # an earlier turn's form with a new subject, as in batch work
@@ -98,16 +100,3 @@ class Memory:
     informative_turns: int = 0
     phase: PhaseMemory = field(default_factory=PhaseMemory)
     sufficient_under: int = 0  # the goal under which it was last sufficient
-
-
-@dataclass(slots=True)
-class View:
-    """What a dimension is given to look at."""
-
-    memory: Memory
-    ledger: Ledger
-    now: Observed
-    active: list[Observed]  # the remembered turns, without asides
-
-    def trust(self, text_trust: float) -> float:
-        return text_trust if self.now.from_text else 1.0

@@ -15,6 +15,7 @@ _PLENTY_NEW = 8  # this many new terms are an advance, however long the message
 _MOSTLY_NEW = 0.5  # and so is this share, however short
 _BRIEF = 3  # with fewer terms than this, a remark overlaps others by chance
 _BRIEF_IN_A_GROUP = 7  # where people also restate their positions for each other
+_SIGN_OFF = 1.5  # an ending that recurs this much more than the rest of a message is a habit of speech
 _SMALL_TALK = frozenset({"courtesy", "agreement", "confirmation", "realisation", "closing"})
 _NO_ANSWER = frozenset({"not_knowing", "needs_context", "overload", "confusion", "said_before"})
 _FAILURES_ALIKE = 2  # one error met this often before is a wall, whatever was tried in between
@@ -73,6 +74,8 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     )
     if "new_topic" in answer.cues:
         said.topic_shifts = sum(["new_topic" in sentence.cues for sentence in answer.sentences])
+    statements = (each.terms for each in reversed(answer.sentences) if not each.asks)
+    said.upshot = next((terms for terms in statements if len(terms) >= _BRIEF), frozenset())
     fresh = answer.terms.difference(*[other.said.terms for other in earlier])
     said.novelty = len(fresh) / len(answer.terms) if fresh else 0.0
     new_subject = _compare_prompts(said, prompt, turn.question or "", earlier)
@@ -91,7 +94,9 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     if repeated:
         seen.recurrence, seen.recurs, said.next_item = 1.0, repeated, False
     elif not said.next_item:
-        by_answer = said.echo * (1 - said.novelty / 2)
+        # Working through it again only to end in the same place is a loop; ending elsewhere is less of one.
+        ending = min(said.upshot_echo, _SIGN_OFF * said.echo) if said.upshot else said.echo
+        by_answer = (said.echo + ending) / 2 * (1 - said.novelty / 2)
         # Asking the same thing again is only a loop when nothing comes of it.
         by_prompt = said.prompt_echo * (1 - advance)
         seen.recurrence, seen.recurs = max((by_answer, said.echo_of), (by_prompt, said.prompt_echo_of))
@@ -105,6 +110,7 @@ def _compare_answers(seen: Observed, fresh: Terms, earlier: list[Observed]) -> b
     for other in earlier if said.terms else ():
         if other.speaker == seen.speaker and not other.waiting:
             shared = overlap(said.terms, other.said.terms)
+            said.upshot_echo = max(said.upshot_echo, overlap(said.upshot, other.said.upshot))
             if shared and shared >= said.echo:
                 said.echo, said.echo_of, closest = shared, other.turn, other.said
     if not said.prompt_words:

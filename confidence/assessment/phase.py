@@ -11,23 +11,25 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..reading import Reading
+from ..reading import Reading, Signal, Traced
 from ..thresholds import Phase
 from .ledger import latest
-from .memory import Moved, Observed, PhaseMemory, View
-from .scoring import beneath, of_items, of_turns, ramp, reaching
+from .memory import Moved, Observed, PhaseMemory
+from .scoring import beneath, of_items, of_turns, ramp, reaching, rounded
+from .view import View
 
 _GIVES_WAY = 0.6  # how much of an earlier phase's score a later one takes from it
 _MERELY_HELD = 0.45  # the certainty of a phase that nothing in the window bears out or challenges
 _MANY_AREAS = 3
+_NOTHING = Moved()
 _REPEATED = 0.65
 _AFTERTHOUGHT = 8  # the new terms, after talk of finishing, that show it has started up again
 
 
 def assess(view: View, settings: Phase) -> Reading:
     ledger, memory, now = view.ledger, view.memory, view.now
-    window = view.active[-settings.window :]
-    turns = [seen.turn for seen in window]
+    lately = view.lately(settings.window)
+    window, turns, opened, closed = lately.window, lately.turns, lately.opened, lately.closed
     critical = latest(ledger.unknowns["open", "critical"], _MANY_AREAS)
     restarted = _note_goal(view)
     footing = (_established(view) - memory.phase.before_goal) / (settings.established + len(critical) / 2)
@@ -35,14 +37,12 @@ def assess(view: View, settings: Phase) -> Reading:
 
     # Words are a noisier guide than a host's areas, so twice as many turns are heard.
     spread, narrowing = _breadth(view.active[-2 * settings.window :] if now.from_text else window)
-    opened = [id for seen in window for id in seen.moved.opened]
-    closed = [id for seen in window for id in seen.moved.closed]
     if (opened or closed) and not now.from_text:
         balance = (len(opened) - len(closed)) / (len(opened) + len(closed) + 1)
         spread, narrowing = max(spread, balance), max(narrowing, -balance)
-    tested = [id for seen in window for id in _scrutinised(seen)]
-    syntheses = [id for seen in window for id in seen.moved.syntheses]
-    facts = sum([len(seen.moved.facts) for seen in window])
+    tested = [*lately.firmed, *lately.setbacks, *lately.withdrawn, *lately.clashes, *lately.reconciled]
+    tested += lately.details
+    syntheses, facts = lately.syntheses, len(lately.facts)
     scrutiny = reaching(len(tested), 2) * (1 - ramp(facts, 2 * len(tested), 6 * len(tested) + 1))
     synthesis = reaching(len(syntheses), 1.5) * (1 - ramp(facts, 2 * len(syntheses), 6 * len(syntheses) + 1))
     concluding, conclusions = _concluding(view, window)
@@ -60,12 +60,12 @@ def assess(view: View, settings: Phase) -> Reading:
     scores = {"orienting": 1 - under_way}
     scores |= {phase: under_way * beneath(score, concluding) for phase, score in later.items()}
     scores["concluding"] = under_way * concluding
-    scores = {phase: round(score, 3) for phase, score in scores.items()}
+    scores = {phase: score and rounded(score) for phase, score in scores.items()}
     # A turn that brings nothing is no news of the phase, whatever it pushes out of the window.
     if (
         restarted
         or now.advance
-        or now.moved != Moved()
+        or now.moved != _NOTHING
         or "concluding" in (memory.phase.value, max(scores, key=scores.__getitem__))
     ):
         _move(memory.phase, scores, now, settings, at_once=restarted)
@@ -73,24 +73,28 @@ def assess(view: View, settings: Phase) -> Reading:
     value = memory.phase.value
     challenge = max(scores.values()) - scores[value]
     certainty = (_MERELY_HELD + (1 - _MERELY_HELD) * scores[value]) * (1 - challenge / 2)
-    signals = {
-        "footing": of_items(footing, latest(ledger.live)),
-        "spread": of_turns(spread, turns),
-        "narrowing": of_turns(narrowing, turns),
-        "scrutiny": of_items(len(tested), tested),
-        "syntheses": of_items(len(syntheses), syntheses),
-        "foundational_unknowns": of_items(len(ledger.unknowns["open", "critical"]), critical),
-        "settled_areas": of_items(len(ledger.settled_areas), closed),
-        "conclusions": of_items(len(conclusions), conclusions),
-        "turns_in_phase": of_turns(now.turn - max(memory.phase.since, 1) + 1, [max(memory.phase.since, 1)]),
-    }
-    return Reading(value, round(certainty * view.trust(settings.text_trust), 3), scores, signals)
+    live, since = latest(ledger.live), max(memory.phase.since, 1)
+    foundational, settled_areas = len(ledger.unknowns["open", "critical"]), len(ledger.settled_areas)
+
+    def signals() -> dict[str, Signal]:
+        return {
+            "footing": of_items(footing, live),
+            "spread": of_turns(spread, turns),
+            "narrowing": of_turns(narrowing, turns),
+            "scrutiny": of_items(len(tested), tested),
+            "syntheses": of_items(len(syntheses), syntheses),
+            "foundational_unknowns": of_items(foundational, critical),
+            "settled_areas": of_items(settled_areas, closed),
+            "conclusions": of_items(len(conclusions), conclusions),
+            "turns_in_phase": of_turns(now.turn - since + 1, [since]),
+        }
+
+    return Reading(value, rounded(certainty * view.trust(settings.text_trust)), scores, Traced(signals))
 
 
 def _established(view: View) -> float:
-    unknowns = view.ledger.unknowns
-    resolved = sum([len(ids) for (status, _), ids in unknowns.items() if status == "resolved"])
-    named = len(view.ledger.live) + resolved + view.ledger.open_unknowns / 2
+    unknowns = view.ledger.with_status
+    named = len(view.ledger.live) + unknowns["resolved"] + unknowns["open"] / 2
     return max(named, view.memory.informative_turns)
 
 
@@ -124,12 +128,6 @@ def _breadth(window: list[Observed]) -> tuple[float, float]:
     novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
     activity = ramp(len(adding), 0, 2)
     return activity * ramp(novelty, 0.2, 0.8), activity * (1 - ramp(novelty, 0.2, 0.8))
-
-
-def _scrutinised(seen: Observed) -> list[str]:
-    moved = seen.moved
-    details = [id for id in moved.insights if id not in moved.syntheses] if moved.depth else []
-    return [*moved.firmed, *moved.setbacks, *moved.withdrawn, *moved.clashes, *moved.reconciled, *details]
 
 
 def _concluding(view: View, window: list[Observed]) -> tuple[float, list[str]]:

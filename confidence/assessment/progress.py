@@ -8,10 +8,11 @@ something and the rate is high or rising. Waiting and courtesies count for nothi
 
 from __future__ import annotations
 
-from ..reading import Reading
+from ..reading import Reading, Signal
 from ..thresholds import Progress
-from .memory import Observed, View
+from .memory import Observed
 from .scoring import AT_THRESHOLD, beneath, mean, of_items, of_turns, ramp, reaching, verdict
+from .view import View
 
 _OPPOSITES = {
     "accelerating": ("stalled", "looping"),
@@ -26,16 +27,11 @@ _TREND_TURNS = 3  # two points make a line; a trend needs a third
 
 
 def assess(view: View, settings: Progress) -> Reading:
-    window = view.active[-settings.window :]
-    turns = [seen.turn for seen in window]
+    lately = view.lately(settings.window)
+    window, turns, opened, closed = lately.window, lately.turns, lately.opened, lately.closed
     earlier = view.active[-2 * settings.window : -settings.window]
-    advance = mean([seen.advance for seen in window])
-    rate = mean([seen.moved.settled for seen in window])
-    rate_before = mean([seen.moved.settled for seen in earlier])
-    opened = [id for seen in window for id in seen.moved.opened]
-    closed = [id for seen in window for id in seen.moved.closed]
-    refined = [id for seen in window for id in seen.moved.firmed + seen.moved.sharpened]
-    insights = [id for seen in window for id in seen.moved.insights]
+    advance, rate = lately.advance, lately.settled
+    refined, insights = lately.firmed + lately.sharpened, lately.insights
     idle = _idle_run(view.active)
 
     looping = _looping(view.active, settings)
@@ -47,21 +43,24 @@ def assess(view: View, settings: Progress) -> Reading:
     elif view.now.waiting:
         looping = stalled = 0.0
     spiralling = _spiralling(window, len(closed) + len(refined) + len(insights), settings)
-    accelerating = beneath(_accelerating(window, rate, rate_before, settings), spiralling)
+    accelerating = beneath(_accelerating(window, rate, earlier, settings), spiralling)
     moving = reaching(min(advance, mean([seen.advance for seen in window[-2:]])), _FORWARD, 1.0)
     steady = beneath(moving * ramp(len(window), 0, 2), accelerating, spiralling, looping, stalled)
 
-    repeats = sorted({turn for seen in window if seen.recurs for turn in (seen.recurs, seen.turn)})
-    signals = {
-        "resolution_rate": of_turns(rate, turns),
-        "new_information": of_turns(advance, turns),
-        "refinements": of_items(len(refined), refined),
-        "unknowns_replaced": of_items(min(len(opened), len(closed)), closed + opened),
-        "new_areas": of_turns(sum([len(seen.moved.new_areas) for seen in window]), turns),
-        "reasoning_depth": of_items(max([seen.moved.depth for seen in window], default=0), insights),
-        "idle_turns": of_turns(len(idle), idle),
-        "recurrence": of_turns(mean([seen.recurrence for seen in window]), repeats),
-    }
+    def signals() -> dict[str, Signal]:
+        repeats = sorted({turn for seen in window if seen.recurs for turn in (seen.recurs, seen.turn)})
+        return {
+            "resolution_rate": of_turns(rate, turns),
+            "new_information": of_turns(advance, turns),
+            "refinements": of_items(len(refined), refined),
+            "unknowns_replaced": of_items(min(len(opened), len(closed)), closed + opened),
+            "new_areas": of_turns(sum([len(seen.moved.new_areas) for seen in window]), turns),
+            "reasoning_depth": of_items(max([seen.moved.depth for seen in window], default=0), insights),
+            "idle_turns": of_turns(len(idle), idle),
+            "same_ending": of_turns(view.now.said.upshot_echo, [view.now.turn]),
+            "recurrence": of_turns(mean([seen.recurrence for seen in window]), repeats),
+        }
+
     scores = {
         "accelerating": accelerating,
         "steady": steady,
@@ -94,15 +93,15 @@ def _looping(active: list[Observed], settings: Progress) -> float:
 
 
 def _stalled(active: list[Observed], idle: list[int], settings: Progress) -> float:
+    if not idle:
+        return 0.0
     # In a group, some turns are always one person catching up with another.
     people = {seen.speaker for seen in active if not seen.tool}
     needed = settings.stalled_turns * (2 if len(people) > 1 and active[-1].from_text else 1)
     run = reaching(len(idle), needed, needed + 2)
     # An agent that keeps meeting one error is stalled even though its attempts in between differ.
-    failure = active[-1].said.failure if active else ""
-    walls = (
-        sum([seen.said.failure == failure for seen in active[-2 * needed - 1 :]]) if failure and idle else 0
-    )
+    failure = active[-1].said.failure
+    walls = sum([seen.said.failure == failure for seen in active[-2 * needed - 1 :]]) if failure else 0
     return max(run, reaching(walls - 1, needed, needed + 2))
 
 
@@ -124,9 +123,12 @@ def _spiralling(window: list[Observed], deepenings: int, settings: Progress) -> 
     )
 
 
-def _accelerating(window: list[Observed], rate: float, rate_before: float, settings: Progress) -> float:
+def _accelerating(window: list[Observed], rate: float, earlier: list[Observed], settings: Progress) -> float:
     """Each of the last turns settles something, at a rate that is high or has risen."""
+    if not rate:
+        return 0.0
     last = window[-_TREND_TURNS:]
+    rate_before = mean([seen.moved.settled for seen in earlier])
     every_turn = sum([seen.moved.settled > 0 for seen in last]) / _TREND_TURNS
     recent = mean([seen.moved.settled for seen in last])
     # A high rate that has merely been kept up is steady.

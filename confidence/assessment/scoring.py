@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from ..reading import Reading, Signal
+from ..reading import Reading, Signal, Traced
 from ..thresholds import Common
 from ..vocabulary import DIMENSIONS, UNDETERMINED
 
@@ -21,7 +21,7 @@ def ramp(measured: float, none: float, full: float) -> float:
 def reaching(measured: float, threshold: float, full: float | None = None) -> float:
     """A score that is AT_THRESHOLD at the threshold and 1 at `full`, by default twice the threshold."""
     if measured < threshold:
-        return AT_THRESHOLD * max(0.0, measured) / threshold
+        return AT_THRESHOLD * measured / threshold if measured > 0 else 0.0
     return AT_THRESHOLD + (1 - AT_THRESHOLD) * ramp(measured, threshold, full or 2 * threshold)
 
 
@@ -43,12 +43,17 @@ def mean(values: Sequence[float]) -> float:
     return sum(values) / len(values) if values else 0.0
 
 
+def rounded(value: float) -> float:
+    """To three places. `round` takes several times as long, and this runs dozens of times a turn."""
+    return value if type(value) is int else (value * 1000 + 0.5) // 1 / 1000
+
+
 def of_turns(value: float, turns: list[int]) -> Signal:
-    return {"value": round(value, 3), "turns": turns}
+    return {"value": value and rounded(value), "turns": turns}
 
 
-def of_items(value: float, ids: list[str]) -> Signal:
-    return {"value": round(value, 3), "ids": ids[-_TRACED:]}
+def of_items(value: float, ids: Sequence[str]) -> Signal:
+    return {"value": value and rounded(value), "ids": list(ids[-_TRACED:])}
 
 
 def nothing_known(dimension: str) -> Reading:
@@ -57,17 +62,18 @@ def nothing_known(dimension: str) -> Reading:
 
 def verdict(
     scores: dict[str, float],
-    signals: dict[str, Signal],
+    trace: Callable[[], dict[str, Signal]],
     settings: Common,
     trust: float,
     opposites: Mapping[str, tuple[str, ...]],
 ) -> Reading:
     """The highest score wins, unless it is too low or a value that says the opposite is too close."""
-    scores = {value: round(score, 3) for value, score in scores.items()}
+    scores = {value: score and rounded(score) for value, score in scores.items()}
+    signals = Traced(trace)
     value = max(scores, key=scores.__getitem__)
     best = scores[value]
-    rival = max([scores[other] for other in opposites.get(value, ())], default=0.0)
+    rival = max(map(scores.__getitem__, opposites[value])) if value in opposites else 0.0
     if best < settings.min_score or best - rival < settings.min_lead:
         return Reading(UNDETERMINED, 0.0, scores, signals)
     doubt = ramp(rival, best / 2, best) / 2  # a close rival takes up to half the certainty
-    return Reading(value, round(trust * best * (1 - doubt), 3), scores, signals)
+    return Reading(value, rounded(trust * best * (1 - doubt)), scores, signals)

@@ -28,8 +28,8 @@ def assess(ledger: Ledger, memory: Memory) -> Sufficiency:
     if not record.goal:
         return Sufficiency(UNDETERMINED, [], next_check)
     contested = bool(ledger.conflicts[False] or ledger.conflicts[True] or record.flags)
-    open_ = any(ledger.unknowns["open", importance] for importance in _DECISIVE)
-    awaited = any(ledger.unknowns["needs_observation", importance] for importance in _DECISIVE)
+    open_ = _any_decisive(ledger, "open")
+    awaited = _any_decisive(ledger, "needs_observation")
     stands = ledger.standing_conclusion() is not None
 
     if memory.sufficient_under == record.goals and (contested or open_ or not stands):
@@ -47,6 +47,10 @@ def assess(ledger: Ledger, memory: Memory) -> Sufficiency:
     return Sufficiency(value, missing, next_check)
 
 
+def _any_decisive(ledger: Ledger, status: str) -> bool:
+    return bool(ledger.unknowns[status, "critical"] or ledger.unknowns[status, "material"])
+
+
 def _missing(ledger: Ledger) -> list[Missing]:
     record = ledger.record
     missing: list[Missing] = []
@@ -61,7 +65,8 @@ def _missing(ledger: Ledger) -> list[Missing]:
     ]
     for status in ("open", "needs_observation"):
         for importance in _DECISIVE:
-            ids = ledger.unknowns[status, importance]
+            if not (ids := ledger.unknowns[status, importance]):
+                continue
             unlisted += max(0, len(ids) - _LISTED)
             for id in latest(ids, _LISTED):
                 unknown = record.unknowns[id]

@@ -7,34 +7,27 @@ another stays deeply uncertain, and *stable* when a host tracks unknowns and the
 
 from __future__ import annotations
 
-from ..reading import Reading
+from ..reading import Reading, Signal
 from ..thresholds import Uncertainty
 from .ledger import latest
-from .memory import View
 from .scoring import beneath, of_items, of_turns, ramp, reaching, verdict
+from .view import View
 
 _OPPOSITES = {"increasing": ("reducing",), "reducing": ("increasing",)}
 _TREND_TURNS = 3
-_IMPORTANCES = ("critical", "material", "peripheral")
 
 
 def assess(view: View, settings: Uncertainty) -> Reading:
     ledger = view.ledger
     # The opening questions set the level that later turns move from.
     window = [seen for seen in view.active[-settings.window :] if seen.turn > 1]
-    turns = [seen.turn for seen in window]
-    opened = [id for seen in window for id in seen.moved.opened + seen.moved.reopened]
-    closed = [id for seen in window for id in seen.moved.closed]
     raised = sum([seen.moved.raised for seen in window])
     lowered = sum([seen.moved.lowered for seen in window])
     net = raised - lowered
     by_status = ledger.unknowns
-    remaining = {
-        importance: len(by_status["open", importance]) + len(by_status["needs_observation", importance])
-        for importance in _IMPORTANCES
-    }
-    left = sum(remaining.values())
-    resolved = sum([len(by_status["resolved", importance]) for importance in _IMPORTANCES])
+    left = ledger.with_status["open"] + ledger.with_status["needs_observation"]
+    left_critical = len(by_status["open", "critical"]) + len(by_status["needs_observation", "critical"])
+    resolved = ledger.with_status["resolved"]
     ratio = resolved / max(1, resolved + left)
     critical = latest(by_status["open", "critical"]) + latest(by_status["needs_observation", "critical"])
 
@@ -57,17 +50,24 @@ def assess(view: View, settings: Uncertainty) -> Reading:
     level = 1 - ramp(abs(net), 0, 2 * shift)
     tracked = bool(left or resolved) and not view.now.from_text
     stable = 0.9 * level * ramp(len(window), 0, _TREND_TURNS) if tracked else 0.0
+    severity, settled_areas = ledger.open_weight, len(ledger.settled_areas)
+    material = latest(by_status["open", "material"])
 
-    signals = {
-        "resolution_ratio": of_items(ratio, closed),
-        "weight_opened": of_items(raised, opened),
-        "weight_closed": of_items(lowered, closed),
-        "net_change": of_turns(net, turns),
-        "open_severity": of_items(ledger.open_weight, latest(by_status["open", "material"]) + critical),
-        "critical_share": of_items(remaining["critical"] / max(1, left), critical),
-        "settled_areas": of_turns(len(ledger.settled_areas), [view.now.turn]),
-        "deepest_area": of_turns(deepest, [view.now.turn]),
-    }
+    def signals() -> dict[str, Signal]:
+        turns = [seen.turn for seen in window]
+        opened = [id for seen in window for id in seen.moved.opened + seen.moved.reopened]
+        closed = [id for seen in window for id in seen.moved.closed]
+        return {
+            "resolution_ratio": of_items(ratio, closed),
+            "weight_opened": of_items(raised, opened),
+            "weight_closed": of_items(lowered, closed),
+            "net_change": of_turns(net, turns),
+            "open_severity": of_items(severity, material + critical),
+            "critical_share": of_items(left_critical / max(1, left), critical),
+            "settled_areas": of_turns(settled_areas, [view.now.turn]),
+            "deepest_area": of_turns(deepest, [view.now.turn]),
+        }
+
     scores = {
         "increasing": beneath(increasing, asymmetric) if asymmetric > increasing else increasing,
         "reducing": beneath(reducing, asymmetric) if asymmetric >= reducing else reducing,

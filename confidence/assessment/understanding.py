@@ -8,10 +8,11 @@ own items can show that: a reader that finds no "because" has not found that the
 
 from __future__ import annotations
 
-from ..reading import Reading
+from ..reading import Reading, Signal
 from ..thresholds import Understanding
-from .memory import View
+from .memory import Observed
 from .scoring import beneath, of_items, of_turns, ramp, reaching, verdict
+from .view import View
 
 _OPPOSITES = {
     "growing": ("confused", "static"),
@@ -23,41 +24,27 @@ _TREND_TURNS = 3
 
 
 def assess(view: View, settings: Understanding) -> Reading:
-    window = view.active[-settings.window :]
-    findings = view.ledger.record.findings
-    facts = [id for seen in window for id in seen.moved.facts]
+    lately = view.lately(settings.window)
+    window, findings = lately.window, view.ledger.record.findings
+    facts, syntheses, firmed, sharpened = lately.facts, lately.syntheses, lately.firmed, lately.sharpened
     # "Because" within one breath is a manner of speaking; an insight builds on something said before.
-    insights = [
-        id
-        for seen in window
-        for id in seen.moved.insights
-        if findings[id].rests_on or not findings[id].inferred
-    ]
-    syntheses = [id for seen in window for id in seen.moved.syntheses]
-    firmed = [id for seen in window for id in seen.moved.firmed]
-    cleared = [
-        id for seen in window for id in seen.moved.reconciled + seen.moved.closed + seen.moved.withdrawn
-    ]
-    unsettled = [
-        id for seen in window for id in seen.moved.clashes + seen.moved.reopened + seen.moved.setbacks
-    ]
-    sharpened = [id for seen in window for id in seen.moved.sharpened]
+    insights = [id for id in lately.insights if findings[id].rests_on or not findings[id].inferred]
+    cleared = lately.reconciled + lately.closed + lately.withdrawn
+    unsettled = lately.clashes + lately.reopened + lately.setbacks
     realised = [seen.turn for seen in window if "realisation" in seen.said.cues]
     lost = [seen.turn for seen in window if "confusion" in seen.said.cues]
 
-    # One event often opens a contradiction and weakens its findings, so a turn's further items count less.
-    upsets = [len(seen.moved.clashes + seen.moved.reopened + seen.moved.setbacks) for seen in window]
-    upset = sum([1 + min(count - 1, 2) / 4 for count in upsets if count])
+    upset = sum(map(_upset, window)) if unsettled else 0.0
     relief = (len(cleared) + len(sharpened) + len(firmed)) / 2 + len(realised)
     # Saying "I'm lost" is enough by itself on that turn, and fades after it.
     admitted = sum([settings.confusions * 1.5 / (1 + view.now.turn - turn) for turn in lost])
     confused = reaching(max(upset - relief, 0.0) + admitted, settings.confusions)
     clear = 1 - ramp(confused, 0.3, 1.0)
 
-    learning = [seen.turn for seen in window if seen.moved.facts or seen.moved.insights]
-    fresh = ramp(sum([seen.advance for seen in window[-2:]]), 0, 1)
-    growing = reaching(len(insights) + len(realised) / 2, settings.insights)
-    growing *= min(ramp(len(facts), 0, 2), ramp(len(learning), 0, 2), fresh) * clear
+    if growing := reaching(len(insights) + len(realised) / 2, settings.insights):
+        learning = [seen.turn for seen in window if seen.moved.facts or seen.moved.insights]
+        fresh = ramp(sum([seen.advance for seen in window[-2:]]), 0, 1)
+        growing *= min(ramp(len(facts), 0, 2), ramp(len(learning), 0, 2), fresh) * clear
 
     coherence = len(firmed) + len(syntheses) + len(cleared) / 2
     quiet = 1 - ramp(len(facts), coherence / 2, coherence * 1.5) if coherence else 0.0
@@ -70,17 +57,19 @@ def assess(view: View, settings: Understanding) -> Reading:
     static = reaching(sum(piling_up), settings.unconnected_facts)
     static *= min(ramp(len(piling_up), 0, _TREND_TURNS) ** 2, 1 - ramp(sense_made, 0, 2))
 
-    signals = {
-        "insights": of_items(len(insights), insights),
-        "unconnected_facts": of_items(len(facts), facts),
-        "synthesis_ratio": of_items(len(insights) / max(1, len(insights) + len(facts)), syntheses),
-        "firmed_up": of_items(len(firmed), firmed),
-        "clarified": of_items(len(cleared), cleared),
-        "unsettled": of_items(len(unsettled), unsettled),
-        "unknowns_sharpened": of_items(len(sharpened), sharpened),
-        "said_confused": of_turns(len(lost), lost),
-        "said_understood": of_turns(len(realised), realised),
-    }
+    def signals() -> dict[str, Signal]:
+        return {
+            "insights": of_items(len(insights), insights),
+            "unconnected_facts": of_items(len(facts), facts),
+            "synthesis_ratio": of_items(len(insights) / max(1, len(insights) + len(facts)), syntheses),
+            "firmed_up": of_items(len(firmed), firmed),
+            "clarified": of_items(len(cleared), cleared),
+            "unsettled": of_items(len(unsettled), unsettled),
+            "unknowns_sharpened": of_items(len(sharpened), sharpened),
+            "said_confused": of_turns(len(lost), lost),
+            "said_understood": of_turns(len(realised), realised),
+        }
+
     scores = {
         "growing": growing,
         "static": beneath(static, confused),
@@ -88,3 +77,9 @@ def assess(view: View, settings: Understanding) -> Reading:
         "consolidating": consolidating,
     }
     return verdict(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+
+
+def _upset(seen: Observed) -> float:
+    """One event often opens a contradiction and weakens its findings, so further items count less."""
+    count = len(seen.moved.clashes) + len(seen.moved.reopened) + len(seen.moved.setbacks)
+    return 1 + min(count - 1, 2) / 4 if count else 0.0

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 from .words import NEGATIONS
 
@@ -178,11 +178,21 @@ def _tree() -> dict[str, _Branch]:
     return root.following
 
 
+@cache
+def _openings() -> frozenset[str | tuple[str, str]]:
+    """The phrases of one word, and the first two words of the others."""
+    tree = _tree()
+    pairs = [(word, following) for word, branch in tree.items() for following in branch.following]
+    return frozenset([*pairs, *[word for word, branch in tree.items() if branch.cue]])
+
+
 def find(words: list[str]) -> list[tuple[str, int, int]]:
     """Each cue in a sentence, with the span of words that it covers."""
-    tree = _tree()
+    tree, openings = _tree(), _openings()
     marked = ["^", *words, "$"]
     found: list[tuple[str, int, int]] = []
+    if openings.isdisjoint(words) and openings.isdisjoint(pairwise(marked)):  # as in most sentences
+        return found
     covered = 0
     for start in [index for index, word in enumerate(marked) if word in tree]:
         if start < covered or (start and marked[start - 1] in NEGATIONS):

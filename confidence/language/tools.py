@@ -10,29 +10,39 @@ _CALL = re.compile(r"[\w.:/-]{1,200}\(")
 _UNITS = r"ns|[uµμ]s|ms|s|secs?|seconds?|milliseconds?|m|mins?|minutes?"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _TIMING_KEYS = (
-    r"time|timestamp|ts|duration|elapsed|took|latency|uptime|(?:created|updated|started|finished)_?at"
+    r"(?:wall|cpu|run|exec|execution|response|total|start|end)?time|timestamp|ts|duration|elapsed|took|latency"
+    r"|uptime|(?:created|updated|started|finished)_?at"
 )
-_ID_KEYS = r"p?id|uuid|nonce|(?:request|req|trace|span|run|job|session|correlation|call|event|error)[ _-]?id"
+_ID_KEYS = (
+    r"[pt]?id|uuid|nonce|attempt|retry|(?:request|req|trace|span|run|job|task|execution|process|thread|session"
+    r"|correlation|call|event|error|message|transaction)[ _-]?id"
+)
 # Every repeat is bounded and every branch starts at a word's edge, so no text makes this slow.
 _VOLATILE = re.compile(
-    rf"""\b(?:
+    rf"""(?<![^\W_])(?:(?=\d)(?:
       \d{{4}}[-/]\d\d[-/]\d\d(?:[t\ ]\d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?(?:z|[+-]\d\d:?\d\d)?)?
+    | 20\d{{6}}[t_-]?\d{{6}}z?\b
+    | \d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?
+    | 1\d{{9}}(?:(?:\d{{3}}){{1,3}}|\.\d{{1,9}})?\b
+    | (?:\d{{1,4}}[hm]){{1,2}}\d{{1,2}}(?:\.\d{{1,9}})?s\b
+    | \d{{1,9}}(?:\.\d{{1,20}})?\ ?(?:{_UNITS})\b
+    | 0x[0-9a-f]{{4,16}}\b
+    | (?<=[a-z]\[)\d{{3,7}}(?=\]:)  # a process, in a system log
+    )
     | (?:(?:mon|tue|wed|thu|fri|sat|sun),?\ )?(?:\d\d?\ (?:{_MONTHS})\ \d{{4}}|(?:{_MONTHS})\ {{1,2}}\d\d?)
         (?=\ \d\d:\d\d)
-    | \d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?
-    | 1\d{{9}}(?:\d{{3}}|\.\d{{1,9}})?\b
-    | (?:\d{{1,4}}[hm]){{1,2}}\d{{1,2}}(?:\.\d{{1,9}})?s\b
-    | \d{{1,9}}(?:\.\d{{1,9}})?\ ?(?:{_UNITS})\b
     | [0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}\b
-    | 0x[0-9a-f]{{4,16}}\b
-    | (?=[a-f]{{0,63}}\d)(?=\d{{0,63}}[a-f])[0-9a-f]{{7,64}}\b
+    | (?=[0-9a-f]{{7}})(?=[a-f]{{0,63}}\d)(?=\d{{0,63}}[a-f])[0-9a-f]{{7,64}}\b
+    | (?=[a-z0-9]{{20}})(?=[a-z]{{0,63}}\d)(?=\d{{0,63}}[a-z])[a-z0-9]{{20,64}}\b
     | (?:req|run|job|call|trace|span|txn|msg|evt|toolu|tmp)[_-](?=[a-z]{{0,63}}\d)[a-z0-9]{{1,64}}\b
-    | (?:\w{{1,20}}_)?(?:{_TIMING_KEYS})(?:_\w{{1,12}})?["']?\ ?[:=]\ ?["']?\d{{1,19}}(?:\.\d{{1,20}})?
+    | (?<=/)tmp\.?\w{{6,10}}\b
+    | (?:{_TIMING_KEYS})(?:_\w{{1,12}}|{_UNITS}|millis)?["']?\ ?[:=]\ ?["']?\d{{1,19}}(?:\.\d{{1,20}})?
         (?:\ ?(?:{_UNITS}))?(?![\w:/-])
-    | (?:{_ID_KEYS})["']?(?:\ ?[:=\#]\ ?|\ )["']?(?=[a-z_-]{{0,63}}\d)[\w-]{{1,64}}
+    | (?<!_)(?:{_ID_KEYS})["']?(?:\ ?[:=\#]\ ?|\ \#?)["']?(?=[a-z_-]{{0,63}}\d)[\w-]{{1,64}}
     )""",
     re.VERBOSE,
 )
+_MAY_VARY = re.compile(r"\d|/tmp")
 _FAILED = re.compile(
     r"(?<!\bno )(?<!\b0 )\b(?:error|exception|traceback|fatal|failed|failure|denied|refused|timed out"
     r"|not found|no such file)\b(?![\"']?: ?(?:null|none|false|0\b|\"\"))"
@@ -46,10 +56,9 @@ def is_call(question: str | None) -> bool:
 
 
 def steadied(result: str) -> str:
-    """A result without its timestamps, durations and ids, unless those are all that it says."""
+    """A result without its timestamps, durations and ids."""
     lowered = uncoloured(result).lower()
-    masked = _VOLATILE.sub("§", lowered)
-    return " ".join((masked if any(map(str.isalnum, masked)) else lowered).split())
+    return " ".join((_VOLATILE.sub("§", lowered) if _MAY_VARY.search(lowered) else lowered).split())
 
 
 def failed(result: str) -> bool:

@@ -11,12 +11,14 @@ from .words import FUNCTION_WORDS, NEGATIONS, NOT, terms, words
 
 # A full stop ends a sentence only before a space, so 3.5 and example.org stay whole.
 _BREAK = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])|\n")
+_ASCII_BREAK = re.compile(r"\s(?:(?<=[.!?]\s)\s*|(?<=\n))")  # the same, and much quicker
 _QUESTION_END = re.compile(r"[?？؟]\W{0,6}$")
 _ASKS = frozenset({"what", "whats", "why", "how", "which", "who", "where", "when"})
 _ASKING_VERBS = frozenset({"is", "are", "was", "do", "does", "did", "can", "could", "would", "should"})
 _HOST = re.compile(r"https?://([\w.-]{1,200})")
 _YES_OR_NO = frozenset({"yes", "yeah", "yep", "yup", "no", "nope"})
 _ARTICLES = frozenset({"the", "our", "my", "a", "an", "their", "your"})
+_NONE: frozenset[str] = frozenset()
 _OWN_CHECK = "own check"
 # A message's terms are remembered for some turns, so a huge one is known by its first and last.
 _MOST_TERMS = 400
@@ -53,7 +55,7 @@ def _read(text: str) -> Utterance:
     every_cue: set[str] = set()
     length = questions = 0
     yes_or_no = False
-    for piece in _BREAK.split(text):
+    for piece in (_ASCII_BREAK if text.isascii() else _BREAK).split(text):
         if not (found := words(piece)):
             continue
         yes_or_no = yes_or_no or (not sentences and found[0] in _YES_OR_NO)
@@ -72,7 +74,7 @@ def _read(text: str) -> Utterance:
         asks = bool(_QUESTION_END.search(piece[-8:])) or (
             len(found) > 2 and found[0] in _ASKS and found[1] in _ASKING_VERBS
         )
-        names = frozenset([span[0] for span in spans])
+        names = frozenset([span[0] for span in spans]) if spans else _NONE
         sentences.append(Sentence(piece.strip(), _sample(own), names, sources, asks))
         every_term += own
         every_cue |= names

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Set
-from functools import lru_cache
 from hashlib import blake2b
 
-_ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+")
+_ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+", re.ASCII)
 # These scripts put no spaces between words, so overlapping pairs of characters stand in for them.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic, Hebrew and Arabic writing, which would cut words to pieces.
@@ -17,6 +16,7 @@ _ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 _LONGEST_WORD = 40
+_REMEMBERED = 16_384
 
 FUNCTION_WORDS = frozenset(
     """a about above after again ah all also am an and any anything are as at be because been before being
@@ -60,14 +60,24 @@ def words(text: str) -> list[str]:
 
 def terms(found: Iterable[str]) -> list[str]:
     """The words that carry content, with their endings trimmed."""
-    return [
-        _stem(word) if len(word) <= _LONGEST_WORD else fingerprint(word)
-        for word in found
-        if word not in FUNCTION_WORDS
-    ]
+    return list(filter(None, map(_TERMS.__getitem__, found)))
 
 
-@lru_cache(maxsize=8192)
+class _Terms(dict[str, str]):
+    """The term for each word lately seen; empty for a function word."""
+
+    def __missing__(self, word: str) -> str:
+        if len(word) > _LONGEST_WORD:
+            return fingerprint(word)
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        term = self[word] = "" if word in FUNCTION_WORDS else _stem(word)
+        return term
+
+
+_TERMS = _Terms()
+
+
 def _stem(word: str) -> str:
     if word in NEGATIONS:
         return NOT  # kept, because "it works" and "it doesn't work" are different things to say

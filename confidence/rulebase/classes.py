@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from ..vocabulary import UNDETERMINED
 from .conditions import Condition, Test, ordered, tests
-from .state import Measured, Quantity, State
+from .state import Count, Measured, Quantity, State, Value
 
 
 class Classes:
@@ -34,10 +34,12 @@ class Classes:
         # Class 1 is every word that no test names, or every number below the first cut.
         rest: Measured = self.cuts[0] - 1 if self.cuts else ""
         self.examples: list[Measured] = [UNDETERMINED, rest, *self.cuts, *ordered(words - {UNDETERMINED})]
-        self._of_word = {value: index for index, value in enumerate(self.examples) if isinstance(value, str)}
+        self.of_word: dict[Measured, int] = {
+            value: index for index, value in enumerate(self.examples) if isinstance(value, str)
+        }
 
     def of(self, value: Measured) -> int:
-        return self._of_word.get(value, 1) if isinstance(value, str) else 1 + bisect_right(self.cuts, value)
+        return self.of_word.get(value, 1) if isinstance(value, str) else 1 + bisect_right(self.cuts, value)
 
     def passing(self, test: Test) -> int:
         """The classes that pass a test, as a bit mask."""
@@ -58,7 +60,27 @@ class Classifier:
                 by_quantity.setdefault(test.quantity, []).append(test)
         self.classes = [Classes(quantity, its_tests) for quantity, its_tests in by_quantity.items()]
         self.position = {quantity: index for index, quantity in enumerate(by_quantity)}
-        self._steps = [(each.of, each.quantity.of) for each in self.classes]
+        # This runs on every turn. Most quantities are a fact's word, or count what was never delivered.
+        self._blank = [each.of(each.quantity.of(State())) for each in self.classes]
+        self._words: list[tuple[int, str, dict[Measured, int]]] = []
+        self._counts: dict[str, list[tuple[int, Classes]]] = {}
+        self._others: list[tuple[int, Classes]] = []
+        for at, each in enumerate(self.classes):
+            if isinstance(each.quantity, Count):
+                for behaviour in each.quantity.folded:
+                    self._counts.setdefault(behaviour, []).append((at, each))
+            elif isinstance(each.quantity, Value) and not each.cuts:
+                self._words.append((at, each.quantity.fact, each.of_word))
+            else:
+                self._others.append((at, each))
 
     def key(self, state: State) -> tuple[int, ...]:
-        return tuple([classify(measure(state)) for classify, measure in self._steps])
+        key, values = self._blank.copy(), state.values
+        for at, fact, of_word in self._words:
+            key[at] = of_word.get(values.get(fact, UNDETERMINED), 1)
+        for at, each in self._others:
+            key[at] = each.of(each.quantity.of(state))
+        for behaviour in state.deliveries.keys() & self._counts.keys():
+            for at, each in self._counts[behaviour]:
+                key[at] = each.of(each.quantity.of(state))
+        return tuple(key)

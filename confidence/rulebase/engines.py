@@ -6,7 +6,7 @@ behaviour, which behaviours converge. The tally between the two is the same for 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from ..errors import InputError
@@ -18,7 +18,25 @@ from .model import RuleSet
 from .state import State
 
 NAMES = ("durable", "builtin")
-Matches = dict[int, frozenset[str]]  # by position in `RuleSet.conditions`: the dimensions that it speaks for
+# Each of `RuleSet.conditions` has a group of bits: whether it holds, then each dimension that it speaks for.
+Matches = int
+_GROUP = len(DIMENSIONS) + 1
+
+
+def marks(condition: int, dimensions: Iterable[str | None] = DIMENSIONS) -> Matches:
+    spoken = set(dimensions)
+    return sum([2 << at for at, each in enumerate(DIMENSIONS) if each in spoken], 1) << condition * _GROUP
+
+
+def marked(matches: Matches, condition: int) -> tuple[str, ...] | None:
+    """The dimensions that a condition speaks for; None if it does not hold."""
+    return _SPOKEN[matches >> condition * _GROUP & len(_SPOKEN) - 1]
+
+
+_SPOKEN = [
+    tuple([each for at, each in enumerate(DIMENSIONS) if bits & 2 << at]) if bits & 1 else None
+    for bits in range(1 << _GROUP)
+]
 
 
 class Engine(Protocol):
@@ -50,7 +68,7 @@ class Builtin:
 
     def match(self, state: State, key: tuple[int, ...]) -> Matches:
         spoken = (voices(condition, state) for condition in self._conditions)
-        return {index: dimensions for index, dimensions in enumerate(spoken) if dimensions is not None}
+        return sum([marks(index, each) for index, each in enumerate(spoken) if each is not None])
 
     def converge(self, agreeing: Sequence[int]) -> list[int]:
         return [index for index, needed in enumerate(self._needed) if agreeing[index] >= needed]
@@ -60,8 +78,8 @@ class Durable:
     """Compiles each branch of each condition to one flat rule. Branches that are alike share a rule."""
 
     def __init__(self, rules: RuleSet, classifier: Classifier):
-        self._always: Matches = {}
-        shared: dict[tuple[tuple[int, int], ...], list[tuple[int, frozenset[str]]]] = {}
+        self._always: Matches = 0
+        shared: dict[tuple[tuple[int, int], ...], Matches] = {}
         for index, condition in enumerate(rules.conditions):
             for branch in branches(condition):
                 pattern: durable.Pattern = {}
@@ -69,10 +87,10 @@ class Durable:
                     at = classifier.position[test.quantity]
                     pattern[at] = pattern.get(at, -1) & classifier.classes[at].passing(test)
                 if not pattern:
-                    self._always[index] = frozenset()
+                    self._always |= marks(index, ())
                 elif all(pattern.values()):
-                    dimensions = frozenset(filter(None, (test.speaks_for for test in branch)))
-                    shared.setdefault(tuple(sorted(pattern.items())), []).append((index, dimensions))
+                    alike = tuple(sorted(pattern.items()))
+                    shared[alike] = shared.get(alike, 0) | marks(index, [test.speaks_for for test in branch])
         self._meanings = list(shared.values())
         sizes = [len(each.examples) for each in classifier.classes]
         self._conditions = durable.Matcher([dict(pattern) for pattern in shared], sizes)
@@ -81,10 +99,9 @@ class Durable:
         self._convergence = durable.Matcher(enough, [counts] * len(enough))
 
     def match(self, state: State, key: tuple[int, ...]) -> Matches:
-        matches = self._always.copy()
+        matches = self._always
         for fired in self._conditions.match(key):
-            for index, dimensions in self._meanings[fired]:
-                matches[index] = matches[index] | dimensions if index in matches else dimensions
+            matches |= self._meanings[fired]
         return matches
 
     def converge(self, agreeing: Sequence[int]) -> list[int]:

@@ -88,6 +88,7 @@ class _Builder:
             host_facts={name: fact for name, fact in self._facts.items() if fact},
             behaviours=behaviours,
             rules=tuple(rules),
+            source=merged.top.source.name,
         )
 
     def _condition(self, entry: Entry) -> Condition:

@@ -39,6 +39,10 @@ class Fact:
 
     def read(self, given: object) -> Measured | None:
         """A host's value in this fact's own terms, or None if it is not one of its values."""
+        if type(given) is int and self.kind == "integer" and self.least <= given <= limits.LARGEST_NUMBER:
+            return given
+        if type(given) is str and given in self.spellings:
+            return self.spellings[given]
         if isinstance(given, float) and given.is_integer():
             given = int(given)
         if given is None or not isinstance(given, str | int | float):
@@ -109,12 +113,18 @@ class RuleSet:
     host_facts: Mapping[str, Fact]
     behaviours: Mapping[str, Behaviour]  # in tie order
     rules: tuple[Rule, ...]
+    source: str = ""  # the name by which problems refer to the outermost file
     files: tuple[Path, ...] = ()  # the file itself first, then those that it extends
     warnings: tuple[Problem, ...] = ()  # from reading alone
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
         return built_in_facts(self.behaviours) | dict(self.host_facts)
+
+    @cached_property
+    def plain_values(self) -> dict[str, frozenset[str]]:
+        """The values that can be taken just as they are typed, by fact."""
+        return {name: frozenset(f.values) for name, f in self.facts.items() if name != "last_behaviour"}
 
     @cached_property
     def fact_names(self) -> dict[str, str]:
@@ -136,8 +146,8 @@ class RuleSet:
 
     def is_own(self, subject: Rule | Behaviour) -> bool:
         """Whether it was written by the author of these rules, and not inherited from a bundled pack."""
-        file = Path(subject.place.source.name) if subject.place else Path()
-        return file.parent != bundled.folder("rules") or file in self.files[:1]
+        source = subject.place.source.name if subject.place else self.source
+        return source == self.source or Path(source).parent != bundled.folder("rules")
 
     def needed(self, behaviour: str) -> int:
         """The dimensions that must agree on a behaviour."""

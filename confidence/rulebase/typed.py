@@ -33,11 +33,16 @@ def from_words(words: Iterable[str]) -> dict[str, str]:
 
 
 def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
-    if not isinstance(given, Mapping):
+    if not isinstance(given, dict | Mapping):
         raise InputError("a state must be facts with their values, such as {'progress': 'stalled'}")
     state = State()
     seen = set()
+    plain = rules.plain_values
     for key, value in given.items():
+        if type(value) is str and value in plain.get(key, ()) and key not in seen:  # nearly always so
+            seen.add(key)
+            state.values[key] = value
+            continue
         name = rules.fact_names.get(key) or rules.fact_names.get(fold(str(key)), fold(str(key)))
         if name in seen:
             raise InputError("is given twice", (str(key),))

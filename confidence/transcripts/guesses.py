@@ -8,6 +8,7 @@ clash with a host's.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +25,7 @@ _SAME = 0.8  # the overlap at which two sentences say the same thing
 _RELATED = 0.3
 _SUBSTANTIAL = 2  # the terms that a sentence needs to state or ask anything
 _QUOTED = 240
+_QUESTION_IN_QUOTES = re.compile(r'["“]([^"“”]+)["”]?$')
 _ABOUT_THE_TALK = frozenset({"needs_context", "overload", "confusion", "not_knowing"})
 
 
@@ -72,7 +74,12 @@ class Guesser:
             self._answer([note for note in self._notes.questions if note.speaker == self._speaker])
         if "not_knowing" in reply.cues and len(reply.terms) <= 2 * _SUBSTANTIAL:
             for sentence in [each for each in prompt.sentences if each.asks][-1:]:
-                self._ask(sentence, asker="")
+                # A facilitator who quotes an open question back is asking that question, not a new one.
+                quoted = _QUESTION_IN_QUOTES.search(sentence.text[-2 * _QUOTED :])
+                self._ask(
+                    next(iter(utterance.read(quoted[1]).sentences), sentence) if quoted else sentence,
+                    asker="",
+                )
         self._hear(reply)
 
     def read_result(self, narration: str, call: str, result: str, tool: str, *, failed: bool) -> None:

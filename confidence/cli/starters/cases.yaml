@@ -23,8 +23,10 @@ cases:
   # A conversation is messages, turns or the name of a file. Its last turn is checked, unless you name one.
   - name: Nobody is challenged on their first words
     conversation:
-      - {role: assistant, content: What seems to be the matter?}
-      - {role: user, content: The export has been failing since Monday.}
+      - role: assistant
+        content: What seems to be the matter?
+      - role: user
+        content: The export has been failing since Monday.
     expect:
       turn: 1
       phase: orienting

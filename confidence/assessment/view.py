@@ -1,0 +1,75 @@
+"""What a dimension is given to look at."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .ledger import Ledger
+from .memory import Ids, Memory, Observed
+
+
+class Lately:
+    """Some turns running, with their movements put together. `Moved` says what each kind is."""
+
+    facts: Ids = ()
+    insights: Ids = ()
+    syntheses: Ids = ()
+    details: Ids = ()  # the insights that go deeper into one finding
+    firmed: Ids = ()
+    setbacks: Ids = ()
+    withdrawn: Ids = ()
+    opened: Ids = ()
+    reopened: Ids = ()
+    closed: Ids = ()
+    sharpened: Ids = ()
+    clashes: Ids = ()
+    reconciled: Ids = ()
+
+    def __init__(self, window: list[Observed]):
+        self.window = window
+        self.turns: list[int] = []
+        advance = settled = 0.0
+        for seen in window:
+            moved = seen.moved
+            self.turns.append(seen.turn)
+            advance += seen.advance
+            settled += moved.settled
+            self.facts += moved.facts
+            self.firmed += moved.firmed
+            self.opened += moved.opened
+            self.closed += moved.closed
+            if moved.insights:
+                self.insights += moved.insights
+                self.syntheses += moved.syntheses
+                drawn_together = set(moved.syntheses)
+                self.details += tuple(
+                    [id for id in moved.insights if moved.depth and id not in drawn_together]
+                )
+            if moved.setbacks or moved.withdrawn or moved.clashes or moved.reconciled:
+                self.setbacks += moved.setbacks
+                self.withdrawn += moved.withdrawn
+                self.clashes += moved.clashes
+                self.reconciled += moved.reconciled
+            if moved.reopened or moved.sharpened:
+                self.reopened += moved.reopened
+                self.sharpened += moved.sharpened
+        self.advance = advance / (len(window) or 1)  # both a turn
+        self.settled = settled / (len(window) or 1)
+
+
+@dataclass(slots=True)
+class View:
+    memory: Memory
+    ledger: Ledger
+    now: Observed
+    active: list[Observed]  # the remembered turns, without asides
+    _windows: dict[int, Lately] = field(default_factory=dict)
+
+    def lately(self, turns: int) -> Lately:
+        """The last few active turns. Dimensions whose windows are of one length share the work."""
+        if (found := self._windows.get(turns)) is None:
+            found = self._windows[turns] = Lately(self.active[-turns:])
+        return found
+
+    def trust(self, text_trust: float) -> float:
+        return text_trust if self.now.from_text else 1.0
