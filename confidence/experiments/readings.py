@@ -133,7 +133,7 @@ class _Reader:
         wanted = select(*keys, func.count(), first).select_from(self._exposed()).where(self._ours)
         served: dict[tuple[str, str], float] = {}
         for row in self._connection.execute(wanted.group_by(*keys).order_by(first)):
-            arm, revision, version, behaviour, shadow, turns, since = row
+            arm, revision, version, behaviour, shadow, turns, since = list(row)
             served.setdefault((arm, revision), since)
             self._first_used.setdefault(version, since)
             readings.behaviours[arm, behaviour] += turns
@@ -150,7 +150,7 @@ class _Reader:
             wanted = wanted.where(exposures.c.at <= began.c.at + window)
         rows = self._connection.execute(wanted.where(self._ours).group_by(exposures.c.conversation))
         table = np.array(
-            [(self._unit_of[key], *rest) for key, *rest in rows if key in self._unit_of], dtype=np.int64
+            [(self._unit_of[row[0]], *row[1:]) for row in rows if row[0] in self._unit_of], dtype=np.int64
         )
         unit, tallies = table.reshape(-1, 4)[:, 0], table.reshape(-1, 4).T[1:]
         size = len(self._closes)
