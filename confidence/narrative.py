@@ -42,7 +42,7 @@ FactValue = bool | int | float | str | None
 def _within_limit(text: str) -> str:
     if limits.too_long(text):
         raise ValueError("is over the limit of 1 MB for one message")
-    return text
+    return whole(text)
 
 
 def _as_list(value: object) -> object:

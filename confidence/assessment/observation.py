@@ -96,7 +96,9 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     elif not said.next_item:
         # Working through it again only to end in the same place is a loop; ending elsewhere is less of one.
         ending = min(said.upshot_echo, _SIGN_OFF * said.echo) if said.upshot else said.echo
-        by_answer = (said.echo + ending) / 2 * (1 - said.novelty / 2)
+        # New words lessen it, unless they are only the facilitator's handed back.
+        their_own = len(fresh - prompt.terms) / (len(answer.terms) or 1)
+        by_answer = (said.echo + ending) / 2 * (1 - their_own)
         # Asking the same thing again is only a loop when nothing comes of it.
         by_prompt = said.prompt_echo * (1 - advance)
         seen.recurrence, seen.recurs = max((by_answer, said.echo_of), (by_prompt, said.prompt_echo_of))
