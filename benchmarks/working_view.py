@@ -27,7 +27,7 @@ class Simulated:
         self.turns = iter(EXAMPLE["turns"])
 
     def complete(self, request):
-        view = json.loads(request.user)
+        view = next(json.loads(line) for line in request.user.splitlines() if line.startswith("{"))
         if "ask" in view:
             return json.dumps({"question": view["ask"]})
         said, text, source, area, bearing, unknown = next(self.turns)

@@ -73,7 +73,13 @@ class Scripted:
 
     @property
     def view(self):
-        return json.loads(self.requests[-1].user.split("\n")[0])
+        return view_in(self.requests[-1])
+
+
+def view_in(request):
+    """The JSON in a request's message, as one object."""
+    first, *new = [json.loads(line) for line in request.user.split("\n") if line[:1] in ("{", "[")]
+    return {**first, "new": new[0]} if new else first
 
 
 def started(analysis=ANALYSIS, facilitator=None, **body):

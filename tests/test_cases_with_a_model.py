@@ -209,6 +209,7 @@ def test_a_failed_update_loses_nothing_whether_it_is_sent_again_or_not():
         ({"findings": [{"text": "Safari", "source": "@9"}]}, "'@9' is not an id"),
         ({**SAFARI_READ, "links": [{"from": "f1", "relationship": "supports", "to": "n99"}]}, "'n99'"),
         ({"answered": [{"unknown": "n1", "answer": "x"}]}, "'n1' is not an id"),
+        ({"newAnswer": SCENARIO, "findings": []}, "already recorded"),
         ({"findings": ANALYSIS["findings"][1:], "changes": []}, "already recorded"),
         (
             {
@@ -232,6 +233,13 @@ def test_a_bad_reply_is_repaired_twice_at_most(bad, problem):
     mended = answered(first, SAFARI, Scripted(bad, SAFARI_READ))
     replies = [each for each in archive.loads(mended["state"]).replies if each.task == "update"]
     assert mended["success"] and [bool(each.problems) for each in replies] == [True, False]
+
+
+def test_the_last_repair_asks_for_less_and_the_decision_says_so():
+    model = Scripted("no", "no", {"findings": [{"text": SAFARI}]})
+    result = answered(started(), SAFARI, model)
+    assert model.requests[-1].schema["required"] == ["findings"] and node(result, SAFARI)
+    assert "only to list" in result["decision"]["warnings"][0]
 
 
 REFERENCES = st.sampled_from(["n1", "n2", "n3", "n4", "n5", "f1", "h1", "u1", "n0"])

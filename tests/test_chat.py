@@ -26,7 +26,7 @@ from model_doubles import (  # noqa: F401
     serve,
 )
 
-from confidence import Facilitator, InputError
+from confidence import Facilitator, InputError, ModelError
 from confidence.cli.chat_file import CaseFile
 from confidence.facilitator import parts
 from confidence.investigation import archive
@@ -219,6 +219,15 @@ def test_on_a_bad_reply_priority_decides_and_that_is_recorded(facilitator, reply
     ).decide(TRANSCRIPT)
     assert (decision.behaviour, decision.strategy) == (facilitator.decide(TRANSCRIPT).behaviour, "priority")
     assert "'llm' failed" in decision.warnings[0]
+
+
+def test_a_model_that_rambles_is_asked_for_the_behaviour_alone():
+    model = Scripted(ModelError("incomplete", "the reply reached its token limit"), {"behaviour": "clarify"})
+    decision = Facilitator(strategy={"name": "llm", "provider": model}).decide(TRANSCRIPT)
+    assert (decision.strategy, model.requests[1].schema["required"]) == (
+        "llm",
+        ["behaviour"],
+    ) and decision.reason
 
 
 def test_on_a_timeout_priority_decides(serve):

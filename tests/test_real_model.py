@@ -23,19 +23,23 @@ def provider(path, model=MODEL, **settings):
     return make_provider(model, URL + path, timeout=900, **settings)
 
 
+def hurried(path):
+    """Left alone, so small a model repeats itself for minutes before it is found out."""
+    return provider(path, options={"max_tokens" if path else "num_predict": 300})
+
+
 def test_start_and_two_updates(path):
-    results = [start_case({"scenario": SCENARIO}, provider=provider(path))]
+    results = [start_case({"scenario": SCENARIO}, provider=hurried(path))]
     for answer in (SAFARI, NO_OUTAGE):
-        results.append(
-            update_case({"state": results[-1]["state"], "answer": answer}, provider=provider(path))
-        )
+        results.append(update_case({"state": results[-1]["state"], "answer": answer}, provider=hurried(path)))
     for result in results:
         # So small a model may talk nonsense, which must be refused. The server may not fail.
         assert result["success"] or result["errorCode"] in ("invalid_reply", "incomplete"), result["error"]
         assert validate_graph_references(parse(SituationGraph, result["situationGraph"])) == []
     kept = archive.loads(results[-1]["state"])
     assert [each.answer for each in kept.case.evidence] == [SCENARIO, SAFARI, NO_OUTAGE]
-    assert any(result["success"] for result in results) and all(reply.raw for reply in kept.replies)
+    assert all(reply.raw for reply in kept.replies)
+    assert any(result["success"] for result in results[1:]), [each.problems for each in kept.replies]
 
 
 def test_the_selector(path):

@@ -34,6 +34,8 @@ REPAIRS = 2
 # Sufficiency needs a goal, and any case has at least this one.
 OPEN_GOAL = "Understand what is going on, well enough to decide what to do."
 
+_IN_PART = "The model managed only to list this turn's findings, and not to relate them to the rest."
+
 _Value = TypeVar("_Value")
 
 
@@ -43,6 +45,7 @@ class Case:
         self.provider = provider
         self.on_attempt: Callable[[str, int], None] = lambda task, number: None
         self._facilitator = facilitator
+        self._warnings: list[str] = []  # for the next decision
         resumed = kept.conversation
         self._course = Course(saved.from_json(resumed)) if resumed else new_course(kept.case.id)
 
@@ -168,6 +171,8 @@ class Case:
         decision = self._course.take(
             standin.joined(said, changes, stated or make_turn()), evaluator, strategy
         )[1]
+        decision.warnings += self._warnings
+        self._warnings = []
         unknown = questions.target(self.record)
         questions.aim(decision, evaluator.rules.behaviours[decision.behaviour], unknown, self.record)
         self.record.graph = self.graph.but(
@@ -202,7 +207,13 @@ class Case:
     ) -> Outcome[_Value]:
         if self.provider is None:
             return Outcome(error=ModelError("no_model", NO_MODEL))
-        outcome = ask(self.provider, request, check, repairs, lambda number: self.on_attempt(task, number))
+        said = [each.answer for each in self.unread]
+        plain = prompts.plain_request(said, opening=task == "analysis") if repairs else None
+        outcome = ask(
+            self.provider, request, check, repairs, lambda number: self.on_attempt(task, number), plain
+        )
+        if plain and not outcome.error and outcome.attempts[-1].request == plain.sha256:
+            self._warnings.append(_IN_PART)
         self.archive.replies += [
             Reply(
                 task=task,

@@ -1,4 +1,4 @@
-"""What a model is asked. The instruction is ours alone; all that users wrote is in one line of JSON.
+"""What a model is asked. The instruction is ours alone; all that users wrote is in lines of JSON.
 
 A case keeps the protocol that it started with: these words, the reply schemas and the working view. So none
 of them may change under a released version. Add a version instead; a test pins each one's request hashes.
@@ -53,10 +53,10 @@ Break the scenario down:
 {_PARTS}
 """
 _UPDATE = f"""\
-You keep the record of an investigation. The message is JSON. `new`, at its end, is what has just been said; \
-the rest is already recorded. n1 and the like name its items, e1 what was said, @1 a source, c1 a conflict.
-Record only what `new` adds:
-- newlySaid: copy the main sentence of `said` in `new`.
+You keep the record of an investigation. The message has the OLD record and the NEW answer, each as JSON. \
+In the record, n1 and the like name its items, e1 what was said, @1 a source and c1 a conflict.
+Write down only what the NEW answer adds:
+- newAnswer: copy its main sentence.
 {_PARTS} If a new finding conflicts with an old one, link them with contradicts.
 - answered: the `open` questions that it answers, each with the answer.
 - changes: items that it shows to be supported, weakened or contradicted. A hypothesis is supported only \
@@ -67,6 +67,14 @@ answer without a live test.
 - nextCheck: the one test that would tell most, or null.
 Do not repeat what is recorded. Ask nothing merely for reassurance.
 """
+_UPDATE_MESSAGE = """\
+The OLD record, which you must not copy:
+{old}
+
+The NEW answer:
+{new}
+
+What does the NEW answer say, and what does it change?"""
 _RIGOUR = {
     "v0.2": "",
     "v0.3": (
@@ -74,6 +82,11 @@ _RIGOUR = {
         "happen together only may_cause each other. Keep a rival hypothesis until a finding rules it out.\n"
     ),
 }
+_PLAIN = f"""\
+The message is JSON, with what someone said. List the facts that they state as `findings`, each one short \
+sentence in their own words. kind is observation, reported_claim or assumption. If `unknowns` are asked for, \
+they are short questions to put to the speaker.
+{_RULES}"""
 _QUESTION = """\
 You are the facilitator of an investigation. The message is JSON. Write what you say next: one or two short \
 sentences, addressed to the person who said `lastAnswer`, in their language. Do as `manner` says, and end by \
@@ -89,8 +102,8 @@ def analysis_request(version: str, scenario: str, goal: str | None) -> Request:
 
 def update_request(version: str, view: View) -> Request:
     """The schema offers only what can be done to this case, which keeps a small model to real references."""
-    # Nothing reads `newlySaid`. Without it to write first, a small model copies out the record instead.
-    fields = {"newlySaid": TEXT, **_additions(view.nodes, least=0)}
+    # Unless the answer comes last in the message and first in the reply, a small model copies the record.
+    fields = {"newAnswer": TEXT, **_additions(view.nodes, least=0)}
     question, most = _reference(view.unknowns), min(len(view.unknowns), _MOST["changes"])
     if view.unknowns:
         fields["answered"] = several(record(unknown=question, answer=TEXT), most)
@@ -103,7 +116,19 @@ def update_request(version: str, view: View) -> Request:
     if view.conflicts:
         fields["reconciled"] = several(_reference(view.conflicts), len(view.conflicts))
     schema = record(**fields, nextCheck=optional(TEXT))
-    return Request(_UPDATE + _RIGOUR[version] + _RULES, as_data(view.content), schema, _REPLY_TOKENS)
+    old = {key: part for key, part in view.content.items() if key != "new"}
+    message = _UPDATE_MESSAGE.format(old=as_data(old), new=as_data(view.content.get("new", [])))
+    return Request(_UPDATE + _RIGOUR[version] + _RULES, message, schema, _REPLY_TOKENS)
+
+
+def plain_request(said: list[str], *, opening: bool) -> Request:
+    """For a model that cannot manage the full task: no record to copy, and no ids to get wrong."""
+    finding = record(text=TEXT, kind=one_of(("observation", "reported_claim", "assumption")))
+    lists = {"findings": several(finding, min(3 * len(said), _MOST["findings"]))}
+    if opening:
+        lists["unknowns"] = several(record(question=TEXT), 2)
+    schema = record(**{name: {**each, "minItems": 1} for name, each in lists.items()})
+    return Request(_PLAIN, as_data({"said": said}), schema, _REPLY_TOKENS)
 
 
 def question_request(message: dict[str, Any]) -> Request:

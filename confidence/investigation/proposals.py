@@ -35,6 +35,7 @@ _SEEN = ("observation", "metric", "state", "transition")
 _SOURCE_ALIAS = re.compile(r"@\d+")
 _YES_OR_NO = re.compile(r"\W*(yes|yeah|no|nope)\s*[,.;]", re.IGNORECASE)  # "no idea" is neither
 _GROUNDED = 1 / 3  # the share of a finding's terms that must have been said; it leaves room for paraphrase
+_RESTATED = 0.8  # and the share at which an old finding has really been said again
 _AREA = 40  # characters. Anything longer is a sentence, and every such area would count as a new one.
 _OWN_CONTENT = 3  # terms. A shorter answer, such as "yes", means what its question makes it mean.
 
@@ -57,7 +58,7 @@ def proposed_update(reply: UpdateReply, case: Record, view: View) -> GraphUpdate
     draft.revise(reply)
     update = draft.finished(reply.next_check)
     if not all(map(_brief, unread)) and draft.only_copies(reply):
-        raise Unusable(["findings: these are already recorded; take them from `new` alone"])
+        raise Unusable(["findings: these are already recorded; take them from the NEW answer alone"])
     # Models find news in anything, and a loop would then pass for progress.
     if all(_no_answer(each) for each in unread):
         checks = [each.node_id for each in update.updated_nodes if each.needs_observation]
@@ -103,6 +104,7 @@ class _Draft:
         self._graph, self._view = graph, view
         self._origin = tuple(each.id for each in unread)
         self._answer = unread[-1].answer
+        self._answered_in = frozenset().union(*[utterance.read(each.answer).terms for each in unread])
         self._speaker = unread[-1].speaker if unread[-1].tool else None
         said = [text or "" for each in unread for text in (each.question, each.answer, each.speaker)]
         self._words = "\n".join(said).casefold()
@@ -161,12 +163,16 @@ class _Draft:
 
     def only_copies(self, reply: UpdateReply) -> bool:
         """Whether it hands back old findings, and shows no sign of having read what was said."""
-        said = utterance.read(self._answer).terms
+        said = self._answered_in
+        if reply.new_answer.isascii() and len(utterance.read(reply.new_answer).terms) >= _OWN_CONTENT:
+            if not self._echoes(reply.new_answer, said, _GROUNDED):
+                return True
         return (
             bool(reply.findings)
             and not any(each.answer for each in reply.answered)
             and all(node.kind in ("unknown", "conclusion") for node in self._nodes.values())
-            and not any(self._echoes(each.text, said, _GROUNDED) for each in reply.findings)
+            and not any("added_sources" in fields for fields in self._changes.values())
+            and not any(self._echoes(each.text, said, _RESTATED) for each in reply.findings)
         )
 
     @staticmethod

@@ -96,6 +96,7 @@ class AnalysisReply(Additions):
 
 
 class UpdateReply(Additions):
+    new_answer: str = ""
     answered: Few[Answered] = Field(default_factory=list)
     changes: Few[Verdict] = Field(default_factory=list)
     reranked: Few[Reranked] = Field(default_factory=list)

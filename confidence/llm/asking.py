@@ -74,8 +74,12 @@ def ask(
     check: Callable[[dict[str, Any]], _Value],
     repairs: int = 0,
     on_attempt: Callable[[int], None] | None = None,
+    last_resort: Request | None = None,
 ) -> Outcome[_Value]:
-    """Never raises for anything that the provider does. One deadline covers all the attempts."""
+    """Never raises for anything that the provider does. One deadline covers all the attempts.
+
+    `last_resort` is an easier request, to take the place of the last repair.
+    """
     outcome: Outcome[_Value] = Outcome()
     allowed = request.seconds or getattr(provider, "timeout", None)
     began, asked = time.monotonic(), request
@@ -103,6 +107,8 @@ def ask(
         advice = "Write less." if error else "Mend this."
         note = f"Reply {number} was refused. {advice} Problems: {as_data(problems)}"
         asked = replace(request, user=f"{request.user}\n{note}")
+        if last_resort and number == repairs:
+            asked = last_resort
     tried = counted(len(outcome.attempts), "attempt")
     outcome.error = ModelError(
         "incomplete" if error else "invalid_reply", f"no usable reply in {tried}: {'; '.join(problems)}", raw

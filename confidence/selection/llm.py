@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
@@ -49,9 +51,14 @@ class Llm:
         eligible = readiness.eligible
         if len(eligible) == 1:
             return Choice(eligible[0], None, 1.0)
-        outcome = ask(
-            self._provider, request(readiness, context, self._seconds), lambda reply: _read(reply, eligible)
-        )
+        asked, began = request(readiness, context, self._seconds), time.monotonic()
+        outcome = ask(self._provider, asked, lambda reply: _read(reply, eligible))
+        left = self._seconds - (time.monotonic() - began)
+        if outcome.error and outcome.error.code == "incomplete" and left > 0:
+            # A small model rambles on in its reason. Without one, the rules' own reason serves.
+            bare = shapes.record(behaviour=asked.schema["properties"]["behaviour"])
+            asked = replace(asked, schema=bare, seconds=left)
+            outcome = ask(self._provider, asked, lambda reply: _read(reply, eligible))
         if outcome.value is None:
             raise outcome.error or AssertionError
         behaviour, reason = outcome.value
