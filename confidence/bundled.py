@@ -1,7 +1,7 @@
-"""Where the bundled rule packs and schemas are.
+"""Where the bundled rule packs, schemas and examples are.
 
 A wheel carries them in `confidence/_data/`. An editable install has no such folder, so the
-checkout's own `rules/` and `schemas/` serve there.
+checkout's own folders serve there.
 """
 
 from __future__ import annotations

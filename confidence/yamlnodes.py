@@ -14,7 +14,7 @@ from typing import Any
 
 import yaml
 
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the C parser is eight times as fast
+PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the C parser is eight times as fast
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _LAYOUT = re.compile(r"^[ \xa0-]*(?:\w{1,200}:[ \xa0]+)?", re.MULTILINE)
 _UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -60,15 +60,19 @@ def compose(text: str, *, nesting: int, nodes: int) -> list[Node]:
     if bad := _UNPRINTABLE.search(text):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
         raise YamlError("syntax", f"the control character U+{ord(bad[0]):04X} is not allowed", line, column)
-    if "\xa0" in text:  # web pages and word processors put no-break spaces where YAML needs plain ones
-        text = _LAYOUT.sub(lambda match: match[0].replace("\xa0", " "), text)
-    parser = _Parser(text)
+    text = plain_spaces(text)
+    parser = PARSER(text)
     try:
         return _documents(parser, nesting, nodes)
     except yaml.MarkedYAMLError as error:
         raise _explained(error, text) from None
     finally:
         parser.dispose()
+
+
+def plain_spaces(text: str) -> str:
+    """Web pages and word processors put no-break spaces where YAML needs plain ones."""
+    return _LAYOUT.sub(lambda match: match[0].replace("\xa0", " "), text) if "\xa0" in text else text
 
 
 def _documents(parser: Any, nesting: int, most: int) -> list[Node]:

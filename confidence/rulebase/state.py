@@ -19,6 +19,12 @@ class State:
     last_held: dict[str, dict[str, int]] = field(default_factory=dict)  # by fact and value: the latest turn
     deliveries: dict[str, list[int]] = field(default_factory=dict)  # by folded behaviour: turns, in order
 
+    def copy(self) -> State:
+        """One that later turns leave as it is."""
+        held = {fact: dict(turns) for fact, turns in self.last_held.items()}
+        deliveries = {name: list(turns) for name, turns in self.deliveries.items()}
+        return State(dict(self.values), dict(self.previous), self.now, held, deliveries)
+
 
 @dataclass(frozen=True, slots=True)
 class Value:

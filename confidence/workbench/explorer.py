@@ -1,0 +1,57 @@
+"""What the rules make of a state that is set by hand, and of all those around it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from importlib.metadata import entry_points
+from typing import Any
+
+from .. import deciding
+from ..errors import ConfidenceError, InputError
+from ..explanation import explain_moment
+from ..rulebase.evaluator import Evaluator
+from ..rulebase.typed import read_state
+from ..selection.protocol import Context
+from ..selection.strategy import ENTRY_POINTS, Strategy
+from ..selection.weighted import Weighted
+from ..vocabulary import ASSESSED, UNDETERMINED
+from .replays import obstacles
+
+_PRIORITY = Strategy("priority")
+
+
+def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None) -> dict[str, Any]:
+    rules = evaluator.rules
+    moment = deciding.typed_moment(read_state(facts, rules), rules)
+    decision = deciding.decide(moment, evaluator, _PRIORITY)
+    strategies = {
+        "priority": {decision.behaviour: 1.0},
+        "weighted": Weighted().chances(decision.readiness, Context(moment.recent)),
+    }
+    for name in sorted({point.name for point in entry_points(group=ENTRY_POINTS)}):
+        try:
+            strategy = Strategy(name)
+        except ConfidenceError:  # it needs parameters, which only its host knows
+            continue
+        if strategy.replayable:  # others may call a model, and cost money at every click
+            strategies[name] = {deciding.decide(moment, evaluator, strategy).behaviour: 1.0}
+    explained = explain_moment(moment, decision, rules, why_not)
+    return explained | {"strategies": strategies, "obstacles": obstacles(moment, decision, rules)}
+
+
+def chart(evaluator: Evaluator, facts: Mapping[str, Any], down: str, across: str) -> dict[str, Any]:
+    """What `priority` selects for each pair of values of two dimensions, with the other facts as given."""
+    if down == across or not {down, across} <= ASSESSED.keys():
+        raise InputError("the map needs two different dimensions")
+    rows, columns = ((*ASSESSED[fact], UNDETERMINED) for fact in (down, across))
+
+    def cell(row: str, column: str) -> dict[str, str]:
+        state = read_state({**facts, down: row, across: column}, evaluator.rules)
+        decision = deciding.decide(deciding.typed_moment(state, evaluator.rules), evaluator, _PRIORITY)
+        return {"behaviour": decision.behaviour, "basis": decision.basis, "reason": decision.reason}
+
+    return {
+        "rows": rows,
+        "columns": columns,
+        "cells": [[cell(row, each) for each in columns] for row in rows],
+    }

@@ -1,0 +1,95 @@
+"""The two files that the workbench may write: one rule file, and the cases beside it."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import shutil
+import threading
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+from .. import bundled
+from ..cases.loader import beside
+from ..decoding import encoding_of
+from ..errors import ConfidenceError, InputError, Problem, RuleError
+from ..rulebase.layers import locate, unreadable
+from ..yamlfile import read_text
+from .splicing import inline
+
+
+class ChangedOnDisk(ConfidenceError):
+    """Someone else has written the file since it was read."""
+
+
+class Kept:
+    """A text file that is replaced whole or not at all, and only in the state in which it was last seen."""
+
+    def __init__(self, path: Path, blank: str):
+        self.path = path
+        self._blank = blank  # stands in while there is no file
+        self._lock = threading.Lock()
+
+    def read(self) -> tuple[str, str]:
+        """Its text, and a stamp of its bytes, which is empty if there is no file."""
+        try:
+            while True:
+                stamp = self._stamp()
+                text = read_text(self.path) if stamp else self._blank
+                if stamp == self._stamp():
+                    return text, stamp
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror or error}", file=str(self.path)) from None
+
+    def write(self, text: str, stamp: str) -> str:
+        """It keeps its encoding, line endings and permissions. Gives the new stamp."""
+        target = self.path.resolve()  # so that a link stays a link
+        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+        try:
+            with self._lock:
+                data = _as_before(text, target.read_bytes() if target.exists() else b"")
+                with draft.open("xb") as stream:
+                    stream.write(data)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                if self._stamp() != stamp:  # as late as can be
+                    raise ChangedOnDisk(f"{self.path.name} has changed on disk since it was opened here")
+                if stamp:
+                    if not os.access(target, os.W_OK):
+                        raise OSError("it is read-only")
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror or error}", file=str(self.path)) from None
+        finally:
+            draft.unlink(missing_ok=True)
+        return sha256(data).hexdigest()
+
+    def _stamp(self) -> str:
+        return sha256(self.path.read_bytes()).hexdigest() if self.path.is_file() else ""
+
+
+def _as_before(text: str, before: bytes) -> bytes:
+    encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else encoding_of(before)
+    ending = "\r\n" if "\r\n" in before.decode(encoding, "replace") else "\n"
+    return text.replace("\r\n", "\n").replace("\n", ending).encode(encoding, "replace")
+
+
+def open_files(reference: str) -> tuple[Kept, Kept]:
+    """The rules and their cases. A bundled pack is never written: a new file extends it."""
+    path = locate(reference).absolute()
+    pack = next(
+        (name for name, each in bundled.packs().items() if each == Path(os.path.realpath(path))), None
+    )
+    if pack:
+        stem = "my-rules" if pack == "default" else f"my-{pack}"
+        named = (Path.cwd() / f"{stem}{f'-{n}' if n > 1 else ''}.yaml" for n in count(1))
+        path = next(each for each in named if not each.exists() and not beside(each).exists())
+    elif not path.is_file() and (
+        path.exists() or path.suffix not in (".yaml", ".yml") or not path.parent.is_dir()
+    ):
+        cause = OSError("it is not an ordinary file" if path.exists() else "there is no such file")
+        raise RuleError([Problem(reference, 0, 0, "unreadable", *unreadable(reference, cause))])
+    rules = f"format: 1\nname: {inline(path.stem)}\nextends: {pack or 'default'}\n"
+    return Kept(path, rules), Kept(beside(path), f"format: 1\nrules: {inline(path.name)}\n")

@@ -1,0 +1,141 @@
+"""A conversation decided under some rules, kept whole so that any turn can be looked into at once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from .. import deciding
+from ..deciding import Moment
+from ..decision import Decision
+from ..errors import InputError
+from ..explanation import explain_moment, hindrances
+from ..facilitator import Facilitator, parts, replay
+from ..narrative import Turn
+from ..rulebase.classes import Classifier
+from ..rulebase.model import RuleSet
+from ..rulebase.state import State
+from ..rulebase.typed import read_state, written
+from ..selection.priority import WORN_OUT
+from ..transcripts.transcript import Transcript
+from ..vocabulary import ASSESSED, DIMENSIONS, NOTHING_DELIVERED, UNDETERMINED, clipped
+
+_SHOWN = 4000  # characters of one message
+
+
+@dataclass(slots=True)
+class _Step:
+    turn: Turn
+    moment: Moment
+    decision: Decision
+
+
+class Replay:
+    def __init__(self, facilitator: Facilitator, transcript: Transcript):
+        self.transcript = transcript
+        self._rules = parts(facilitator)[0].rules
+        self._steps: list[_Step] = []
+        self._items: dict[str, list[tuple[int, str]]] = {}  # each item's wordings, with their turns
+        for turn, moment, decision in replay(facilitator, transcript):
+            self._steps.append(_Step(turn, replace(moment, state=moment.state.copy()), decision))
+            for item in (*(turn.findings or ()), *(turn.unknowns or ()), *(turn.contradictions or ())):
+                between = " against ".join(
+                    self._item(id, moment.turn)["text"] for id in getattr(item, "between", None) or ()
+                )
+                if text := item.text or between:
+                    self._items.setdefault(item.id, []).append((moment.turn, clipped(text, 300)))
+
+    def _item(self, id: str, turn: int) -> dict[str, Any]:
+        at, text = next((each for each in reversed(self._items.get(id, [])) if each[0] <= turn), (None, id))
+        return {"turn": at, "text": text}
+
+    def _step(self, turn: int) -> _Step:
+        if not 1 <= turn <= len(self._steps):
+            raise InputError(f"there is no turn {turn}")
+        return self._steps[turn - 1]
+
+    def timeline(self) -> list[dict[str, Any]]:
+        """A line for each turn. A value is `doubted` if it is too uncertain for the rules to see."""
+        return [
+            {
+                "question": _cut(step.turn.question),
+                "answer": _cut(step.turn.answer),
+                "speaker": step.turn.speaker,
+                "tool": bool(step.turn.tool),
+                "behaviour": step.decision.behaviour,
+                "companion": step.decision.companion,
+                "basis": step.decision.basis,
+                "values": {
+                    name: {
+                        "value": (reading := getattr(step.decision.assessment, name)).value,
+                        "certainty": reading.certainty,
+                        "doubted": reading.value != step.moment.state.values[name],
+                    }
+                    for name in DIMENSIONS
+                },
+            }
+            for step in self._steps
+        ]
+
+    def chain(self, turn: int, why_not: str | None) -> dict[str, Any]:
+        """The explanation of a turn, with the words of each item that a signal names."""
+        step = self._step(turn)
+        explained = explain_moment(step.moment, step.decision, self._rules, why_not)
+        readings = [explained["assessment"][name] for name in DIMENSIONS]
+        ids = {
+            id for reading in readings for each in reading["signals"].values() for id in each.get("ids", ())
+        }
+        return explained | {
+            "items": {id: self._item(id, turn) for id in ids},
+            "obstacles": obstacles(step.moment, step.decision, self._rules),
+            "state": self.state(turn),
+        }
+
+    def state(self, turn: int) -> dict[str, Any]:
+        """A turn's facts as they would be typed, with only as much of the past as the rules can see."""
+        moment, rules = self._step(turn).moment, self._rules
+        values, classifier = moment.state.values, Classifier(rules.conditions)
+        pasts = {
+            fact: [str(step.moment.state.values[fact]) for step in self._steps[:turn]] for fact in ASSESSED
+        }
+        delivered = pasts["delivered"] = [NOTHING_DELIVERED] * turn
+        for name, turns in moment.state.deliveries.items():
+            for at in turns:
+                delivered[at - 1] = rules.behaviour_names.get(name, NOTHING_DELIVERED)
+        facts: dict[str, Any] = {key: value for key, value in values.items() if key != "last_behaviour"}
+        facts |= {fact: _typed(past) for fact, past in pasts.items()}
+
+        def seen(state: State) -> object:
+            return classifier.key(state), deciding.typed_moment(state, rules).recent[-WORN_OUT:]
+
+        whole = seen(read_state(facts, rules))
+        for fact, past in pasts.items():
+            for length in (*range(1, 9), *[2**power for power in range(4, turn.bit_length())]):
+                if seen(read_state(shorter := facts | {fact: _typed(past[-length:])}, rules)) == whole:
+                    facts = shorter
+                    break
+        return {
+            fact: value for fact, value in facts.items() if value not in (UNDETERMINED, NOTHING_DELIVERED)
+        }
+
+
+def obstacles(moment: Moment, decision: Decision, rules: RuleSet) -> dict[str, list[str]]:
+    """For each behaviour that is not eligible, why."""
+    return {
+        name: [
+            reason["text"]
+            for reason in hindrances(name, moment, decision, rules)
+            if reason["kind"] in ("unavailable", "vetoed")
+        ]
+        for name in rules.behaviours
+        if name not in decision.readiness.eligible
+    }
+
+
+def _typed(past: list[str]) -> str:
+    return written([(value, len(list(alike))) for value, alike in groupby(past)])
+
+
+def _cut(text: str | None) -> str:
+    return f"{text[:_SHOWN]}…" if text and len(text) > _SHOWN else text or ""
