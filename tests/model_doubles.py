@@ -78,8 +78,8 @@ class Scripted:
 
 def view_in(request):
     """The JSON in a request's message, as one object."""
-    first, *new = [json.loads(line) for line in request.user.split("\n") if line[:1] in ("{", "[")]
-    return {**first, "new": new[0]} if new else first
+    first, *new = [json.loads(line) for line in request.user.split("\n") if line[:1] in ("{", '"')]
+    return {**first, "new": [{**each, "said": said} for each, said in zip(new[::2], new[1::2], strict=True)]}
 
 
 def started(analysis=ANALYSIS, facilitator=None, **body):

@@ -135,7 +135,7 @@ def test_a_users_text_cannot_leave_its_place_in_a_prompt(text):
         return model.requests + model.wordings[:1]
 
     def frame(request):
-        return [line[:1] if line[:1] in "{[" else line for line in request.user.splitlines()]
+        return [line[:1] if line[:1] in '{"' else line for line in request.user.splitlines()]
 
     for sent, tame in zip(requests(f"a{text}"), requests("plain"), strict=True):
         assert sent.system == tame.system and frame(sent) == frame(tame)
@@ -157,8 +157,8 @@ PINNED = {
         "769eeaee5434",
         "cf00490d002c",
         "b510f5a18039",
-        "5cb1617f1c8f",
-        "505614e4399d",
+        "ff83c525b935",
+        "2ec9d8fea44f",
         "e6448c8c24cf",
         "87c771d2fecc",
     ],
@@ -166,8 +166,8 @@ PINNED = {
         "8045b6daa6de",
         "5133308066a7",
         "b510f5a18039",
-        "a9ac682deb82",
-        "5180ac7b98a9",
+        "bc65dcfc9cd2",
+        "bef8d8c7ba90",
         "e6448c8c24cf",
         "87c771d2fecc",
     ],

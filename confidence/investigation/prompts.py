@@ -56,7 +56,7 @@ _UPDATE = f"""\
 You keep the record of an investigation. The message has the OLD record and the NEW answer, each as JSON. \
 In the record, n1 and the like name its items, e1 what was said, @1 a source and c1 a conflict.
 Write down only what the NEW answer adds:
-- newAnswer: copy its main sentence.
+- newAnswer: copy the main sentence of the NEW answer.
 {_PARTS} If a new finding conflicts with an old one, link them with contradicts.
 - answered: the `open` questions that it answers, each with the answer.
 - changes: items that it shows to be supported, weakened or contradicted. A hypothesis is supported only \
@@ -71,9 +71,7 @@ _UPDATE_MESSAGE = """\
 The OLD record, which you must not copy:
 {old}
 
-The NEW answer:
 {new}
-
 What does the NEW answer say, and what does it change?"""
 _RIGOUR = {
     "v0.2": "",
@@ -117,8 +115,14 @@ def update_request(version: str, view: View) -> Request:
         fields["reconciled"] = several(_reference(view.conflicts), len(view.conflicts))
     schema = record(**fields, nextCheck=optional(TEXT))
     old = {key: part for key, part in view.content.items() if key != "new"}
-    message = _UPDATE_MESSAGE.format(old=as_data(old), new=as_data(view.content.get("new", [])))
+    new = [_new_answer(**entry) for entry in view.content.get("new", ())]
+    message = _UPDATE_MESSAGE.format(old=as_data(old), new="\n".join(new))
     return Request(_UPDATE + _RIGOUR[version] + _RULES, message, schema, _REPLY_TOKENS)
+
+
+def _new_answer(said: object = "", **setting: object) -> str:
+    """The words stand alone, or a small model copies out the keys around them."""
+    return f"They were asked:\n{as_data(setting)}\nThe NEW answer:\n{as_data(said)}\n"
 
 
 def plain_request(said: list[str], *, opening: bool) -> Request:

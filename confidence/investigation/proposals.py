@@ -164,9 +164,9 @@ class _Draft:
     def only_copies(self, reply: UpdateReply) -> bool:
         """Whether it hands back old findings, and shows no sign of having read what was said."""
         said = self._answered_in
-        if reply.new_answer.isascii() and len(utterance.read(reply.new_answer).terms) >= _OWN_CONTENT:
-            if not self._echoes(reply.new_answer, said, _GROUNDED):
-                return True
+        quotes = reply.new_answer.isascii() and len(utterance.read(reply.new_answer).terms) >= _OWN_CONTENT
+        if quotes and not self._echoes(reply.new_answer, said, _GROUNDED):
+            return True
         return (
             bool(reply.findings)
             and not any(each.answer for each in reply.answered)
