@@ -67,7 +67,7 @@ behaviours:
     say:
       - 'One thing is still open: "{about}" What would settle it?'
       - Which part of this are we least sure of, and what would settle it?
-    about: [unknown, contradiction]
+    about: [contradiction, unknown]
     cooldown: 1
 
   challenge_assumption:

@@ -71,8 +71,8 @@ class Desk:
         except RuleError:
             return None
 
-    def review(self, text: str) -> dict[str, Any]:
-        """The draft against the saved rules. There is nothing to compare with if those are broken."""
+    def review(self, text: str, first: int | None = None) -> dict[str, Any]:
+        """The draft against the saved rules, unless those are broken. `first`'s turns are listed first."""
         draft, saved = self.rules(text), self._saved()
         files = [self.case_file.path, *map(cases.beside, _packs_under(draft)[:1])]
         review: dict[str, Any] = {"suites": [_suite(file, draft, saved) for file in files if file.exists()]}
@@ -85,6 +85,7 @@ class Desk:
             if old.rules_revision != new.rules_revision
             for change in changed_turns(old, new, transcript)
         ]
+        changes.sort(key=lambda change: change["handle"] != first)
         total = sum([turns_in(transcript.steps) for transcript in conversations.values()])
         turns = {"turns": total, "changed": len(changes), "changes": changes[:_LISTED]}
         return review | {"difference": diff(saved, draft).to_dict(), "turns": turns}

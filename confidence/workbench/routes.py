@@ -29,6 +29,10 @@ class Draft(Form):
     text: str
 
 
+class Reviewing(Draft):
+    handle: int | None = None
+
+
 class Saving(Draft):
     stamp: str
 
@@ -114,9 +118,9 @@ def routes(desk: Desk, stored: Stored) -> APIRouter:
             return {"text": forms.remove(asked.text, desk.path, asked.id)}
         return {"text": forms.switch(asked.text, desk.path, asked.id, on=asked.action == "enable")}
 
-    @route(Draft)
-    def review(asked: Draft) -> object:
-        return desk.review(asked.text)
+    @route(Reviewing)
+    def review(asked: Reviewing) -> object:
+        return desk.review(asked.text, asked.handle)
 
     @route(Saving)
     def save(asked: Saving) -> object:

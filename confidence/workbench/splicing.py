@@ -8,6 +8,8 @@ from itertools import accumulate
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
+from yaml.resolver import BaseResolver
 
 from ..vocabulary import fold
 from ..yamlnodes import PARSER, plain_spaces
@@ -22,6 +24,23 @@ class _Indented(yaml.SafeDumper):
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
+
+
+class _AsWritten(Composer, BaseResolver):
+    """Leaves an alias as a word in its own place. PyYAML would give the node that it stands for."""
+
+    def __init__(self, text: str):
+        Composer.__init__(self)
+        BaseResolver.__init__(self)
+        parser = PARSER(text)
+        self.check_event, self.peek_event = parser.check_event, parser.peek_event
+        self.get_event, self.dispose = parser.get_event, parser.dispose
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if not self.check_event(yaml.AliasEvent):
+            return super().compose_node(parent, index)
+        alias = self.get_event()
+        return yaml.ScalarNode("", f"*{alias.anchor}", alias.start_mark, alias.end_mark)
 
 
 def inline(value: object, *, in_brackets: bool = True) -> str:
@@ -54,7 +73,8 @@ class Document:
     def __init__(self, text: str):
         self.text = text = plain_spaces(text) if text.endswith("\n") else plain_spaces(text) + "\n"
         self._starts = [0, *accumulate(map(len, _LINE.findall(text)))]
-        self.top: Any = next(each for each in yaml.compose_all(text, PARSER) if each.value)
+        composer: Any = _AsWritten
+        self.top: Any = next(each for each in yaml.compose_all(text, composer) if each.value)
 
     def find(self, mapping: yaml.Node, name: str) -> tuple[yaml.Node, yaml.Node] | None:
         pairs = mapping.value if isinstance(mapping, yaml.MappingNode) else []

@@ -68,7 +68,7 @@ export function conversationView(root) {
     const chosen = list.children[turn - 1];
     app.turn = turn;
     if (chosen) {
-      Object.assign(chosen, { ariaSelected: "true", tabIndex: 0 }).scrollIntoView({ block: "nearest" });
+      Object.assign(chosen, { ariaSelected: "true", tabIndex: 0 }).scrollIntoView({ block: focus ? "nearest" : "center" });
       if (focus) chosen.focus({ preventScroll: true });
     }
     return explain();
@@ -83,6 +83,7 @@ export function conversationView(root) {
 
   function move(event) {
     if (event.key === "Enter") {
+      event.preventDefault();
       panel.classList.add("open");
       return panel.querySelector("select")?.focus();
     }

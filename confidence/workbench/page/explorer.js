@@ -1,6 +1,6 @@
 // Set facts by hand, and see readiness, each strategy's choice and a map of the states around.
 import { app, call, coalesced } from "./app.js";
-import { bar, button, field, fill, h, percent, redraw, select, table, words } from "./dom.js";
+import { bar, button, count, field, fill, h, percent, redraw, select, table, words } from "./dom.js";
 import { DIMENSIONS, decision, matched, step, stepsIn, whyNot, whyNotPicker } from "./readiness.js";
 
 const HUES = [218, 28, 150, 330, 265, 52, 185, 0, 95, 295];
@@ -33,7 +33,8 @@ export function explorerView(root) {
     const value = present(app.facts[name]);
     const onchange = ({ target }) => target.reportValidity() && set({ [name]: target.value > 1 ? `${value}:${target.value}` : value });
     const turns = String(app.facts[name]).match(/:(\d+)$/)?.[1] ?? 1;
-    return value && h("input.turns", { type: "number", min: 1, value: turns, onchange, title: "Turns running", "aria-label": `Turns running for ${name}`, "data-key": `${name} turns` });
+    const input = h("input", { type: "number", min: 1, value: turns, onchange, "aria-label": `Turns running for ${name}`, "data-key": `${name} turns` });
+    return value && h("span.inline.lasting", { title: "Turns running" }, "×", input);
   }
 
   function drawFacts() {
@@ -72,8 +73,8 @@ export function explorerView(root) {
     const mark = (on, sign = "✓") => (on ? sign : h("span.quiet", "–"));
     const pressure = (name) => {
       const [strong, short] = [pressed, supported].map((list) => list.find((each) => each.behaviour === name));
-      if (strong) return h("b", { title: strong.dimensions.join(", ") }, `${strong.basis === "pattern" ? "pattern" : `${strong.dimensions.length} agree`}, ${strong.strength}`);
-      return h("span.quiet", short ? `only ${short.dimensions.join(", ") || "a vote"}` : "–");
+      if (strong) return h("b", { title: `${strong.rules.join(", ")}; strength ${strong.strength}` }, `${strong.basis === "pattern" ? "pattern" : count(strong.dimensions.length, "vote")}`);
+      return h("span.quiet", { title: short?.dimensions.join(", ") }, short ? count(short.dimensions.length, "vote") : "–");
     };
     const rank = (name) => [...pressed, ...supported, { behaviour: name }].findIndex((each) => each.behaviour === name);
     const row = (name) => [

@@ -44,7 +44,7 @@ async function stored() {
   const more = button("Show older", page);
   async function page() {
     const listing = await call("list_stored", { after });
-    list.append(...listing.conversations.map((each) => h("option", { value: each.id }, `${each.id} (${count(each.turns, "turn")})`)));
+    list.append(...listing.conversations.map((each) => h("option", { value: each.id }, `${each.id} (${count(each.turn, "turn")})`)));
     after = listing.next;
     more.hidden = !after;
   }

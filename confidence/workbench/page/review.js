@@ -33,7 +33,7 @@ function suite({ file, bundled, problems: faults, cases }) {
   if (faults.length) return part(title, "✕ cannot be run", firstFew(faults.map((each) => h("li", `${file}, line ${each.line}: ${each.message}`))));
   const failing = cases.filter((each) => !each.passed);
   const passing = cases.filter((each) => each.passed);
-  const failure = (each) => h("li", h("span.badge.bad", each.passed_before ? "✕ now fails" : "✕ fails"), " ", each.failures.map((fault) => [fault.message, h("small", fault.help)]));
+  const failure = (each) => h("li", h("span.badge.bad", each.passed_before ? "✕ now fails" : "✕ fails"), " ", each.failures[0].message, h("details", h("summary", "Why"), h("small", each.failures[0].help || each.failures[0].source)));
   const success = (each) => h("li", h("span.badge.good", each.passed_before === false ? "✓ now passes" : "✓ passes"), " ", each.name);
   const mended = passing.filter((each) => each.passed_before === false);
   const others = passing.filter((each) => each.passed_before !== false);
@@ -99,10 +99,11 @@ export function reviewPanel(panel, goTo) {
   const review = coalesced(async (stale) => {
     if (app.checked.errors) return fill(effects);
     effects.ariaBusy = "true";
-    const reviewed = await call("review", { text: app.usable }).finally(() => (effects.ariaBusy = null));
+    const reviewed = await call("review", { text: app.usable, handle: app.handle }).finally(() => (effects.ariaBusy = null));
     if (stale()) return;
     const compared = reviewed.difference ? [turns(reviewed.turns), states(reviewed.difference)] : h("p.quiet", "The saved file has errors, so there is nothing to compare with.");
-    fill(effects, reviewed.suites.map(suite), compared, shares());
+    const suites = (bundled) => reviewed.suites.filter((each) => each.bundled === bundled).map(suite);
+    fill(effects, suites(false), compared, suites(true), shares());
   });
 
   on("draft", drawHeading);
