@@ -151,7 +151,7 @@ class _Draft:
                 self._problems.append(f"changes: {verdict.node} is a question; use answered")
             elif self._changes.get(id, {}).get("new_status", verdict.status) != verdict.status:
                 self._problems.append(f"changes: {verdict.node} is given two statuses")
-            elif (node.status, verdict.status) != ("known", "supported"):
+            elif node.status != "known" or verdict.status in ("weakened", "contradicted"):
                 self._change(id, new_status=verdict.status, reason=verdict.reason)
                 if verdict.status == "supported":
                     if node.kind == "conclusion" and not self._has_support(node):
