@@ -120,6 +120,13 @@ def test_an_unknown_that_gets_no_answer_is_not_pressed_or_taken_as_answered():
     assert result["resolvedNodes"] == [] and result["activeUnknownNodeId"] == node(result, PROVIDER)["id"]
 
 
+def test_a_question_is_not_an_answer():
+    assert (
+        answered(started(), SAFARI, {"answered": [{"unknown": "n5", "answer": BROWSERS}]})["resolvedNodes"]
+        == []
+    )
+
+
 class Always:
     def __init__(self, behaviour):
         self.behaviour = behaviour

@@ -136,7 +136,8 @@ class _Draft:
     def revise(self, reply: UpdateReply) -> None:
         view = self._view
         for answered in reply.answered:
-            if (id := self._expand(answered.unknown, view.unknowns, "answered")) and answered.answer:
+            id = self._expand(answered.unknown, view.unknowns, "answered")
+            if id and answered.answer and not answered.answer.endswith("?"):
                 # An answer is shown as known, so an embroidered one gives way to what was said.
                 value = answered.answer if self._was_said(answered.answer) else self._answer
                 self._change(id, new_status="resolved", new_value=value)
