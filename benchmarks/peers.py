@@ -78,18 +78,18 @@ class Zen(Peer):
 
 
 class Clips(Peer):
-    """The quickest way found: assert one fact from a string, read the agenda, and fire nothing."""
+    """The quickest way found: assert one fact through its template, read the agenda, and fire nothing."""
 
     def layer(self, width, rows):
         environment = clips.Environment()
-        environment.build(f"(deftemplate s {' '.join(f'(slot f{at})' for at in range(width))})")
+        environment.build(f"(deftemplate s {' '.join(f'(slot f{at} (default 0))' for at in range(width))})")
         for number, row in rows.items():
             slots = " ".join(f"(f{at} {'|'.join(map(str, values))})" for at, values in row.items())
             environment.build(f"(defrule r{number} (s {slots}) =>)")
-        template = f"(s {' '.join(f'(f{at} %d)' for at in range(width))})"
+        template, fields = environment.find_template("s"), [f"f{at}" for at in range(width)]
 
         def match(key):
-            fact = environment.assert_string(template % tuple(key))
+            fact = template.assert_fact(**{field: n for field, n in zip(fields, key, strict=True) if n})
             numbers = [int(activation.name[1:]) for activation in environment.activations()]
             fact.retract()
             return numbers

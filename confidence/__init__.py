@@ -3,13 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .conversation import Conversation
-from .decision import Decision
 from .errors import ConfidenceError, InputError, RuleError
-from .facilitator import Facilitator
-from .narrative import Turn
-from .readiness import Readiness
-from .selection.protocol import Choice, Context, Selector
 
 __version__ = "0.1.0"
 
@@ -38,25 +32,38 @@ __all__ = [
     "update_case",
 ]
 
-# These load when they are first asked for, so that a host pays only for what it uses.
+# These load when they are first asked for, so that a host or a command pays only for what it uses.
 _LATER = {
+    "conversation": ("Conversation",),
+    "decision": ("Decision",),
     "experiments": ("Experiment",),
+    "facilitator": ("Facilitator",),
+    "narrative": ("Turn",),
+    "readiness": ("Readiness",),
+    "selection.protocol": ("Choice", "Context", "Selector"),
     "investigation": ("analyse_scenario", "start_case", "update_case"),
     "llm": ("ModelError", "Provider", "make_provider"),
     "store": ("ConflictError", "NotFoundError", "Store", "StoreError"),
 }
 
 if TYPE_CHECKING:
+    from .conversation import Conversation
+    from .decision import Decision
     from .experiments import Experiment
+    from .facilitator import Facilitator
     from .investigation import analyse_scenario, start_case, update_case
     from .llm import ModelError, Provider, make_provider
+    from .narrative import Turn
+    from .readiness import Readiness
+    from .selection.protocol import Choice, Context, Selector
     from .store import ConflictError, NotFoundError, Store, StoreError
 else:
 
     def __getattr__(name: str) -> object:
         for module, names in _LATER.items():
             if name in names:
-                return getattr(import_module(f".{module}", __name__), name)
+                found = globals()[name] = getattr(import_module(f".{module}", __name__), name)
+                return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import deciding
 from .deciding import Moment
 from .decision import Decision
 from .errors import InputError
-from .facilitator import Facilitator, parts
 from .readiness import Pressure, Readiness
 from .rulebase.conditions import Condition, Test, in_words, voices
 from .rulebase.model import Rule, RuleSet
@@ -18,6 +17,9 @@ from .rulebase.typed import read_state
 from .selection.priority import WORN_OUT
 from .vocabulary import DIMENSIONS, UNDETERMINED, clipped, counted, fold, listed, suggest
 
+if TYPE_CHECKING:
+    from .facilitator import Facilitator
+
 _OF_A_CONVERSATION = ("conversation_id", "turn", "about")
 
 
@@ -25,6 +27,8 @@ def explain_state(
     facilitator: Facilitator, facts: Mapping[str, Any], why_not: str | None = None
 ) -> dict[str, Any]:
     """For a state that is given outright."""
+    from .facilitator import parts  # the `explain` command does without it, and so without pydantic
+
     evaluator, strategy = parts(facilitator)
     moment = deciding.typed_moment(read_state(facts, evaluator.rules), evaluator.rules)
     return of_a_state(

@@ -21,6 +21,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+_VARIABLES = (
+    *("CONFIDENCE_MODEL", "CONFIDENCE_PROVIDER", "CONFIDENCE_TIMEOUT", "CONFIDENCE_CONTEXT"),
+    *("OLLAMA_HOST", "OLLAMA_MODEL", "OLLAMA_API_KEY", "OLLAMA_CONTEXT_LENGTH"),
+    *("OPENAI_BASE_URL", "OPENAI_MODEL", "OPENAI_API_KEY"),
+    *("CONFIDENCE_DB", "CONFIDENCE_TOKEN"),
+)
+
+
+@pytest.fixture(autouse=True)
+def no_settings_in_the_environment(monkeypatch):
+    """Those of whoever runs the tests could name a real model or database."""
+    for name in _VARIABLES:
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -40,17 +40,6 @@ NO_OUTAGE_READ = {
     "changes": [{"node": "n3", "status": "supported", "reason": "Nothing else changed."}],
 }
 NOTHING = {"findings": []}
-_VARIABLES = (
-    *("CONFIDENCE_MODEL", "CONFIDENCE_PROVIDER", "CONFIDENCE_TIMEOUT", "CONFIDENCE_CONTEXT"),
-    *("OLLAMA_HOST", "OLLAMA_MODEL", "OLLAMA_API_KEY", "OLLAMA_CONTEXT_LENGTH"),
-    *("OPENAI_BASE_URL", "OPENAI_MODEL", "OPENAI_API_KEY"),
-)
-
-
-@pytest.fixture(autouse=True)
-def no_model_in_the_environment(monkeypatch):
-    for name in _VARIABLES:
-        monkeypatch.delenv(name, raising=False)
 
 
 class Scripted:

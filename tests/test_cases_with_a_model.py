@@ -16,7 +16,6 @@ from model_doubles import (
     SCENARIO,
     Scripted,
     answered,
-    no_model_in_the_environment,  # noqa: F401
     settled,
     started,
 )

@@ -21,7 +21,6 @@ from model_doubles import (  # noqa: F401
     SAFARI_READ,
     SCENARIO,
     Scripted,
-    no_model_in_the_environment,
     ollama,
     serve,
 )

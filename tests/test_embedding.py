@@ -1,7 +1,6 @@
 """Every example of embedding, and the code in its two pages, run as its reader would run it."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import tomllib
 
 import pytest
 from serving import ROOT, environment, made_up_model
+from test_manual import blocks
 
 from confidence.store import Store
 
@@ -27,11 +27,6 @@ def run(tmp_path):
         return ran.stdout.splitlines()
 
     return run
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 def test_the_chat_loop_puts_guidance_in_the_system_prompt(run, facilitator):

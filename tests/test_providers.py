@@ -11,7 +11,7 @@ from contextlib import suppress
 from email.utils import formatdate
 
 import pytest
-from model_doubles import ANALYSIS, SCENARIO, no_model_in_the_environment, ollama, openai, serve  # noqa: F401
+from model_doubles import ANALYSIS, SCENARIO, ollama, openai, serve  # noqa: F401
 
 from confidence import InputError
 from confidence.investigation import analyse_scenario, prompts

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from model_doubles import NO_OUTAGE, SAFARI, SCENARIO, no_model_in_the_environment  # noqa: F401
+from model_doubles import NO_OUTAGE, SAFARI, SCENARIO
 
 from confidence import Facilitator
 from confidence.graph.model import SituationGraph, parse

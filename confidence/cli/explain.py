@@ -13,10 +13,11 @@ from .. import deciding, explanation
 from ..deciding import Moment
 from ..decision import Decision
 from ..errors import InputError, typed_out
-from ..facilitator import Facilitator, parts, replay
+from ..rulebase import loader
+from ..rulebase.evaluator import Evaluator
 from ..rulebase.model import RuleSet
 from ..rulebase.typed import from_words, read_state
-from ..transcripts.transcript import turns_in
+from ..selection.strategy import Strategy
 from ..vocabulary import ASSESSED, clipped, counted, listed
 from . import options
 from .output import heading, note, paragraph, print_json, say
@@ -64,10 +65,9 @@ def command(
         raise click.UsageError(
             "--turn, --id and --facilitator go with --conversation FILE. As a fact, write turn=3."
         )
-    facilitator = Facilitator(rules, strategy, engine=engine)
-    evaluator, selector = parts(facilitator)
+    selector, evaluator = Strategy(strategy), Evaluator(loader.load(rules), engine)
     if file:
-        said, moment, decision = _turn_of(facilitator, file, facilitators, id, turn)
+        said, moment, decision = _turn_of(evaluator, selector, file, facilitators, id, turn)
     else:
         moment = deciding.typed_moment(read_state(from_words(facts), evaluator.rules), evaluator.rules)
         decision = deciding.decide(moment, evaluator, selector)
@@ -92,8 +92,15 @@ def command(
 
 
 def _turn_of(
-    facilitator: Facilitator, file: str, facilitators: tuple[str, ...], id: str | None, number: int | None
+    evaluator: Evaluator,
+    selector: Strategy,
+    file: str,
+    facilitators: tuple[str, ...],
+    id: str | None,
+    number: int | None,
 ) -> tuple[str, Moment, Decision]:
+    from ..facilitator import new_course  # a typed state needs none of this, and starts sooner without
+    from ..transcripts.transcript import turns_in
     from .reading import Conversations
 
     conversations = Conversations(file, facilitators)
@@ -107,7 +114,9 @@ def _turn_of(
     if (number := number or turns) > turns:
         cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
         raise InputError(cause, file=conversations.name)
-    turn, moment, decision = next(islice(replay(facilitator, found[0]), number - 1, None))
+    course = new_course(found[0].id, found[0].goal, found[0].facts)
+    for turn in islice(course.turns(found[0].steps), number):
+        moment, decision = course.take(turn, evaluator, selector)
     return turn.answer or turn.question or "", moment, decision
 
 

@@ -22,6 +22,7 @@ _NONE: frozenset[str] = frozenset()
 _OWN_CHECK = "own check"
 # A message's terms are remembered for some turns, so a huge one is known by its first and last.
 _MOST_TERMS = 400
+_MOST_SENTENCES = 200  # likewise; holding them all would slow the garbage collector more with each
 
 
 @dataclass(slots=True)
@@ -76,6 +77,8 @@ def _read(text: str) -> Utterance:
         )
         names = frozenset([span[0] for span in spans]) if spans else _NONE
         sentences.append(Sentence(piece.strip(), _sample(own), names, sources, asks))
+        if len(sentences) > 2 * _MOST_SENTENCES:
+            del sentences[_MOST_SENTENCES // 2 : -_MOST_SENTENCES // 2]
         every_term += own
         every_cue |= names
         length += len(found)

@@ -12,7 +12,7 @@ _ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+", re.ASCII)
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic, Hebrew and Arabic writing, which would cut words to pieces.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]|[{_MARKS}])+)")
+_ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)+)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 _LONGEST_WORD = 40
