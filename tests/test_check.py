@@ -95,7 +95,7 @@ def test_a_warning_about_an_inherited_rule_is_put_where_its_reader_can_act():
         "{progress: {is: stalled, for_turns: 2, was: steady}}",
         "{delivered: {behaviour: push, at_least: 4, within_turns: 3}}",
         "{last_behaviour: push, delivered: {behaviour: push, at_most: 0}}",
-        "{all: [{delivered: {behaviour: push, within_turns: 1}}, {delivered: {behaviour: stop, within_turns: 1}}]}",
+        "[{delivered: {behaviour: push, within_turns: 1}}, {delivered: {behaviour: stop, within_turns: 1}}]",
     ],
 )
 def test_rules_that_can_never_match(when):
