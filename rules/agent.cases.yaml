@@ -26,6 +26,9 @@ cases:
   - name: Then a person
     state: {progress: "looping:5", delivered: ["break_loop:2", step_back, break_loop]}
     expect: {behaviour: hand_over, basis: pattern}
+  - name: So too if it moves a little between failures
+    state: {progress: stalled, delivered: [step_back, "carry_on:3", step_back, carry_on]}
+    expect: {behaviour: hand_over, basis: pattern}
   - name: A wall calls for a new plan
     state: {progress: stalled}
     expect: {behaviour: step_back, basis: pattern}

@@ -117,6 +117,14 @@ rules:
     presses: hand_over
     weight: 9
     because: Neither a nudge nor a new plan has got it moving.
+  - id: new-plans-keep-failing
+    when:
+      progress: [looping, stalled]
+      delivered: {behaviour: step_back, at_least: 2, within_turns: 12}
+      not: {last_behaviour: step_back}
+    presses: hand_over
+    weight: 8.8
+    because: It has made two new plans, and is stuck again.
   - id: loop-outlasts-the-nudge
     when:
       progress: looping

@@ -38,7 +38,13 @@ cases:
     expect: {behaviour: pause, basis: pattern, companion: acknowledge}
   - name: Overloaded
     state: {conversation: overloaded}
-    expect: {behaviour: acknowledge, inappropriate: [challenge_assumption, connect]}
+    expect: {behaviour: pause, inappropriate: [challenge_assumption, connect]}
+  - name: Still overloaded after a pause
+    state: {conversation: overloaded, last_behaviour: pause}
+    expect: acknowledge
+  - name: Clarifying has not ended a stall
+    state: {phase: orienting, progress: "stalled:3", delivered: "clarify:2"}
+    expect: decide_direction
   - name: Widening without deepening
     state: {progress: spiralling, conversation: too_broad}
     expect: {behaviour: narrow_focus, basis: pattern}

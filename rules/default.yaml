@@ -154,8 +154,8 @@ behaviours:
       Show that you have taken in what was said, and let the investigation carry on along its present
       track. Add no new demand.
     say:
-      - Thank you, I've noted that. Do go on.
-      - I follow. What else do you know?
+      - Thank you, I've noted that. Go on when you're ready.
+      - I follow. Add more whenever you like.
     stable: true
 
   clarify:
@@ -397,12 +397,19 @@ rules:
     presses: challenge_assumption
     weight: 7.6
     because: A new direction led back to the same place, so something is being taken for granted.
+  - id: stall-outlasts-clarifying
+    when:
+      progress: {is: stalled, for_turns: 2}
+      delivered: {behaviour: clarify, at_least: 2, within_turns: 2}
+    presses: decide_direction
+    weight: 5.6
+    because: Asking for more detail has not got things moving.
   - id: overloaded-needs-room
     when: {conversation: overloaded}
-    presses: acknowledge
+    presses: [pause, acknowledge]
     single_signal: true
     weight: 1.4
-    because: They are overloaded, so take in what they gave and ask for nothing more.
+    because: They are overloaded, so give them room and ask for nothing more.
   - id: only-observation-will-tell
     when: {sufficiency: awaiting_observation}
     presses: expose_uncertainty

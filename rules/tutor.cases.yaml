@@ -53,7 +53,7 @@ cases:
     expect: {behaviour: summarise, basis: pattern}
   - name: An overloaded student gets room
     state: {conversation: overloaded, last_behaviour: narrow_focus}
-    expect: {behaviour: acknowledge, inappropriate: [give_information, narrow_focus]}
+    expect: {behaviour: pause, inappropriate: [give_information, narrow_focus]}
 
   # What is inherited still holds
   - name: Before anything is said
@@ -62,6 +62,9 @@ cases:
   - name: A stall at the start
     state: {phase: orienting, progress: "stalled:2"}
     expect: clarify
+  - name: A stall that questions have not ended
+    state: {phase: orienting, progress: "stalled:3", delivered: "clarify:2"}
+    expect: decide_direction
   - name: Overloaded and confused
     state: {conversation: overloaded, understanding: confused}
     expect: pause

@@ -94,6 +94,11 @@ def test_a_conclusion_must_be_earned_again_for_a_new_goal_or_after_a_support_fal
     assert answered(fallen, "Safari alone proves it.", again)["completionStatus"] == "sufficient"
 
 
+def test_a_question_is_not_so_heavy_that_the_assessment_would_call_it_overloading():
+    result = answered(started(), SAFARI, SAFARI_READ)
+    assert "Still open" in result["nextQuestion"] and result["nextQuestion"].count("?") == 2
+
+
 def test_when_only_a_live_check_remains_it_is_offered():
     reply = {"reranked": [{"unknown": "n5", "needsObservation": True}], "nextCheck": "Try a test card"}
     result = answered(answered(started(), SAFARI, SAFARI_READ), "We would have to try it.", reply)

@@ -18,6 +18,10 @@ _BRIEF_IN_A_GROUP = 7  # where people also restate their positions for each othe
 _SIGN_OFF = 1.5  # an ending that recurs this much more than the rest of a message is a habit of speech
 _SMALL_TALK = frozenset({"courtesy", "agreement", "confirmation", "realisation", "closing"})
 _NO_ANSWER = frozenset({"not_knowing", "needs_context", "overload", "confusion", "said_before"})
+_AS_BEFORE = frozenset({"no_change", "said_before"})
+_NO_NEWS = _NO_ANSWER | _AS_BEFORE
+_BORNE_OUT = 0.8  # the recurrence of a turn whose speaker calls it a repeat, when its words agree
+_RECITED = 0.9  # the overlap at which the facilitator says a piece over again
 _FAILURES_ALIKE = 2  # one error met this often before is a wall, whatever was tried in between
 
 
@@ -81,6 +85,7 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     new_subject = _compare_prompts(said, prompt, turn.question or "", earlier)
     new_content = _compare_answers(seen, fresh, earlier)
     said.next_item = new_content or (new_subject and not answer.cues & _NO_ANSWER and answer.words > 0)
+    said.next_item &= answer.cues.isdisjoint(_AS_BEFORE)
     said.responsive = _responsiveness(prompt, answer)
 
     if answer.words or prompt.words:
@@ -102,8 +107,10 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
         # Asking the same thing again is only a loop when nothing comes of it.
         by_prompt = said.prompt_echo * (1 - advance)
         seen.recurrence, seen.recurs = max((by_answer, said.echo_of), (by_prompt, said.prompt_echo_of))
-    unprompted_nod = answer.words and not prompt.words and not answer.cues & _NO_ANSWER
-    seen.aside = not answer.terms and not repeated and bool(answer.cues & _SMALL_TALK or unprompted_nod)
+        if "said_before" in answer.cues and max(said.echo, said.prompt_echo) >= _MOSTLY_NEW:
+            seen.recurrence = max(seen.recurrence, _BORNE_OUT)
+    a_nod = bool(answer.cues & _SMALL_TALK or (answer.words and not prompt.words))
+    seen.aside = a_nod and not (answer.terms or repeated or answer.cues & _NO_NEWS)
 
 
 def _compare_answers(seen: Observed, fresh: Terms, earlier: list[Observed]) -> bool:
@@ -157,6 +164,10 @@ def _advance_in_words(said: Said, answer: Utterance, prompt: Utterance, fresh: i
         return 1.0
     if answer.cues & _NO_ANSWER and len(answer.terms) < _BRIEF:
         return 0.0
+    if answer.cues & _AS_BEFORE:
+        return ramp(fresh, _BRIEF - 1, _PLENTY_NEW)  # a few words go to naming what is unchanged
+    if said.prompt_echo >= _RECITED and not prompt.questions and len(prompt.terms) >= _BRIEF:
+        return ramp(fresh, 0, _PLENTY_NEW)  # whoever is told the same thing again finds new ways to protest
     if answer.yes_or_no and prompt.questions and not answer.terms:
         return (1 - said.prompt_echo) / 2  # it tells as much as the question was new
     return min(1.0, max(said.novelty / _MOSTLY_NEW, fresh / _PLENTY_NEW))

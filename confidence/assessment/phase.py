@@ -150,6 +150,8 @@ def _winding_up(recent: list[Observed]) -> bool:
     for seen in reversed(recent):
         if "closing" in seen.said.cues:
             return True
+        if "no_change" in seen.said.cues:
+            break
         fresh += len(seen.said.terms) * seen.said.novelty + _AFTERTHOUGHT * (seen.moved.gain + seen.tool)
         if fresh >= _AFTERTHOUGHT:
             break

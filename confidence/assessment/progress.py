@@ -102,6 +102,9 @@ def _stalled(active: list[Observed], idle: list[int], settings: Progress) -> flo
     # An agent that keeps meeting one error is stalled even though its attempts in between differ.
     failure = active[-1].said.failure
     walls = sum([seen.said.failure == failure for seen in active[-2 * needed - 1 :]]) if failure else 0
+    if failure:  # one call that keeps failing alike shows it across more steps in between
+        exchange = active[-1].said.exchange
+        walls = max(walls, sum([seen.said.exchange == exchange for seen in active[-4 * needed - 1 :]]))
     return max(run, reaching(walls - 1, needed, needed + 2))
 
 

@@ -123,6 +123,8 @@ class Chat:
         if decision.behaviour in ("summarise", "conclude"):
             self._narrative()
         self._speak(question)
+        if decision.assessment.phase.value == "concluding":
+            self._aside("If you have finished, /report writes it up and /quit leaves.")
 
     @contextmanager
     def _working(self) -> Iterator[Callable[[str, int], None]]:

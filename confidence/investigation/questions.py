@@ -77,13 +77,22 @@ def compose(
         # These ask nothing in particular, so the unknown takes the place of their question.
         lead = _SENTENCE_END.split(line)[0]
         return Question(f"{'' if lead.endswith('?') else lead} {unknown.label}".strip(), unknown, fixed=False)
-    return Question(f'{line} Still open: "{unknown.label}"', unknown, fixed=False)
+    return Question(f'{_one_question(line)} Still open: "{unknown.label}"', unknown, fixed=False)
+
+
+def _one_question(line: str) -> str:
+    """Without its follow-up, to make room for the unknown: three questions at once overload."""
+    *first, last = _SENTENCE_END.split(line)
+    return " ".join(first) if last.endswith("?") and any(each.endswith("?") for each in first) else line
 
 
 def varied(question: Question, decision: Decision, behaviour: Behaviour) -> Question:
     """The same move in the rule file's other words, if it has any, for when it has just been made."""
     others = [line for line in behaviour.say if line != decision.say and "{about}" not in line]
-    return Question(question.text.replace(decision.say, others[0])) if others and decision.say else question
+    if not (others and decision.say):
+        return question
+    said = decision.say if decision.say in question.text else _one_question(decision.say)
+    return Question(question.text.replace(said, _one_question(others[0])))
 
 
 def _without_an_unknown(decision: Decision, line: str, check: str) -> str:

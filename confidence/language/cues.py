@@ -1,7 +1,8 @@
 """English phrases that show what a sentence is doing. None is about any one subject.
 
-In a phrase, `(a|b)` is a choice, which may be empty; `^` and `$` are the ends of the sentence. The longest
-phrase wins, and one that follows a negation ("not confused") does not count.
+In a phrase, `(a|b)` is a choice, which may be empty; `^` and `$` are the ends of the sentence; `~` is any
+run of words of degree ("still a bit"). The longest phrase wins. One that follows a negation ("not confused")
+does not count, nor does a state of mind that is placed outside the conversation ("confused in the mornings").
 """
 
 from __future__ import annotations
@@ -18,6 +19,8 @@ _I_AM = "(im|i am|were|we are)"
 _I_DO_NOT = "(i|we) (really |still |just |honestly |)(dont|do not) (really |quite |)"
 _THAT_IS = "(thats|that is|this is)"
 _YOU_ARE = "(youre|you are)"
+_FEELING = f"({_I_AM[1:-1]}|i feel|^feeling) ~ "
+_DID_NOT = "(didnt|did not|doesnt|does not|hasnt|has not)"
 
 PHRASES: dict[str, tuple[str, ...]] = {
     "hedge": (
@@ -51,10 +54,24 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     "closing": (
         "(that|this|it) (fixed|solved|resolved) (it|the problem|the issue)",
-        "(problem solved|it works now|its working now|case closed|nothing more to add)",
+        "(problem solved|it works now|its working now|case closed|nothing more to add|that did the trick)",
+        "(thats|that is|its|it is|^all|^) (now |all |)(solved|sorted|resolved)( now|)$",
         f"{_I_AM} (done|finished|all set)",
         "(lets|ready to|time to) (finish|wrap up|call it|sign off|submit)",
         "(bye|goodbye|have a (good|great|nice) (day|night|one|evening|weekend))",
+    ),
+    # Something was tried, and things are as they were.
+    "no_change": (
+        f"(^|that |this |it |which )(still |also |){_DID_NOT} (help|helped|fix it|fixed it|change anything)",
+        f"(^|^no |^nope |that |this |which ){_DID_NOT} (work|worked)( either|)",
+        "still (not|isnt|doesnt|does not|wont|will not|cant|cannot|no|nothing)",
+        "still (broken|failing|fails|stuck|happening|happens|down|the same)",
+        "(^|the |exact |^no |^nope )same (error|problem|issue|result)( again| as before|)",
+        "(^|^its |^it is |^just |^exactly )(the |)same( thing|)( again|)$",
+        "(no luck|no joy|^no change|^no difference|made no difference|^no better|^no improvement)",
+        "nothing (works|worked|helps|helped|changed|has changed|happens|happened)",
+        "(not|isnt|wasnt) (solved|fixed|sorted|resolved)",
+        "(it|the problem|the error|the issue) (came back|is back|has come back|persists)( again|)$",
     ),
     "correction": (
         "(^|^oh |^no |^wait |^sorry |^ok )actually",
@@ -81,7 +98,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
         f"({_THAT_IS[1:-1]}|{_YOU_ARE[1:-1]}|your answer is) (still |)(wrong|incorrect|mistaken)",
         f"{_THAT_IS} (still |)not (quite |)(right|correct|true)",
         "(that|this|your answer) (isnt|cant be) (quite |)(right|correct|true)",
-        "i dont think (thats|that is) (right|correct|true)",
+        "i (dont|do not) think (thats|that is) (right|correct|true|it|the (cause|reason|problem|answer))",
+        f"{_I_AM} not convinced",
         "(^incorrect|^wrong|you made a mistake|you have made a mistake|^no it (isnt|doesnt))",
     ),
     "conflict": (
@@ -90,9 +108,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "but (earlier |before |)you (just |)(said|told me)",
     ),
     "confusion": (
-        f"{_I_AM} (so |very |really |still |more |even more |a bit |a little |totally |getting |)"
-        "(confused|lost|puzzled|muddled)",
+        f"{_FEELING}(confused|lost|puzzled|muddled|baffled)",
         "(confusing|confuses me|makes no sense|^confused)",
+        "((you|youve|you have) lost me|(im|i am) not following)",
         "(doesnt|does not) make (any |much |)sense",
         f"{_I_DO_NOT}(understand|get it|follow)",
     ),
@@ -116,7 +134,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         f"({_THAT_IS[1:-1]}|its|it is) (all |just |way |far |)too much",
         "too much (information|detail|at once|to take in|to process|for me)",
         "too many (questions|things|options|steps)",
-        f"({_I_AM[1:-1]}|i feel|feeling) (so |a bit |really |totally |)(overwhelmed|overloaded|swamped)",
+        f"{_FEELING}(overwhelmed|overloaded|swamped)",
         "(overwhelming|^slow down|please slow down|can (we|you) slow down|my head is spinning)",
         "(one thing at a time|one question at a time|a lot to take in|i (cant|cannot) keep up)",
     ),
@@ -125,8 +143,15 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "(as|like) i (already |just )(said|mentioned)",
         "(as|like) i (already |just |)told you",
         "(i|ive|i have) (already|just) (said|told you|answered|explained)",
-        "(you|youve|you have) already asked",
-        "(you keep asking|i keep telling you|going (round |around |)in circles|(weve|we have) been over)",
+        "(i|ive|i have) (said|told you|answered|explained|tried|did|done) (that |this |it |)already",
+        "(i|ive|i have) already (tried|did|done) (that|this|it)",
+        "(you|youve|you have) already (asked|said|told me|suggested)",
+        "(you|youve|you have) (asked|said|told me|suggested) (me |)(that|this) (already|before)",
+        "(you keep (asking|saying|repeating|telling me)|i keep (telling you|saying|repeating))",
+        f"(stop|{_YOU_ARE[1:-1]}) (just |)(repeating yourself|repeating the same|asking the same)",
+        f"({_YOU_ARE} not|you arent) listening",
+        "(going (round |around |)in circles|(weve|we have) been over|same (thing|answer) as before)",
+        "(i|we) keep going back and forth",
     ),
     "new_topic": (
         "(^also|^and also|^oh and|^plus|^separately|^unrelated|by the way|on top of that|not to mention)",
@@ -147,6 +172,14 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
 }
 
+_DEGREES = """a absolutely bit completely even extremely feeling getting honestly hopelessly just kind kinda
+    little more now of pretty quite rather really slightly so somewhat sort still super thoroughly too totally
+    utterly very"""
+_STATES_OF_MIND = frozenset({"confusion", "overload"})
+_ELSEWHERE = frozenset({"at", "in", "during", "after", "every", "most", "when", "whenever", "sometimes"})
+_ABOUT = frozenset({"with", "by"})
+_OWN_AFFAIRS = frozenset({"my", "our", "work", "life"})
+_HERE = frozenset({"this", "these", "that", "all", "you", "your", "step", "once"})
 _INNERMOST = re.compile(r"\(([^()]*)\)")
 
 
@@ -173,7 +206,10 @@ def _tree() -> dict[str, _Branch]:
         for phrase in {spelling for pattern in phrases for spelling in _spelt_out(pattern)}:
             branch = root
             for word in phrase.replace("^", "^ ").replace("$", " $").split():
-                branch = branch.following.setdefault(word, _Branch())
+                if word == "~":
+                    branch.following = dict.fromkeys(_DEGREES.split(), branch) | branch.following
+                else:
+                    branch = branch.following.setdefault(word, _Branch())
             branch.cue = cue
     return root.following
 
@@ -204,6 +240,13 @@ def find(words: list[str]) -> list[tuple[str, int, int]]:
             if branch.cue:
                 cue, covered = branch.cue, end
             branch = branch.following.get(marked[end]) if end < len(marked) else None
-        if cue:
+        if cue and not (cue in _STATES_OF_MIND and _placed_elsewhere(marked[covered : covered + 2])):
             found.append((cue, max(start - 1, 0), covered - 1))
     return found
+
+
+def _placed_elsewhere(following: list[str]) -> bool:
+    if len(following) < 2:
+        return False
+    first, second = following
+    return (first in _ELSEWHERE and second not in _HERE) or (first in _ABOUT and second in _OWN_AFFAIRS)

@@ -17,6 +17,9 @@ _ID_KEYS = (
     r"[pt]?id|uuid|nonce|attempt|retry|(?:request|req|trace|span|run|job|task|execution|process|thread|session"
     r"|correlation|call|event|error|message|transaction)[ _-]?id"
 )
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_HEX = r"(?=[0-9a-f]{7})(?=[a-f]{0,63}\d)(?=\d{0,63}[a-f])[0-9a-f]{7,64}"
+_LISTED = rf"(?:{_UUID}|{_HEX})\b"
 # Every repeat is bounded and every branch starts at a word's edge, so no text makes this slow.
 _VOLATILE = re.compile(
     rf"""(?<![^\W_])(?:(?=\d)(?:
@@ -31,8 +34,8 @@ _VOLATILE = re.compile(
     )
     | (?:(?:mon|tue|wed|thu|fri|sat|sun),?\ )?(?:\d\d?\ (?:{_MONTHS})\ \d{{4}}|(?:{_MONTHS})\ {{1,2}}\d\d?)
         (?=\ \d\d:\d\d)
-    | [0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}\b
-    | (?=[0-9a-f]{{7}})(?=[a-f]{{0,63}}\d)(?=\d{{0,63}}[a-f])[0-9a-f]{{7,64}}\b
+    | (?P<asked_for>{_LISTED}(?:["']?[,\n][\s"']{{0,20}}{_LISTED}){{2}})  # a list of ids is the result itself
+    | {_LISTED}
     | (?=[a-z0-9]{{20}})(?=[a-z]{{0,63}}\d)(?=\d{{0,63}}[a-z])[a-z0-9]{{20,64}}\b
     | (?:req|run|job|call|trace|span|txn|msg|evt|toolu|tmp)[_-](?=[a-z]{{0,63}}\d)[a-z0-9]{{1,64}}\b
     | (?<=/)tmp\.?\w{{6,10}}\b
@@ -58,7 +61,11 @@ def is_call(question: str | None) -> bool:
 def steadied(result: str) -> str:
     """A result without its timestamps, durations and ids."""
     lowered = uncoloured(result).lower()
-    return " ".join((_VOLATILE.sub("§", lowered) if _MAY_VARY.search(lowered) else lowered).split())
+    return " ".join((_VOLATILE.sub(_masked, lowered) if _MAY_VARY.search(lowered) else lowered).split())
+
+
+def _masked(found: re.Match[str]) -> str:
+    return found["asked_for"] or "§"
 
 
 def failed(result: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from . import cues
+from . import cues, foreign
 from .words import FUNCTION_WORDS, NEGATIONS, NOT, terms, words
 
 # A full stop ends a sentence only before a space, so 3.5 and example.org stay whole.
@@ -16,7 +16,8 @@ _QUESTION_END = re.compile(r"[?？؟]\W{0,6}$")
 _ASKS = frozenset({"what", "whats", "why", "how", "which", "who", "where", "when"})
 _ASKING_VERBS = frozenset({"is", "are", "was", "do", "does", "did", "can", "could", "would", "should"})
 _HOST = re.compile(r"https?://([\w.-]{1,200})")
-_YES_OR_NO = frozenset({"yes", "yeah", "yep", "yup", "no", "nope"})
+_YES_OR_NO = frozenset({"yes", "yeah", "yep", "yup", "no", "nope"}) | foreign.YES_OR_NO
+_SECOND_HAND = frozenset({"hedge", "reports"})
 _ARTICLES = frozenset({"the", "our", "my", "a", "an", "their", "your"})
 _NONE: frozenset[str] = frozenset()
 _OWN_CHECK = "own check"
@@ -60,6 +61,9 @@ def _read(text: str) -> Utterance:
         if not (found := words(piece)):
             continue
         yes_or_no = yes_or_no or (not sentences and found[0] in _YES_OR_NO)
+        asks = bool(_QUESTION_END.search(piece[-8:])) or (
+            len(found) > 2 and found[0] in _ASKS and found[1] in _ASKING_VERBS
+        )
         spans = cues.find(found)
         content = found
         sources = _HOST.findall(piece) if "://" in piece else []
@@ -69,13 +73,12 @@ def _read(text: str) -> Utterance:
                 content[start:end] = ["the"] * len(content[start:end])  # a cue's words are not its subject
                 if source := _source(cue, found, start, end):
                     sources.append(source)
-        own = terms(content)
+        own = terms(content if foreign.WORDS.isdisjoint(found) else foreign.anglicised(content, found))
         if len(own) == 1 and own[0] == NOT:
             own = []
-        asks = bool(_QUESTION_END.search(piece[-8:])) or (
-            len(found) > 2 and found[0] in _ASKS and found[1] in _ASKING_VERBS
-        )
         names = frozenset([span[0] for span in spans]) if spans else _NONE
+        if "closing" in names and (asks or not names.isdisjoint(_SECOND_HAND)):
+            names -= {"closing"}
         sentences.append(Sentence(piece.strip(), _sample(own), names, sources, asks))
         if len(sentences) > 2 * _MOST_SENTENCES:
             del sentences[_MOST_SENTENCES // 2 : -_MOST_SENTENCES // 2]
@@ -83,6 +86,8 @@ def _read(text: str) -> Utterance:
         every_cue |= names
         length += len(found)
         questions += asks
+    if "no_change" in every_cue:
+        every_cue.discard("closing")
     return Utterance(sentences, _sample(every_term), frozenset(every_cue), length, questions, yes_or_no)
 
 

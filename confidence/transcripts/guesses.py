@@ -26,6 +26,7 @@ _RELATED = 0.3
 _SUBSTANTIAL = 2  # the terms that a sentence needs to state or ask anything
 _QUOTED = 240
 _QUESTION_IN_QUOTES = re.compile(r'["“]([^"“”]+)["”]?$')
+_OBJECTIONS = frozenset({"dispute", "conflict", "no_change"})
 _ABOUT_THE_TALK = frozenset({"needs_context", "overload", "confusion", "not_knowing"})
 
 
@@ -81,6 +82,8 @@ class Guesser:
                     asker="",
                 )
         self._hear(reply)
+        if self._notes.host_concluded and not reply.cues.isdisjoint(_OBJECTIONS):
+            self._object(reply, answer)
 
     def read_result(self, narration: str, call: str, result: str, tool: str, *, failed: bool) -> None:
         """An agent's own remarks are read as an investigator's. A result is an observation from its tool."""
@@ -199,6 +202,12 @@ class Guesser:
         importance = "peripheral" if notes.host_concluded else "material"
         area = self._area(sentence, [])
         self._set("unknowns", note.id, text=clipped(sentence.text, _QUOTED), importance=importance, **area)
+
+    def _object(self, reply: Utterance, text: str) -> None:
+        """A mere question does not reopen what a host has concluded, but an objection does."""
+        note = Note(self._id("u"), self._turn, self._speaker or "user", reply.terms)
+        self._notes.questions.append(note)
+        self._set("unknowns", note.id, text=clipped(text, _QUOTED), importance="material")
 
     def _area(self, sentence: Sentence, related: list[Note]) -> dict[str, str]:
         """Only a sentence that announces a change of subject starts a new area."""
