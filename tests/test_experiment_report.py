@@ -235,10 +235,28 @@ def test_a_host_may_report_only_the_yeses(traffic):
 
 def test_a_primary_metric_that_nobody_reports_is_pointed_out(traffic):
     for arm in ("control", "gentle"):
-        traffic.add(arm, {"resolvd": True})
+        traffic.add(arm, {"rating": True})
     assert "Nothing has been reported in time for resolved" in said(traffic.report(), "missing_outcomes")
 
 
 def test_conversations_that_never_reach_sufficiency_are_pointed_out(tmp_path):
     verdict = Traffic(tmp_path, "").rates(100, control=0, gentle=0).report()["verdict"]
     assert verdict["status"] == "too_early" and "without a `goal`" in verdict["detail"]
+
+
+@pytest.mark.parametrize(("reported", "status"), [("complaints", "unreliable"), ("rating", "winner")])
+def test_a_guardrail_that_is_reported_under_a_like_name_withholds_the_verdict(tmp_path, reported, status):
+    traffic = Traffic(tmp_path, RESOLVED + "guardrails: [{metric: complaint, direction: decrease}]")
+    traffic.rates(500, control=0.3, gentle=0.6).add("gentle", {"resolved": True, reported: True})
+    report = traffic.report()
+    assert report["verdict"]["status"] == status
+    assert ("but complaints has" in said(report, "missing_outcomes")) == (status == "unreliable")
+
+
+def test_yeses_that_were_reported_as_numbers_are_named_as_the_cause(traffic):
+    for index in range(400):
+        traffic.add("control", {"resolved": 1} if index % 4 == 0 else {})
+        traffic.add("gentle", {"resolved": 1} if index % 4 else {})
+    assert "declare it as `yes_no`" in traffic.report()["verdict"]["detail"]
+    traffic.define(RESOLVED + "metrics: {resolved: yes_no}")
+    assert traffic.report()["verdict"]["status"] == "winner"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..rulebase.export import revision
-from ..vocabulary import counted, listed
+from ..vocabulary import closest, counted, listed
 from . import statistics
 from .definition import Definition
 from .effects import Pair, weights_of
@@ -112,7 +112,13 @@ def _gaps(readings: Readings, metrics: list[dict[str, Any]]) -> Iterator[Result]
         if not any(missing):
             continue
         if missing == units:
-            yield "warning", f"Nothing has been reported in time for {name}."
+            aimed_at = metric["role"] in ("primary", "guardrail")
+            unclaimed = [each["name"] for each in metrics if _unclaimed(each, readings)]
+            if aimed_at and not any(arm["late"] for arm in arms) and (likely := closest(name, unclaimed)):
+                help = "If they are one, correct the file. If not, declare both under `metrics`."
+                yield "failed", f"Nothing has been reported for {name}, but {likely} has. {help}"
+            else:
+                yield "warning", f"Nothing has been reported in time for {name}."
             continue
         measured = readings.measured[name]
         where = listed([f"{arm['missing']:,} of {arm['units']:,} in {arm['arm']}" for arm in arms])
@@ -129,7 +135,18 @@ def _gaps(readings: Readings, metrics: list[dict[str, Any]]) -> Iterator[Result]
             else:
                 why = "The arms differ in this by more than chance, which could fake an effect or hide one."
                 help = "Mend the reporting, or say under `missing` what no report means."
+                if metric["type"] == "number" and np.nanmedian(measured.values) == 1:
+                    help = (
+                        f"{name} is read as a number, because one was reported. If it is a yes or a no, "
+                        "declare it as `yes_no` under `metrics`, and correct any report but 0 or 1. "
+                        f"Otherwise: {help}"
+                    )
                 yield "failed" if metric["role"] == "primary" else "warning", f"{said} {why} {help}"
+
+
+def _unclaimed(metric: dict[str, Any], readings: Readings) -> bool:
+    """Reported, though the file does not mention it."""
+    return metric["role"] not in ("primary", "guardrail") and readings.measured[metric["name"]].undeclared
 
 
 def _window(definition: Definition, metrics: list[dict[str, Any]]) -> Result:

@@ -170,6 +170,9 @@ def _warn(place: Entry, arm: Arm, control: Arm) -> None:
     def behaviour(arm: Arm) -> object:
         return arm.deliver and (revision(arm.rules), arm.strategy)
 
+    if fold(arm.name) in ("control", "baseline") and fold(control.name) != "control":
+        message = f"'{control.name}' is the control, as it comes first, and '{arm.name}' is not"
+        place.report.add(place.warning("control-not-first", message, "Put the control first."))
     if not arm.weight and not arm.shadow:
         help = "Give it a weight, or say `shadow: true` to log what it would choose."
         place.report.add(place.warning("idle-arm", f"'{arm.name}' gets no traffic", help))

@@ -32,6 +32,7 @@ class Measured:
     metric: Metric
     values: Numbers  # NaN where nothing was reported in time
     late: NDArray[np.bool_]  # a report came after the window
+    undeclared: bool = False
 
 
 @dataclass(slots=True)
@@ -202,7 +203,8 @@ class _Reader:
                 metric = Metric(name, "number", metric.missing, description=metric.description)
             was_late = np.zeros(size, dtype=bool)
             was_late[list(late.get(name, ()))] = True
-            readings.measured[name] = Measured(metric, self._by_unit(metric, in_time.get(name, {})), was_late)
+            values = self._by_unit(metric, in_time.get(name, {}))
+            readings.measured[name] = Measured(metric, values, was_late, name not in declared)
 
     def _by_unit(self, metric: Metric, reports: dict[int, float]) -> Numbers:
         size = len(self._closes)
