@@ -15,8 +15,20 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_NOT_TEXT = {
+    b"PK\x03\x04": "a spreadsheet, a Word file or an archive",
+    b"\xd0\xcf\x11\xe0": "an Office file",
+    b"%PDF-": "a PDF",
+    b"\x1f\x8b": "compressed",
+    b"{\\rtf": "rich text",
+}
 _FENCE = re.compile(r"\s*```\w*\s*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def other_kind(data: bytes) -> str | None:
+    """What a file is, if it starts like something that is often mistaken for plain text."""
+    return next((kind for mark, kind in _NOT_TEXT.items() if data.startswith(mark)), None)
 
 
 def encoding_of(head: bytes) -> str:

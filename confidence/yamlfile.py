@@ -13,15 +13,16 @@ from pathlib import Path
 from typing import Literal
 
 from . import limits
-from .decoding import decode
+from .decoding import decode, other_kind
 from .errors import Problem, RuleError
 from .vocabulary import clipped, fold, suggest, truth
-from .yamlnodes import Items, Node, Pairs, Scalar, YamlError, compose
+from .yamlnodes import COMPARING, Items, Node, Pairs, Scalar, YamlError, compose
 
 _NODES = 400_000  # about what 2 MB can hold without aliases
 _NUMBER = re.compile(r"[+-]?(?:\d{1,16}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][+-]?\d{1,2})?", re.ASCII)
 _CURLY = "“”‘’"
 _LONGEST_NAME = 200
+_NONE: Mapping[str, str] = {}
 _SUGGESTIONS = 200  # looking for a likely word is slow, and nobody reads further than this
 
 
@@ -103,7 +104,9 @@ class Entry:
     def warning(self, code: str, message: str, help: str = "") -> Problem:
         return self.source.problem(self.node.line, self.node.column, code, message, help, "warning")
 
-    def keys(self, known: Mapping[str, str] | None = None, noun: str = "key") -> dict[str, Entry]:
+    def keys(
+        self, known: Mapping[str, str] | None = None, noun: str = "key", slips: Mapping[str, str] = _NONE
+    ) -> dict[str, Entry]:
         """Its keys and values: by the `known` spelling, or else by folded key."""
         if not isinstance(self.node, Pairs):
             if not self.null:
@@ -112,7 +115,7 @@ class Entry:
         found: dict[str, Entry] = {}
         for key, node in self.node.pairs:
             entry = Entry(node, key, self.source, self.report)
-            word = entry.at_key().word() if known is None else entry.at_key().choice(known, noun)
+            word = entry.at_key().word() if known is None else entry.at_key().choice(known, noun, slips=slips)
             if word is None:
                 continue
             if (first := found.setdefault(fold(word) if known is None else word, entry)) is not entry:
@@ -172,14 +175,18 @@ class Entry:
             return word
         return None
 
-    def choice(self, known: Mapping[str, str], noun: str, of: str = "") -> str | None:
-        """One of the `known` words, however it is spelt."""
+    def choice(
+        self, known: Mapping[str, str], noun: str, of: str = "", slips: Mapping[str, str] = _NONE
+    ) -> str | None:
+        """One of the `known` words, however it is spelt. `slips` has help for words often put here."""
         if (word := self.word()) is None:
             return None
         if (chosen := known.get(word) or known.get(fold(word))) is not None:
             return chosen
         help = suggest(word, dict.fromkeys(known.values())) if self.report.errors < _SUGGESTIONS else ""
-        if ":" in word:
+        if fold(word) in slips:
+            help = slips[fold(word)]
+        elif ":" in word:
             help = "Put a space after the colon."
         elif "," in word:
             help = f"Put a list in square brackets: [{clipped(word)}]."
@@ -194,7 +201,8 @@ class Entry:
     def number(self, least: float, most: float) -> float | None:
         text = self.node.text.strip() if isinstance(self.node, Scalar) else ""
         if not _NUMBER.fullmatch(text):
-            self._wrong("a number", "Write decimals with a point, as in 1.5." if "," in text else "")
+            help = "Write decimals with a point, as in 1.5." if "," in text else ""
+            self._wrong("a number", COMPARING if text.startswith(("<", ">", "≤", "≥")) else help)
         elif not least <= float(text) <= most:
             span = f"from {least:,.16g} to {most:,.16g}"
             self.fail("out-of-range", f"'{self.name}' must be {span}, not {text}")
@@ -236,6 +244,8 @@ def read_text(path: Path) -> str:
         raise OSError("there is no such file") from None
     except (OSError, ValueError) as error:
         raise OSError(str(getattr(error, "strerror", None) or error).lower()) from None
+    if kind := other_kind(data):
+        raise OSError(f"it is {kind}. Save it as plain text")
     # Cut at the limit, UTF-16 would decode to text that is under it; the padding keeps it over.
     return decode(data) if len(data) <= limits.RULE_FILE_BYTES else " " * len(data)
 

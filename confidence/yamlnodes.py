@@ -15,6 +15,8 @@ from typing import Any
 import yaml
 
 PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the C parser is eight times as fast
+COMPARING = "To compare a number, write {at_least: 4} or {at_most: 2}."
+_BULLET = re.compile(r"(\s*)[–—−•·◦▪]\s")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _LAYOUT = re.compile(r"^[ \xa0-]*(?:\w{1,200}:[ \xa0]+)?", re.MULTILINE)
 _UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -167,6 +169,13 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> YamlError:
     if quote := re.search("[“”‘’]", source[: column + 1]):
         help = "Use straight quotes (\" or ') around text."
         return YamlError("smart-quotes", "curly quotes do not quote text", line, quote.start() + 1, help)
+    for number in range(line, max(line - 3, 0), -1):  # the parser may stumble only a line or two later
+        if bullet := _BULLET.match(lines[number - 1]):
+            message = "a word processor's dash or bullet does not start a list"
+            return YamlError("syntax", message, number, bullet.end(1) + 1, "Type a plain hyphen: -")
+    if "block scalar" in context:
+        help = f"{COMPARING} Put text that starts with > or | in quotes."
+        return YamlError("syntax", "a value cannot start with > or |", *opened, help)
     if "mapping values are not allowed" in problem:
         help = "If the text holds a colon, put the whole text in quotes. If this is a new key, line it up."
         return YamlError("syntax", "a colon is not expected here", line, column, help)
@@ -175,7 +184,10 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> YamlError:
         return YamlError("syntax", "this bracket is not closed where expected", *opened, help)
     if "simple key" in context:
         return YamlError("syntax", "a colon is missing", *opened, "Write `key: value`, with a space.")
+    if "block" in context and source[: column - 1].rstrip().endswith(("}", "]", '"', "'")):
+        help = "If it starts with a bracket or a quotation mark, put the whole text in quotes."
+        return YamlError("syntax", "this value goes on after it has been closed", line, column, help)
     if "block" in context and "expected" in problem:
-        help = "Check its indentation. Text that starts with a quotation mark must also end with one."
+        help = "Check the spaces at the start of the line."
         return YamlError("syntax", "this does not line up with what is above it", line, column, help)
     return YamlError("syntax", f"this is not valid YAML: {problem or context}", line, column)

@@ -186,3 +186,54 @@ def test_a_pipe_answers_each_line_before_the_next_is_sent():
 def test_any_form_can_come_down_a_pipe(clean, name):
     out, _ = piped().communicate(FORMS[name].encode("utf-16"))
     assert out.decode() == clean.out
+
+
+CUES = [
+    ("Assistant", "What is wrong, exactly?"),
+    ("User", "The café's pump stops;"),
+    ("User", "it is “broken”."),
+    ("Assistant", "When?"),
+    ("User", "12"),
+]
+CAPTIONS = {
+    "zoom.vtt": "WEBVTT\n\n"
+    + "".join(
+        f"{n}\n00:00:0{n}.100 --> 00:00:0{n}.900\n{who}: {text}\n\n" for n, (who, text) in enumerate(CUES)
+    ),
+    "teams.vtt": "WEBVTT\n\nNOTE Language: en\n\n"
+    + "".join(
+        f"a/{n}\n0:0:{n}.1 --> 0:0:{n}.9 align:start\n<v {w}>{t}</v>\n\n" for n, (w, t) in enumerate(CUES)
+    ),
+    "film.srt": "".join(
+        f"{n}\n00:00:0{n},100 --> 00:00:0{n},900\n{w}: {t}\n" for n, (w, t) in enumerate(CUES)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CAPTIONS)
+def test_captions_are_read_as_their_words(cli, write, name):
+    plain = "".join(f"{who}: {text}\n" for who, text in CUES).replace(";\nUser:", ";")
+    ran = cli("run", write(name, CAPTIONS[name].replace("\n", "\r\n").encode("utf-8-sig")), "--json")
+    assert (ran.lines, ran.err) == (cli("run", write("plain.txt", plain), "--json").lines, "")
+
+
+def test_a_list_within_a_message_brings_no_new_speakers(cli, write):
+    text = (
+        "Coach: Why?\nMaria: Two things.\nFirst: the pay.\nSecondly: the hours.\nCoach: And?\nMaria: No more."
+    )
+    assert len(cli("run", write("a.txt", text), "--json").lines) == 2
+
+
+def test_over_a_pipe_only_the_latest_whole_conversation_can_be_added_to():
+    lines = [
+        {"id": "a", "messages": MESSAGES},
+        {"id": "b", "goal": "Why?", "messages": MESSAGES},
+        {"conversation_id": "b", "answer": "More."},
+        {"id": "c", "messages": []},
+        {"conversation_id": "b", "answer": "And more."},
+        {"conversation_id": "a", "answer": "Too late."},
+    ]
+    out, _ = piped(text=True).communicate("".join(json.dumps(line) + "\n" for line in lines))
+    *_, last, refused = map(json.loads, out.splitlines())
+    assert (last["turn"], last["assessment"]["sufficiency"]["value"]) == (5, "insufficient")
+    assert (refused["error"]["field"], refused["error"]["line"]) == ("conversation_id", 6)

@@ -230,6 +230,28 @@ def test_pasted_typed_and_stored_conversations(visit, tmp_path):
     expect(turn(page, 3)).to_contain_text("looping")
 
 
+def test_a_typed_conversation_takes_its_advice_and_facts_and_can_be_corrected(visit, write):
+    paid = "rules: [{id: paid, when: {tier: paid, turn: 1}, presses: connect}]"
+    page = visit(write("r.yaml", f"extends: default\nfacts: {{tier: [free, paid]}}\n{paid}\n"))
+    press(page, "Type live")
+    page.get_by_role("dialog").get_by_label("tier").select_option("paid")
+    press(page, "Start")
+
+    def reply(number, text):
+        page.get_by_label("The reply").fill(text)
+        page.keyboard.press("Enter")
+        expect(turn(page, number)).to_contain_text(text)
+
+    for number in (1, 2, 3, 4):
+        reply(number, "The pump stops at night, and only at night.")
+    expect(turn(page, 1)).to_contain_text("connect")
+    expect(turn(page, 3)).to_contain_text("pause")
+    expect(turn(page, 4)).to_contain_text("decide direction")
+    press(page, "Take one back")
+    expect(turn(page, 4)).to_have_count(0)
+    reply(4, "The timer cuts its power.")
+
+
 def test_the_explorer(visit):
     page = visit()
     press(page, "Open in the explorer")

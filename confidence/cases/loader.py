@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -20,6 +20,7 @@ from ..rulebase.typed import read_state
 from ..selection.strategy import Strategy
 from ..transcripts import files
 from ..transcripts.documents import yaml_data, yaml_line
+from ..transcripts.speakers import Cast
 from ..transcripts.transcript import Transcript, parse_transcript, turns_in
 from ..vocabulary import ASSESSED, NOTHING_DELIVERED, counted, fold
 from ..yamlfile import Entry, Report, names, parse, read_text, readable_format
@@ -29,7 +30,7 @@ FORMAT = 1
 SUFFIX = ".cases.yaml"
 SIGNALS = ("available", "pressed_for", "inappropriate", "stable")
 FILE_KEYS = names(("format", "rules", "cases"))
-CASE_KEYS = names(("name", "state", "conversation", "id", "strategy", "expect"))
+CASE_KEYS = names(("name", "state", "conversation", "id", "facilitator", "facts", "strategy", "expect"))
 _CLAIMS = ("behaviour", "companion", "basis", *ASSESSED, *SIGNALS, "matched")
 EXPECT_KEYS = names(("turn", *_CLAIMS, "not"))
 _Read = TypeVar("_Read")
@@ -57,6 +58,7 @@ class Suite:
     path: Path
     rules: RuleSet
     cases: list[Case]
+    notes: list[str]  # what had to be assumed in reading their conversations
 
 
 def beside(rules: Path) -> Path:
@@ -64,15 +66,20 @@ def beside(rules: Path) -> Path:
     return rules.with_name(rules.stem + SUFFIX)
 
 
-def find(reference: str) -> list[Path]:
-    """The files of cases that a name stands for: itself, or those of a folder, pack or rule file."""
+def find(reference: str) -> list[tuple[Path, Path | None]]:
+    """The files of cases that a name stands for: itself, or those of a folder, pack or rule file.
+
+    Each comes with the rules that were named, if any were. Those are tested, whatever the cases name.
+    """
     path = locate(reference)
     if path.is_dir():
         found = sorted(each for each in path.rglob("*.cases.y*ml") if "site-packages" not in each.parts)
         if not found:
             raise InputError(f"there is no file named *{SUFFIX} in this folder", file=reference)
-        return found
-    return [beside(path) if ".cases." not in path.name and os.path.isfile(beside(path)) else path]  # noqa: PTH113
+        return [(each, None) for each in found]
+    if ".cases." not in path.name and os.path.isfile(beside(path)):  # noqa: PTH113
+        return [(beside(path), path)]
+    return [(path, None)]
 
 
 def load(path: Path, rules: RuleSet | None = None, text: str | None = None) -> Suite:
@@ -83,16 +90,17 @@ def load(path: Path, rules: RuleSet | None = None, text: str | None = None) -> S
     except OSError as error:
         report.add(Problem(str(path), 0, 0, "unreadable", f"'{path}' cannot be read: {error}"))
         top = None
-    cases = []
+    cases, notes = [], []
     if top and readable_format(top, FORMAT) and _holds_cases(top, path):
         keys = top.keys(FILE_KEYS)
         if rules := rules or _rules(keys.get("rules"), top, path):
             reader = _Reader(rules, path)
             members = keys["cases"].some() if "cases" in keys else []
             cases = [reader.case(member, number) for number, member in enumerate(members, 1)]
+            notes = reader.notes
     report.raise_errors()
     assert rules is not None
-    return Suite(path, rules, list(filter(None, cases)))
+    return Suite(path, rules, list(filter(None, cases)), notes)
 
 
 def _holds_cases(top: Entry, path: Path) -> bool:
@@ -128,7 +136,8 @@ def _rules(entry: Entry | None, top: Entry, path: Path) -> RuleSet | None:
 class _Reader:
     def __init__(self, rules: RuleSet, path: Path):
         self._rules, self._path = rules, path
-        self._files: dict[Path, list[Transcript | InputError]] = {}
+        self._files: dict[tuple[Path, tuple[str, ...]], list[Transcript | InputError]] = {}
+        self.notes: list[str] = []
         behaviours = rules.behaviour_names
         self._known: dict[str, tuple[Mapping[str, str], str, str]] = {
             "behaviour": (behaviours, "behaviour", ""),
@@ -152,8 +161,14 @@ class _Reader:
         given: State | Transcript | None = None
         if "state" in keys:
             given = self._state(keys["state"])
+            for key in keys.keys() & {"id", "facilitator", "facts"}:
+                keys[key].at_key().fail("unknown-key", f"'{key}' goes with a conversation, not with a state")
         elif "conversation" in keys:
-            given = self._conversation(keys["conversation"], keys.get("id"))
+            named = keys["facilitator"].some() if "facilitator" in keys else []
+            cast = Cast(tuple(filter(None, [each.word() for each in named])))
+            given = self._conversation(keys["conversation"], keys.get("id"), cast)
+            facts = self._host_facts(keys["facts"]) if "facts" in keys else {}
+            given = given and files.ready(replace(given), 1, replace(cast, facts=facts))
         last = None if given is None else 0 if isinstance(given, State) else turns_in(given.steps)
         groups = keys["expect"].some() if "expect" in keys else []
         expectations = [each for group in groups for each in self._expectations(group, last)]
@@ -173,14 +188,20 @@ class _Reader:
     def _fact(self, fact: str, data: object) -> State:
         return read_state({fact: data}, self._rules)
 
-    def _conversation(self, entry: Entry, id: Entry | None) -> Transcript | None:
+    def _host_facts(self, entry: Entry) -> dict[str, str]:
+        keys = entry.keys(names(self._rules.host_facts), "fact")
+        for fact, value in keys.items():
+            _checked(value, partial(self._fact, fact), "unknown-value")
+        return {fact: word for fact, value in keys.items() if (word := value.word())}
+
+    def _conversation(self, entry: Entry, id: Entry | None, cast: Cast) -> Transcript | None:
         if entry.has_keys or entry.is_list or entry.null:
             return _checked(entry, lambda data: parse_transcript(data or []))
         path = self._path.parent / (entry.text() or "").strip()
         try:
-            if path not in self._files:
-                self._files[path] = list(files.read_path(path))
-            found = self._files[path]
+            if (found := self._files.get(key := (path, cast.facilitators))) is None:
+                noting = replace(cast, notify=partial(self._note, entry))
+                found = self._files[key] = list(files.read_path(path, noting))
             wanted = id.word() if id else None
             usable = [each for each in found if isinstance(each, Transcript) and wanted in (None, each.id)]
             if fault := not usable and next((each for each in found if isinstance(each, InputError)), None):
@@ -193,6 +214,10 @@ class _Reader:
         elif not id and len(found) > 1:
             entry.fail("missing", f"{path.name} holds {len(found):,} conversations", "Name one with `id:`.")
         return usable[0] if usable else None
+
+    def _note(self, entry: Entry, notice: str) -> None:
+        notice = notice.replace("--facilitator NAME", "`facilitator: NAME`")
+        self.notes.append(f"{self._path}:{entry.node.line}: {notice}")
 
     def _expectations(self, group: Entry, last: int | None) -> Iterator[Expectation]:
         before = group.report.errors

@@ -39,6 +39,8 @@ class Case(Closed):
         None, description="A file, a list of messages or turns, or a whole conversation."
     )
     id: Word | None = Field(None, description="Which conversation, if the file holds several.")
+    facilitator: Names | None = Field(None, description="Who facilitates, in a transcript or a table.")
+    facts: dict[str, Any] | None = Field(None, description="Your own, to open the conversation with.")
     strategy: str | dict[str, Any] = "priority"
     expect: _Expectation | list[_Expectation] | str
 

@@ -28,11 +28,16 @@ _SHOWN = 15  # of each list; --json has them all
 @click.argument("new", metavar="NEW")
 @click.option("--conversations", "file", metavar="FILE", help="Also show which turns of these change.")
 @options.facilitators
+@options.facts
 @options.as_json
-def command(old: str, new: str, file: str | None, facilitators: tuple[str, ...], as_json: bool) -> int:
+def command(
+    old: str, new: str, file: str | None, facilitators: tuple[str, ...], facts: dict[str, str], as_json: bool
+) -> int:
     """Show what a change of rules would do. OLD and NEW are rule files or bundled packs."""
+    if not file and (facilitators or facts):
+        raise click.UsageError("--facilitator and --fact go with --conversations FILE.")
     difference = diff(loader.load(old), loader.load(new))
-    replayed, status = _replay(difference, file, facilitators) if file else (None, 0)
+    replayed, status = _replay(difference, file, facilitators, facts) if file else (None, 0)
     if as_json:
         print_json(difference.to_dict() | ({"conversations": replayed} if replayed else {}))
         return status
@@ -52,11 +57,13 @@ def command(old: str, new: str, file: str | None, facilitators: tuple[str, ...],
     return status
 
 
-def _replay(difference: Difference, file: str, facilitators: tuple[str, ...]) -> tuple[dict[str, Any], int]:
+def _replay(
+    difference: Difference, file: str, facilitators: tuple[str, ...], facts: Mapping[str, str]
+) -> tuple[dict[str, Any], int]:
     from .reading import Conversations
 
     old, new = Facilitator(difference.old), Facilitator(difference.new)
-    conversations, turns = Conversations(file, facilitators), 0
+    conversations, turns = Conversations(file, facilitators, facts), 0
     changes: list[dict[str, Any]] = []
     with conversations.progress() as advance:
         for transcript in conversations:
@@ -104,7 +111,8 @@ def _show_states(difference: Difference) -> None:
         say(f"  {arrow}: {shift.states:,} ({share(shift.states, difference.counted)})")
         say(f"      for example: {typed_out(as_typed(shift.example))}")
     if rest := difference.shifts[_SHOWN:]:
-        more = f"{counted(len(rest), 'other change')} in {sum([shift.states for shift in rest]):,} states"
+        states = counted(sum([shift.states for shift in rest]), "state")
+        more = f"{counted(len(rest), 'other change')} in {states}"
         say(f"  and {more}, which --json lists")
 
 

@@ -131,6 +131,7 @@ def _require_harmless(option: str, path: str | None, *inputs: str) -> None:
 @click.option("--differences", metavar="PATH", help="Write every differing turn there, as JSON Lines.")
 @options.engine
 @options.facilitators
+@options.facts
 @options.as_json
 def compare(
     file: str,
@@ -140,6 +141,7 @@ def compare(
     differences: str | None,
     engine: str | None,
     facilitators: tuple[str, ...],
+    facts: dict[str, str],
     as_json: bool,
 ) -> int:
     """Replay recorded CONVERSATIONS through every arm, before any traffic.
@@ -154,7 +156,7 @@ def compare(
         raise click.UsageError("--differences needs a path to write to.")
     _require_harmless("--differences", differences, file, conversations)
     definition, total = _loaded(file), replay.Tally()
-    source = Conversations(conversations, facilitators)
+    source = Conversations(conversations, facilitators, facts)
     with ExitStack() as stack:
         log = stack.enter_context(Path(differences).open("w", encoding="utf-8")) if differences else None
         advance = stack.enter_context(source.progress())

@@ -18,7 +18,7 @@ from ..rulebase.evaluator import Evaluator
 from ..rulebase.model import RuleSet
 from ..rulebase.typed import from_words, read_state
 from ..selection.strategy import Strategy
-from ..vocabulary import ASSESSED, clipped, counted, listed
+from ..vocabulary import ASSESSED, BUILT_IN_FACTS, clipped, counted, fold, listed
 from . import options
 from .output import heading, note, paragraph, print_json, say
 
@@ -29,7 +29,7 @@ _MISSES = 8  # rules that did not match; --json has them all
 @click.argument("facts", nargs=-1, metavar="FACT=VALUE...")
 @options.rules
 @click.option("--why-not", metavar="BEHAVIOUR", help="Say what keeps this behaviour from being selected.")
-@click.option("--conversation", "file", metavar="FILE", help="Explain a turn of this, in place of facts.")
+@click.option("--conversation", "file", metavar="FILE", help="Explain a turn of this.")
 @click.option("--turn", type=click.IntRange(min=1), metavar="N", help="Which turn.  [default: the last]")
 @click.option("--id", metavar="ID", help="Which conversation, if the file holds several.")
 @options.facilitators
@@ -55,21 +55,22 @@ def command(
     confidence explain progress=stalled:3             stalled for three turns
     confidence explain progress=steady,stalled        steady the turn before
     confidence explain progress=looping delivered=pause,none --why-not pause
-    confidence explain --conversation chat.txt --turn 4 --why-not summarise
+    confidence explain --conversation chat.txt --turn 4 tier=paid --why-not summarise
     """
     if file is None and len(facts) == 1 and "=" not in facts[0] and os.path.isfile(facts[0]):  # noqa: PTH113
         file, facts = facts[0], ()
-    if file and facts:
-        raise click.UsageError("Give facts or a conversation, not both.")
+    given = from_words(facts)
+    if file and (assessed := [name for name in given if fold(name) in BUILT_IN_FACTS]):
+        raise click.UsageError(f"A conversation gives {listed(assessed)} itself. Add only facts of your own.")
     if not file and (turn or id or facilitators):
         raise click.UsageError(
             "--turn, --id and --facilitator go with --conversation FILE. As a fact, write turn=3."
         )
     selector, evaluator = Strategy(strategy), Evaluator(loader.load(rules), engine)
     if file:
-        said, moment, decision = _turn_of(evaluator, selector, file, facilitators, id, turn)
+        said, moment, decision = _turn_of(evaluator, selector, file, facilitators, given, id, turn)
     else:
-        moment = deciding.typed_moment(read_state(from_words(facts), evaluator.rules), evaluator.rules)
+        moment = deciding.typed_moment(read_state(given, evaluator.rules), evaluator.rules)
         decision = deciding.decide(moment, evaluator, selector)
     explained = explanation.explain_moment(moment, decision, evaluator.rules, why_not)
     if as_json:
@@ -96,6 +97,7 @@ def _turn_of(
     selector: Strategy,
     file: str,
     facilitators: tuple[str, ...],
+    facts: Mapping[str, str],
     id: str | None,
     number: int | None,
 ) -> tuple[str, Moment, Decision]:
@@ -103,7 +105,7 @@ def _turn_of(
     from ..transcripts.transcript import turns_in
     from .reading import Conversations
 
-    conversations = Conversations(file, facilitators)
+    conversations = Conversations(file, facilitators, facts)
     found = list(islice(conversations.only(id) if id else conversations, 1 if id else 2))
     if not found:
         raise InputError("there is no usable conversation in it", file=conversations.name)

@@ -7,6 +7,8 @@ from typing import Any
 import click
 import yaml
 
+from ..rulebase.typed import from_words
+
 
 def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:
     if ":" not in text:
@@ -39,5 +41,13 @@ facilitators = click.option(
     multiple=True,
     metavar="NAME",
     help="The speaker who facilitates, in a transcript or table. May be repeated.",
+)
+facts = click.option(
+    "--fact",
+    "facts",
+    multiple=True,
+    metavar="FACT=VALUE",
+    callback=lambda ctx, parameter, words: from_words(words),
+    help="A fact of your own, to open each conversation with. May be repeated.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")

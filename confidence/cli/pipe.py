@@ -36,17 +36,29 @@ def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
 def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
     courses: dict[str, Take] = {}
     status = number = 0
+    latest: dict[str, Take] = {}  # of the conversations that came whole, so that a batch takes no more memory
+    gone: set[str] = set()
     whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
     for record in jsonlines.records(lines, NAME):
         if isinstance(record, Transcript):
             whole, number = True, number + 1
-            for _, decision in reader.replay(files.ready(record, number, cast)):
+            id, take = record.id, reader.follow(files.ready(record, number, cast), strict=True)
+            for _, decision in take(record.steps):
                 print_json(decision.to_dict())
             print(end="", flush=True)
+            gone.update(latest)
+            latest = {id: take} if id else {}
+            if id:
+                courses.pop(id, None)
             continue
         try:
             if isinstance(record, InputError):
                 raise record
+            if record.id in latest:
+                courses[record.id] = latest.pop(record.id)
+            elif record.id in gone and record.id not in courses:
+                cause = "this conversation came whole, and only the latest that did can be added to"
+                raise InputError(cause, ("conversation_id",))
             _answer(record, courses, reader, cast)
         except InputError as error:
             status = UNUSABLE

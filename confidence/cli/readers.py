@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..decision import Decision
-from ..facilitator import Facilitator, new_course, parts, replay
+from ..facilitator import Facilitator, new_course, parts
 from ..narrative import Turn
 from ..transcripts.transcript import Step, Transcript, check_length, turns_in
 
@@ -28,15 +28,13 @@ class Reader:
         return self.provider is not None
 
     def replay(self, transcript: Transcript) -> Decided:
-        if self.provider:
-            return self._through(self.provider, transcript, strict=True)(transcript.steps)
-        return ((turn, decision) for turn, _, decision in replay(self.facilitator, transcript))
+        return self.follow(transcript, strict=True)(transcript.steps)
 
-    def follow(self, opening: Transcript) -> Take:
-        """For a conversation that comes in pieces. A host is waiting, so a model's failure is a warning."""
+    def follow(self, opening: Transcript, *, strict: bool = False) -> Take:
+        """For a conversation that comes in pieces. Unless `strict`, a model's failure is only a warning."""
         if self.provider:
-            return self._through(self.provider, opening, strict=False)
-        course = new_course(opening.id)
+            return self._through(self.provider, opening, strict=strict)
+        course = new_course(opening.id, opening.goal, opening.facts)
 
         def take(steps: list[Step]) -> Decided:
             check_length(course.saved.memory.turn + turns_in(steps))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -18,11 +18,17 @@ from .pipe import NAME
 
 
 class Conversations:
-    def __init__(self, file: str, facilitators: tuple[str, ...] = (), stream: BinaryIO | None = None):
+    def __init__(
+        self,
+        file: str,
+        facilitators: tuple[str, ...],
+        facts: Mapping[str, str],
+        stream: BinaryIO | None = None,
+    ):
         self.name = NAME if file == "-" else file
         self.status = 0
         self._stream = stream or (sys.stdin.buffer if file == "-" else files.opened(Path(file)))
-        self._cast = Cast(facilitators, lambda notice: note(f"note: {notice}"))
+        self._cast = Cast(facilitators, lambda notice: note(f"note: {notice}"), facts)
 
     def __iter__(self) -> Iterator[Transcript]:
         empty, usable = [], False

@@ -30,6 +30,7 @@ _TIMELINES = 3  # with more conversations than this, a summary is the more reada
 @options.strategy
 @options.engine
 @options.facilitators
+@options.facts
 @click.option("--id", metavar="ID", help="Only the conversation with this id.")
 @click.option(
     "--reader",
@@ -47,6 +48,7 @@ def command(
     strategy: Any,
     engine: str | None,
     facilitators: tuple[str, ...],
+    facts: dict[str, str],
     id: str | None,
     reader_name: str,
     as_json: bool,
@@ -68,9 +70,9 @@ def command(
     if file == "-" and as_json and id is None:
         arriving = pipe.sniff(sys.stdin.buffer)
         if not hasattr(arriving, "read"):
-            return pipe.serve(arriving, reader, Cast(facilitators))
+            return pipe.serve(arriving, reader, Cast(facilitators, facts=facts))
         stream = arriving
-    source = Conversations(file, facilitators, stream)  # type: ignore[arg-type]
+    source = Conversations(file, facilitators, facts, stream)  # type: ignore[arg-type]
     transcripts: Iterator[Transcript] = iter(source) if id is None else source.only(id)
     if as_json:
         with source.progress(wanted=not sys.stdout.isatty()) as advance:

@@ -10,10 +10,11 @@ import click
 
 from ..cases import loader, running
 from ..errors import ConfidenceError
+from ..rulebase import loader as rule_files
 from ..rulebase.model import RuleSet
 from ..vocabulary import counted
 from . import options
-from .output import FAULTS, UNUSABLE, complain, heading, paragraph, print_json, say
+from .output import FAULTS, UNUSABLE, complain, heading, note, paragraph, print_json, say
 
 
 @dataclass(slots=True)
@@ -38,18 +39,21 @@ class _Coverage:
 def command(references: tuple[str, ...], engine: str | None, as_json: bool) -> int:
     """Run cases against their rules, and name the rules that no case exercises.
 
-    CASES are files of cases, or folders of them. A rule file or a bundled pack stands for the cases
-    beside it.
+    CASES are files of cases, or folders of them. A rule file or a bundled pack is tested with the
+    cases beside it.
     """
     unusable, results = False, []
     coverage: dict[Path, _Coverage] = {}
-    for path in dict.fromkeys(path for reference in references for path in loader.find(reference)):
+    found = [each for reference in references for each in loader.find(reference)]
+    for path, rules in (dict(found) | {path: rules for path, rules in found if rules}).items():
         try:
-            suite = loader.load(path)
+            suite = loader.load(path, rule_files.load(rules) if rules else None)
         except ConfidenceError as error:
             complain(error)
             unusable = True
             continue
+        for remark in suite.notes:
+            note(f"note: {remark}")
         covered = coverage.setdefault(suite.rules.files[0].resolve(), _Coverage(suite.rules))
         for result in running.run(suite, engine):
             covered.exercised |= result.exercised

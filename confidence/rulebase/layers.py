@@ -23,6 +23,10 @@ BEHAVIOUR_KEYS = names(
 RULE_KEYS = names(
     ("id", "when", "supports", "presses", "forbids", "companion", "weight", "because", "single_signal")
 )
+_RULE_SLIPS = dict.fromkeys(
+    ("then", "do", "action", "behaviour"), "Say what the rule does with `presses`, `supports` or `forbids`."
+) | dict.fromkeys(("if", "condition", "conditions"), "Conditions go under `when`.")
+_BEHAVIOUR_SLIPS = {"when": 'A rule says when to use a behaviour. For "never, unless", use `requires`.'}
 _THRESHOLD_KEYS = {
     group.name: names(setting.name for setting in fields(getattr(Thresholds(), group.name)))
     for group in fields(Thresholds)
@@ -117,9 +121,9 @@ def merge(
     return merged
 
 
-def _keyed(entry: Entry, known: dict[str, str]) -> Keyed:
+def _keyed(entry: Entry, known: dict[str, str], slips: dict[str, str]) -> Keyed:
     before = entry.report.errors
-    keys = entry.keys(known)
+    keys = entry.keys(known, slips=slips)
     return Keyed(entry, keys, entry.report.errors == before)
 
 
@@ -134,7 +138,7 @@ def _lay_over(merged: Merged, keys: dict[str, Entry]) -> None:
         merged.facts |= entry.keys()
     if entry := keys.get("behaviours"):
         for name, declaration in entry.keys().items():
-            own = _keyed(declaration, BEHAVIOUR_KEYS)
+            own = _keyed(declaration, BEHAVIOUR_KEYS, _BEHAVIOUR_SLIPS)
             merged.behaviours.setdefault(name, own).keys.update(own.keys)
     if entry := keys.get("tie_order"):
         merged.tie_orders.append(entry)
@@ -151,7 +155,7 @@ def _lay_over(merged: Merged, keys: dict[str, Entry]) -> None:
 def _lay_rules(merged: Merged, entry: Entry) -> None:
     seen: dict[str, Entry] = {}
     for member in entry.each():
-        rule = _keyed(member, RULE_KEYS)
+        rule = _keyed(member, RULE_KEYS, _RULE_SLIPS)
         id = rule.keys["id"].word() if "id" in rule.keys else None
         if id is None:
             if "id" not in rule.keys and rule.sound:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,10 @@ from ..vocabulary import (
     UNDETERMINED,
     closest,
     fold,
+    listed,
 )
 from ..yamlfile import Entry, Report, names
+from ..yamlnodes import Scalar
 from .conditions import ALWAYS, Condition, branches, expanded_size
 from .layers import Keyed, Merged, locate, merge
 from .model import WEIGHT_PLACES, Behaviour, Fact, Rule, RuleSet, built_in_facts
@@ -27,6 +30,7 @@ from .when import CONNECTIVES, ConditionReader
 EFFECTS = ("supports", "presses", "forbids")
 _PHASES = names(DIMENSIONS["phase"])
 _KINDS = names(ITEM_KINDS)
+_BLANK = re.compile(r"\{ ?\w{1,40} ?\}")
 _LIGHTEST, _HEAVIEST = 0.001, 1_000_000
 
 
@@ -122,6 +126,8 @@ class _Builder:
                 f"Did you mean '{likely}'?" if likely else "Add a line that tells the facilitator what to do."
             )
             place.fail("missing", f"the behaviour '{place.name}' has no 'guidance'", help)
+        for line in keys["say"].each() if "say" in keys else ():
+            _check_blanks(line, has_subject="about" in keys)
         return Behaviour(
             place.name,
             guidance or "",
@@ -161,7 +167,8 @@ class _Builder:
         whole = "A rule that replaces another is written out in full."
         if "when" not in keys:
             place.fail("missing", "this rule has no 'when'", f"For every turn, write `when: always`. {whole}")
-        if not any(key in keys for key in EFFECTS):
+        misplaced = "when" in keys and keys["when"].has_keys and keys["when"].keys().keys() & set(EFFECTS)
+        if not misplaced and not any(key in keys for key in EFFECTS):
             place.fail("missing", "this rule has no 'supports', 'presses' or 'forbids'", whole)
         if companion and rule.companion and ("presses" not in keys or rule.companion in rule.presses):
             companion.fail(
@@ -170,6 +177,18 @@ class _Builder:
         if rule.presses and not rule.single_signal and report.errors == before:
             _refuse_a_single_signal(rule, keys["presses"].at_key())
         return rule
+
+
+def _check_blanks(line: Entry, *, has_subject: bool) -> None:
+    for blank in _BLANK.findall(line.node.text) if isinstance(line.node, Scalar) else ():
+        if blank != "{about}":
+            message, help = f"{blank} is not filled in, so it is said as it stands", "Only {about} is."
+        elif not has_subject:
+            message = "this line is never said, since the behaviour is not about anything"
+            help = f"Add `about:` with {listed(ITEM_KINDS, 'or')}."
+        else:
+            continue
+        line.report.add(line.warning("unfilled-blank", message, help))
 
 
 def _refuse_a_single_signal(rule: Rule, place: Entry) -> None:
@@ -229,11 +248,12 @@ def _require_a_fallback(merged: Merged, behaviours: dict[str, Behaviour], rules:
     vetoes = {name: rule for rule in rules for name in rule.forbids}
     if any(not (b.phases or b.cooldown or b.requires != ALWAYS or b.name in vetoes) for b in stable):
         return
-    if not stable and merged.top.report.errors:
+    declares = any("stable" in each.keys or not each.sound for each in merged.behaviours.values())
+    if not stable and merged.top.report.errors and (declares or "extends" in merged.own):
         return  # most likely the fault that is already reported
     help = "Keep one behaviour with `stable: true` and no phases, requires or cooldown, that no rule forbids."
-    if not behaviours:
-        help = "Add `extends: default`, or declare behaviours of your own."
+    if not stable and "extends" not in merged.own:
+        help = "Add `extends: default`, or declare a behaviour of your own with `stable: true`."
     places = [vetoes[b.name].place for b in stable if b.name in vetoes] + [merged.own.get("behaviours")]
     place = next((each for each in places if each and each.source is merged.top.source), merged.top)
     place.at_key().fail(

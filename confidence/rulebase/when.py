@@ -16,6 +16,14 @@ _OF_ASSESSED = names(("is", "for_turns", "was"))
 _OF_NUMBERS = names(("is", "at_least", "at_most"))
 _OF_OTHERS = names(("is",))
 _OF_DELIVERED = names(("behaviour", "at_least", "at_most", "within_turns"))
+_SLIPS = {
+    value: f"It is a value of {fact}. Put several in square brackets: `{fact}: [..., {value}]`."
+    for fact, values in ASSESSED.items()
+    for value in values
+} | dict.fromkeys(
+    ("supports", "presses", "forbids", "companion", "weight", "because", "single_signal"),
+    "It belongs to the rule, so line it up with `when`.",
+)
 
 
 class ConditionReader:
@@ -36,7 +44,9 @@ class ConditionReader:
         return joined(AnyOf if negated else All, self._parts(entry, negated=negated))
 
     def _parts(self, entry: Entry, *, negated: bool) -> list[Condition]:
-        return [self._part(key, part, negated) for key, part in entry.keys(self._keys, "fact").items()]
+        return [
+            self._part(key, part, negated) for key, part in entry.keys(self._keys, "fact", _SLIPS).items()
+        ]
 
     def _part(self, key: str, entry: Entry, negated: bool) -> Condition:
         both, either = (AnyOf, All) if negated else (All, AnyOf)

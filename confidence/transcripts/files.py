@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from .. import decoding
 from ..errors import InputError
-from . import documents, jsonlines, plain, tables
+from . import captions, documents, jsonlines, plain, tables
 from .messages import Message
 from .speakers import Cast
 from .transcript import Transcript
@@ -21,13 +21,6 @@ _YAML_LINE = re.compile(
     r"(?:-\s+)?(?:turns|messages|conversations)\s*:\s*(?:$|\[|#)|-\s+\{?\s*(?:role|content|question|answer)\s*:",
     re.IGNORECASE,
 )
-_NOT_TEXT = {
-    b"PK\x03\x04": "a spreadsheet, a Word file or an archive",
-    b"\xd0\xcf\x11\xe0": "an Office file",
-    b"%PDF-": "a PDF",
-    b"\x1f\x8b": "compressed",
-    b"{\\rtf": "rich text",
-}
 
 
 def opened(path: Path) -> BinaryIO:
@@ -59,10 +52,8 @@ def read(stream: BinaryIO, file: str, cast: Cast) -> Iterator[Transcript | Input
         return decoding.unfenced(decoding.lines(stream))
 
     stream.seek(0)
-    start = stream.read(8)
-    for mark, kind in _NOT_TEXT.items():
-        if start.startswith(mark):
-            raise InputError(f"this is {kind}. Save it as CSV or plain text", file=file)
+    if kind := decoding.other_kind(stream.read(8)):
+        raise InputError(f"this is {kind}. Save it as CSV or plain text", file=file)
     count = 0
     for count, item in enumerate(_by_form(lines, file, cast), 1):
         yield ready(item, count, cast) if isinstance(item, Transcript) else item
@@ -71,8 +62,10 @@ def read(stream: BinaryIO, file: str, cast: Cast) -> Iterator[Transcript | Input
 
 
 def ready(transcript: Transcript, number: int, cast: Cast) -> Transcript:
-    """With an id, and with the messages of anyone named as a facilitator marked as such."""
+    """With an id and the given facts, and with the messages of any named facilitator marked as such."""
     transcript.id = transcript.id or f"conversation-{number}"
+    if cast.facts:
+        transcript.facts = {**(transcript.facts or {}), **cast.facts}
     for step in transcript.steps if cast.facilitators else ():
         if isinstance(step, Message) and step.role == "user" and cast.is_named(step.name):
             step.role = "assistant"
@@ -90,6 +83,9 @@ def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Itera
         return documents.read_yaml("".join(lines()), file)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head[0]):
         return _json(lines, head, file)
+    # A transcript may quote a caption, but it does not open with one.
+    if head[0].startswith("WEBVTT") or any(map(captions.TIMING.match, head[:2])):
+        return plain.read(captions.spoken(lines()), file, cast, in_pieces=True)
     if suffix in (".csv", ".tsv") or tables.find_layout(lines()):
         return tables.read(lines, file, cast)
     if any(map(_YAML_LINE.match, head)):

@@ -25,6 +25,7 @@ _LABEL = re.compile(
 _NOT_NAMES = re.compile(
     r"(?:note|notes|nb|ps|p\.s\.|edit|update|error|warning|info|debug|traceback|example|examples|e\.g\.|result"
     r"|results|output|summary|conclusion|hint|tip|important|step|option|total|title|subject|topic|date|time"
+    r"|(?:first|second|third|fourth|last|final)(?:ly)?|next|then|also|problem|cause|fix|expected|actual|pros|cons"
     r"|transcript|participants|attendees|source|status|reason|goal|\w+error|\w+exception)(?:_\w{1,2})?"
 )
 _NAME_WORDS = 3
@@ -40,14 +41,19 @@ class _Line:
     rest: str = ""
 
 
-def read(lines: Iterable[str], file: str, cast: Cast) -> Iterator[Transcript | InputError]:
+def read(
+    lines: Iterable[str], file: str, cast: Cast, *, in_pieces: bool = False
+) -> Iterator[Transcript | InputError]:
+    """`in_pieces` says that one speech may be cut into several, each under its speaker's name."""
     labelled = list(_labelled(lines, cast))
     speakers = _speakers(labelled, file, cast)
     role_of = cast.roles(speakers.values(), file)
     said: list[tuple[_Line, list[str]]] = []
     heading = 0
     for line in labelled:
-        if fold(line.label) in speakers:
+        if in_pieces and said and fold(line.label) == fold(said[-1][0].label):
+            said[-1][1].append(line.rest)
+        elif fold(line.label) in speakers:
             said.append((line, [line.rest]))
         elif said:
             said[-1][1].append(line.text)
@@ -57,7 +63,7 @@ def read(lines: Iterable[str], file: str, cast: Cast) -> Iterator[Transcript | I
         cast.notify(f"{file}: the {counted(heading, 'line')} before the first speaker are left out.")
     rows = []
     for line, parts in said:
-        text = "\n".join(filter(None, map(str.strip, parts)))
+        text = (" " if in_pieces else "\n").join(filter(None, map(str.strip, parts)))
         rows.append(
             Row.parsed(line.number, "", parse_message, message(line.label, role_of(line.label), text))
         )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..errors import InputError
+from ..narrative import FactValue
 from ..vocabulary import clipped, fold, listed, suggest
 from .messages import ROLES, Role
 
@@ -17,10 +18,11 @@ _LIKELY_FACILITATORS = frozenset(
 
 @dataclass(slots=True)
 class Cast:
-    """The names given as facilitators, and where to send a remark on anything that had to be assumed."""
+    """What the user adds to a file, and where to send a remark on anything that had to be assumed."""
 
     facilitators: tuple[str, ...] = ()
     notify: Callable[[str], None] = lambda notice: None
+    facts: Mapping[str, FactValue] = field(default_factory=dict)
     _named: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:

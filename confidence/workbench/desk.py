@@ -53,7 +53,7 @@ class Desk:
 
     def replay(self, text: str, handle: int) -> Replay:
         facilitator, transcript = self.facilitator(self.rules(text)), self.shelf.get(handle)
-        key = (facilitator.rules_revision, handle, len(transcript.steps))
+        key = (facilitator.rules_revision, id(transcript))  # a replay keeps its transcript, and so that id
         return self._remembered(key, lambda: Replay(facilitator, transcript))
 
     def _remembered(self, key: Hashable, make: Callable[[], _Made]) -> _Made:

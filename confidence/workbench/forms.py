@@ -74,7 +74,10 @@ def table(text: str, rules: RuleSet, path: Path) -> dict[str, Any]:
             for rule in everything.rules
         ],
         "behaviours": list(rules.behaviours),
-        "facts": {name: fact | {"has_past": name in ASSESSED} for name, fact in facts.items()},
+        "facts": {
+            name: fact | {"has_past": name in ASSESSED, "own": name in rules.host_facts}
+            for name, fact in facts.items()
+        },
     }
 
 

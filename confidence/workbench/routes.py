@@ -67,6 +67,7 @@ class Opening(Form):
     data: str = ""  # a file's bytes, in Base64
     facilitators: list[str] = Field(default_factory=list)
     goal: str | None = None
+    facts: dict[str, str] = Field(default_factory=dict)
 
 
 class Speaking(Form):
@@ -156,11 +157,11 @@ def routes(desk: Desk, stored: Stored) -> APIRouter:
             data = base64.b64decode(asked.data, validate=True)
         except ValueError:
             raise InputError("must be Base64", ("data",)) from None
-        return shelved(*desk.shelf.read(data, asked.name, asked.facilitators))
+        return shelved(*desk.shelf.read(data, asked.name, asked.facilitators, asked.facts))
 
     @route(Opening)
     def open_live(asked: Opening) -> object:
-        return shelved(desk.shelf.add(Transcript(asked.name, asked.goal or None), "typed here"))
+        return shelved(desk.shelf.add(Transcript(asked.name, asked.goal or None, asked.facts), "typed here"))
 
     @route(Opening)
     def open_stored(asked: Opening) -> object:
@@ -173,6 +174,11 @@ def routes(desk: Desk, stored: Stored) -> APIRouter:
     @route(Speaking)
     def speak(asked: Speaking) -> object:
         desk.shelf.extend(asked.handle, [parse_message(message) for message in asked.messages])
+        return shelved(asked.handle)
+
+    @route(Speaking)
+    def take_back(asked: Speaking) -> object:
+        desk.shelf.shorten(asked.handle)
         return shelved(asked.handle)
 
     @route(Speaking)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import threading
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -43,11 +44,13 @@ class Shelf:
             self._open[self._handles] = transcript, source
             return self._handles
 
-    def read(self, data: bytes, name: str, facilitators: list[str]) -> tuple[int, list[str]]:
+    def read(
+        self, data: bytes, name: str, facilitators: list[str], facts: Mapping[str, str] | None = None
+    ) -> tuple[int, list[str]]:
         """Opens each usable conversation of a file. Gives the first's handle, and remarks on the rest."""
         notes: list[str] = []
         usable, faults = [], []
-        for item in files.read(io.BytesIO(data), name, Cast(tuple(facilitators), notes.append)):
+        for item in files.read(io.BytesIO(data), name, Cast(tuple(facilitators), notes.append, facts or {})):
             if isinstance(item, InputError):
                 faults.append(item)
             elif turns_in(item.steps):
@@ -64,6 +67,14 @@ class Shelf:
             transcript = self.get(handle)
             check_length(turns_in(transcript.steps) + turns_in(steps))
             self._open[handle] = replace(transcript, steps=transcript.steps + steps), self._open[handle][1]
+
+    def shorten(self, handle: int) -> None:
+        """Takes off the last turn, with whatever the facilitator said before it."""
+        with self._lock:
+            transcript = self.get(handle)
+            ends = [at for at, step in enumerate(transcript.steps, 1) if turns_in([step])]
+            kept = transcript.steps[: ends[-2] if len(ends) > 1 else 0]
+            self._open[handle] = replace(transcript, steps=kept), self._open[handle][1]
 
     def close(self, handle: int) -> None:
         """With the others that came from the same file."""

@@ -47,8 +47,8 @@ rules:
     because: It is too early to question what they believe.
 
 # To take out a rule that you inherit, or to change how soon a dimension reacts, remove the # from:
-#
-# disable: [rapid-gains]
-#
-# thresholds:
-#   progress: {window: 5}
+
+#disable: [rapid-gains]
+
+#thresholds:
+#  progress: {window: 5}

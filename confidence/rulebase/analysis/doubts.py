@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ...errors import Problem
-from ...vocabulary import COUNTS, UNDETERMINED, counted, listed
+from ...vocabulary import COUNTS, UNDETERMINED, closest, counted, listed
 from ...yamlfile import Entry
 from ..conditions import AnyOf, Condition, Test, branches, in_words, joined, tests
 from ..loader import EFFECTS
@@ -50,6 +50,7 @@ class Doubts:
         self._order = {rule.id: index for index, rule in enumerate(self._rules.rules)}
         self._search = Search(self._space, State())
         self._matching: dict[str, Rule] = {}  # the rules that can match
+        self._outweighed: set[str] = set()  # those that a heavier one makes redundant, and so never tie
         self._outlines: dict[str, int] = {}
         self._groups: dict[tuple[str, str], list[Rule]] = {}  # by effect and behaviour
         self._spoken: dict[str, dict[str, Condition]] = {}
@@ -136,6 +137,8 @@ class Doubts:
             # Of two that do just the same, only the later is reported.
             if self._order[other.id] > self._order[rule.id] and self._covers(rule, other):
                 continue
+            if other.weight > rule.weight:
+                self._outweighed.add(rule.id)
             at = self._editable(rule, other)
             message = (
                 f"{_cited(rule, at)} is redundant: wherever it matches, {_cited(other, at)} does as much"
@@ -235,6 +238,7 @@ class Doubts:
         eligible = self._chooser.eligible
         if (
             rule.id not in self._matching
+            or rule.id in self._outweighed
             or self._find(rule.when, eligible[name], ahead, failing=[heavier]) is None
         ):
             return
@@ -262,6 +266,8 @@ class Doubts:
             cause, help = f"wherever it is available, {causes}", "Narrow what stands in its way."
         elif not backers and not behaviour.stable:
             cause, help = "no rule that can match presses or supports it", "Add a rule that presses it."
+            if likely := closest(name, self._rules.behaviours.keys() - {name}):
+                help = f"Did you mean '{likely}'? If not, add a rule that presses it."
         else:
             cause = "wherever it is eligible, too few dimensions support it or something else outranks it"
             help = f"`confidence explain --why-not {name}` shows which, for any state."

@@ -1,6 +1,6 @@
 // The ways to bring a conversation in: a file, pasted text, the store, or typing it.
 import { app, call, shelve } from "./app.js";
-import { button, count, dialog, field, h, notify, select } from "./dom.js";
+import { button, count, dialog, field, h, notify, select, words } from "./dom.js";
 
 const LARGEST = 7 * 1024 * 1024; // in Base64, this just fits in a request
 const NOTES = 5;
@@ -12,28 +12,39 @@ function opened(answer) {
 }
 
 // The bytes go as they are, so that the server can work out their encoding.
-async function open(blob, name, facilitators) {
+async function open(blob, name, facilitators, facts) {
   if (blob.size > LARGEST) throw new Error("This is over the limit of 7 MB. Open a part of it, or use `confidence run`.");
   const url = await new Promise((resolve, reject) => {
     const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result), onerror: () => reject(reader.error) });
     reader.readAsDataURL(blob);
   });
   const names = facilitators.split(",").map((each) => each.trim()).filter(Boolean);
-  opened(await call("open_file", { name, data: url.split(";base64,")[1] ?? "", facilitators: names }));
+  opened(await call("open_file", { name, data: url.split(";base64,")[1] ?? "", facilitators: names, facts }));
 }
 
 const facilitatorField = (input) => field("The facilitator's name", input, "Only if it is not a word such as Assistant, Agent or Tutor.");
 
+// A field for each fact that the rule file declares, since a transcript has no way to state one.
+function ownFacts() {
+  const own = Object.entries(app.table?.facts ?? {}).filter(([, fact]) => fact.own);
+  const controls = own.map(([name, fact]) => [name, fact.kind === "integer" ? h("input", { type: "number" }) : select([["", "–"], ...fact.values], "")]);
+  return {
+    fields: controls.map(([name, control]) => field(words(name), control)),
+    given: () => Object.fromEntries(controls.map(([name, control]) => [name, control.value]).filter(([, value]) => value)),
+  };
+}
+
 function fromFile() {
-  const [file, who] = [h("input", { type: "file", required: true }), h("input")];
-  const content = [field("File", file, "Plain text, CSV, JSON, JSON Lines or YAML."), facilitatorField(who)];
-  dialog("Open a file", content, "Open", () => open(file.files[0], file.files[0].name, who.value));
+  const [file, who, facts] = [h("input", { type: "file", required: true }), h("input"), ownFacts()];
+  const content = [field("File", file, "Plain text, captions, CSV, JSON, JSON Lines or YAML."), facilitatorField(who), facts.fields];
+  dialog("Open a file", content, "Open", () => open(file.files[0], file.files[0].name, who.value, facts.given()));
 }
 
 function pasted() {
   const text = h("textarea", { rows: 12, required: true, placeholder: "Tutor: How did you get there?\nStudent: I added the two together." });
-  const who = h("input");
-  dialog("Paste a transcript", [field("Transcript", text), facilitatorField(who)], "Open", () => open(new Blob([text.value]), "pasted", who.value));
+  const [who, facts] = [h("input"), ownFacts()];
+  const content = [field("Transcript", text), facilitatorField(who), facts.fields];
+  dialog("Paste a transcript", content, "Open", () => open(new Blob([text.value]), "pasted", who.value, facts.given()));
 }
 
 async function stored() {
@@ -53,10 +64,10 @@ async function stored() {
 }
 
 function live() {
-  const goal = h("input");
-  const content = field("Goal", goal, "Optional: the decision that the conversation serves.");
+  const [goal, facts] = [h("input"), ownFacts()];
+  const content = [field("Goal", goal, "Optional: the decision that the conversation serves."), facts.fields];
   const name = `live-${app.conversations.filter((each) => each.source === "typed here").length + 1}`;
-  dialog("Type a conversation", content, "Start", async () => opened(await call("open_live", { name, goal: goal.value })));
+  dialog("Type a conversation", content, "Start", async () => opened(await call("open_live", { name, goal: goal.value, facts: facts.given() })));
 }
 
 export function openers() {
@@ -76,7 +87,10 @@ export function composer(handle) {
   async function onsubmit(event) {
     event.preventDefault();
     if (answer.readOnly) return;
-    const asked = question.value.trim() && { role: "assistant", content: question.value, behaviour: used.value || null };
+    // Advice counts as delivered only if the facilitator speaks, so an ellipsis stands for words left out.
+    const begun = app.conversations.find((each) => each.handle === handle).turns > 0;
+    const content = question.value.trim() || ((used.value ? used.value !== "none" : begun) && "…");
+    const asked = content && { role: "assistant", content, behaviour: used.value || null };
     answer.readOnly = true;
     try {
       shelve(await call("speak", { handle, messages: [asked, { role: "user", content: answer.value }].filter(Boolean) }));
@@ -85,6 +99,8 @@ export function composer(handle) {
       answer.readOnly = false;
     }
   }
-  const form = h("form.composer", { onsubmit }, field("The facilitator said (optional)", question), field("Its behaviour", used), field("The reply", answer), h("button.primary", "Add the turn"));
+  const undo = button("Take one back", async () => shelve(await call("take_back", { handle })), { class: "link" });
+  const actions = h(".actions", h("button.primary", "Add the turn"), undo);
+  const form = h("form.composer", { onsubmit }, field("The facilitator said (optional)", question), field("Its behaviour", used), field("The reply", answer), actions);
   return form;
 }

@@ -1,0 +1,101 @@
+"""What someone who does not program is likely to do with a rule file, and what they are told."""
+
+import re
+
+import pytest
+
+RULE = "extends: default\nrules:\n  - id: a\n"
+PAID = "extends: default\nfacts: {tier: [free, paid]}\nrules: [{id: a, when: {tier: paid}, presses: connect}]"
+TALK = "Sam: What is wrong?\nMaria: The pay is bad.\nSam: And?\nMaria: The hours are long.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("extends: default\nbehaviours:\n  pause:\n    say: {about} is hard.\n", 4, "whole text in quotes"),
+        (RULE + "    when:\n      turn: > 3\n", 5, "at_least"),
+        (RULE + "    when: {turn: <3}\n    presses: pause\n", 4, "at_most"),
+        ("extends: default\nrules:\n  – id: a\n    when: always\n", 3, "plain hyphen"),
+        ("extends: default\nrules:\n  • id: a\n    when: always\n", 3, "plain hyphen"),
+        (RULE + "    when: always\n    then: pause\n", 5, "`presses`, `supports` or `forbids`"),
+        (RULE + "    when:\n      turn: 3\n      presses: pause\n", 6, "line it up with `when`"),
+        (RULE + "    when: {progress: stalled, looping}\n    supports: pause\n", 4, "square brackets"),
+        ("extends: default\nbehaviours:\n  sumarise: {guidance: Sum up.}\n", 3, "Did you mean 'summarise'?"),
+        (
+            "extends: default\nbehaviours:\n  pause:\n    say: Shall we stop, {name}?\n",
+            4,
+            "{name} is not filled",
+        ),
+        ("extends: default\nbehaviours:\n  pause:\n    say: Leave {about} there.\n", 4, "Add `about:`"),
+    ],
+)
+def test_a_slip_gets_one_message_that_names_its_cause(cli, write, text, line, words):
+    [problem] = cli("check", write("r.yaml", text), "--json").json["problems"]
+    assert problem["line"] == line
+    assert words in f"{problem['message']} {problem['help']}"
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"), [(b"PK\x03\x04\x14\x00", "a Word file"), (rb"{\rtf1 a: 1}", "rich text")]
+)
+def test_a_word_processors_file_is_named_as_one(cli, write, data, kind):
+    ran = cli("check", write("r.yaml", data))
+    assert (ran.status, kind in ran.err) == (2, True)
+
+
+def test_a_forgotten_extends_is_named(cli, write):
+    ran = cli("check", write("r.yaml", "rules: [{id: a, when: {progress: stalled}, supports: summarise}]"))
+    assert "Add `extends: default`" in ran.out
+
+
+def test_the_starter_can_be_uncommented_as_it_says(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("init")
+    rules = tmp_path / "my-rules.yaml"
+    kept, mark, examples = rules.read_text().partition("remove the # from:")
+    rules.write_text(kept + mark + re.sub("(?m)^#", "", examples))
+    assert "rapid-gains (removed)" in cli("diff", "default", rules).out
+
+
+def test_a_copied_rule_file_is_the_one_that_is_tested(cli, write):
+    rules = write("copy.yaml", "extends: default\ndisable: [loop-needs-a-pause]")
+    cases = write("copy.cases.yaml", "rules: default\ncases: [{state: {progress: looping}, expect: pause}]")
+    assert (cli("test", rules).status, cli("test", cases).status) == (1, 0)
+
+
+def test_a_fact_can_be_tried_on_a_plain_transcript(cli, write):
+    rules, talk = write("r.yaml", PAID), write("talk.txt", TALK)
+    arms = write("e.yaml", "name: e\narms: {a: {weight: 0.5}, b: {weight: 0.5, rules: r.yaml}}")
+    given = ("--facilitator", "Sam", "--fact", "Tier=Paid", "--json")
+    assert cli("run", talk, "--rules", rules, *given).lines[0]["behaviour"] == "connect"
+    assert (
+        cli("diff", "default", rules, "--conversations", talk, *given).json["conversations"]["changed"] == 1
+    )
+    assert "connect" in cli("experiment", "compare", arms, talk, *given).out
+    explain = ("explain", "--rules", rules, "--conversation", talk, "--turn", 1, "--json")
+    assert cli(*explain, "tier=paid").json["behaviour"] == "connect"
+    assert cli(*explain, "progress=stalled").status == 2
+
+
+def test_a_case_can_name_the_facilitator_and_give_facts(cli, write):
+    rules = write("r.yaml", PAID)
+    write("talk.txt", TALK)
+    write(
+        "r.cases.yaml",
+        """
+        cases:
+          - {conversation: talk.txt, facilitator: Sam, facts: {tier: paid}, expect: {turn: 1, matched: a}}
+          - {conversation: talk.txt, facilitator: Sam, expect: {not: {matched: a}}}
+          - {conversation: talk.txt, expect: {turn: 4, not: {matched: a}}}
+        """,
+    )
+    ran = cli("test", rules)
+    assert ran.status == 0
+    assert re.fullmatch(r"note: \S+:4: .* with `facilitator: NAME`\.\n", ran.err)
+    write("r.cases.yaml", "cases: [{conversation: talk.txt, facts: {tier: payd}, expect: pause}]")
+    assert "Did you mean 'paid'?" in cli("test", rules).err
+
+
+def test_a_control_that_is_not_first_is_pointed_out(cli, write):
+    file = write("e.yaml", "name: e\narms: {new: {weight: 0.5, rules: tutor}, Control: {weight: 0.5}}")
+    assert [each["code"] for each in cli("check", file, "--json").json["problems"]] == ["control-not-first"]
