@@ -217,6 +217,15 @@ def test_captions_are_read_as_their_words(cli, write, name):
     assert (ran.lines, ran.err) == (cli("run", write("plain.txt", plain), "--json").lines, "")
 
 
+@pytest.mark.parametrize("name", ["chat.txt", "film.srt"])
+def test_terminal_colours_do_not_hide_who_speaks(cli, write, name):
+    text = CAPTIONS.get(name) or "".join(f"{who}: {said}\n" for who, said in CUES)
+    coloured = "".join(f"\x1b[1;32m{line}\x1b[0m\n" for line in text.splitlines())
+    expected = cli("run", write(name, text), "--json").lines
+    assert expected
+    assert cli("run", write(name, coloured), "--json").lines == expected
+
+
 def test_a_list_within_a_message_brings_no_new_speakers(cli, write):
     text = (
         "Coach: Why?\nMaria: Two things.\nFirst: the pay.\nSecondly: the hours.\nCoach: And?\nMaria: No more."

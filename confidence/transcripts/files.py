@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from .. import decoding
 from ..errors import InputError
+from ..language.words import uncoloured
 from . import captions, documents, jsonlines, plain, tables
 from .messages import Message
 from .speakers import Cast
@@ -84,7 +85,8 @@ def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Itera
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head[0]):
         return _json(lines, head, file)
     # A transcript may quote a caption, but it does not open with one.
-    if head[0].startswith("WEBVTT") or any(map(captions.TIMING.match, head[:2])):
+    opening = [uncoloured(line) for line in head[:3] if uncoloured(line).strip()][:2]
+    if any(line.startswith("WEBVTT") for line in opening[:1]) or any(map(captions.TIMING.match, opening)):
         return plain.read(captions.spoken(lines()), file, cast, in_pieces=True)
     if suffix in (".csv", ".tsv") or tables.find_layout(lines()):
         return tables.read(lines, file, cast)
