@@ -15,13 +15,12 @@ from math import inf
 from numbers import Real
 from typing import Any
 
-from sqlalchemy import Connection, Table, exc, func, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, exc, func, select
 
 from .. import limits
 from ..errors import InputError
 from ..store import tables
-from ..store.database import Database
+from ..store.database import Database, upsert
 from ..store.errors import NotFoundError
 from ..store.reader import find
 from ..vocabulary import clipped, fold, suggest, truth
@@ -29,11 +28,6 @@ from .definition import BUILT_IN, MOST_METRICS, Definition
 
 _LONGEST_NAME = 200
 _SKEW = 300  # seconds by which a host's clock may differ from ours
-
-
-def insert(connection: Connection, table: Table) -> Any:
-    """An INSERT that can be told what to do on a conflict."""
-    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
 
 
 def record(
@@ -78,7 +72,7 @@ def _keep(connection: Connection, number: int, name: str, value: float, at: floa
     if before == value:
         return "repeated"
     content = {"value": float(value), "yes_no": isinstance(value, bool)}
-    statement = insert(connection, table).on_conflict_do_update(index_elements=[*key, "at"], set_=content)
+    statement = upsert(connection, table).on_conflict_do_update(index_elements=[*key, "at"], set_=content)
     connection.execute(statement, key | content | {"at": at})
     return "late" if late else "recorded" if before is None else "corrected"
 

@@ -66,8 +66,7 @@ class Readings:
 
 
 def read(definition: Definition, database: Database, now: float) -> Readings:
-    with database.reading(patient=True) as connection:
-        database.check(connection)
+    with database.checked(patient=True) as connection:
         return _Reader(definition, connection, now).read()
 
 

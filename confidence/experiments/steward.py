@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
     from ..store.database import Database
 
-_BATCH = 500  # rows in one statement, which must not run into the store's limit on waiting
 _WITHHELD = "This conversation is held out of the advice, so do as you did before. Withheld: "
 
 
@@ -122,7 +121,7 @@ class ExperimentSteward(Steward):
 
     def committing(self, connection: Connection, written: Written) -> None:
         from ..store import tables
-        from .outcomes import insert
+        from ..store.database import insert_all, upsert
 
         if (arm := self.arm_of(written.notes)) is None:
             return
@@ -132,14 +131,12 @@ class ExperimentSteward(Steward):
             "name": definition.name,
             "definition": json.dumps(definition.meaning),
         }
-        connection.execute(insert(connection, tables.experiments).on_conflict_do_nothing(), version)
+        connection.execute(upsert(connection, tables.experiments).on_conflict_do_nothing(), version)
         common = {"conversation": written.number, "definition": definition.hash, "at": written.at.timestamp()}
         if written.created:
             place = {"experiment": definition.name, "unit": written.notes["experiment"]["unit"], "arm": arm}
             connection.execute(tables.enrolments.insert(), common | place)
-        for start in range(0, len(written.decisions), _BATCH):
-            rows = [common | _row(each) for each in written.decisions[start : start + _BATCH]]
-            connection.execute(tables.exposures.insert(), rows)
+        insert_all(connection, tables.exposures, common, [_row(each) for each in written.decisions])
 
     def report(self, database: Database, id: object, outcomes: object, at: object = None) -> dict[str, Any]:
         """Take a host's report of how a conversation turned out."""

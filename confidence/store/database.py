@@ -6,12 +6,13 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, exc, make_url, select
+from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine, event, exc, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from .. import extras
 from ..errors import InputError
@@ -19,6 +20,7 @@ from ..vocabulary import clipped
 from . import migrations
 from .errors import StoreError
 
+BATCH = 500  # rows in one statement, which must not run into the limit on waiting
 _WAIT = 10  # seconds, for a connection from the pool or for another process's write
 _POOL: dict[str, Any] = {"pool_size": 10, "max_overflow": 10, "pool_timeout": _WAIT}
 _FORMS = "Give a file's path, sqlite:///PATH or postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
@@ -78,6 +80,13 @@ class Database:
             yield connection
             connection.commit()
 
+    @contextmanager
+    def checked(self, *, patient: bool = False) -> Iterator[Connection]:
+        """As `reading`, of a store that is still in our format."""
+        with self.reading(patient=patient) as connection:
+            self.check(connection)
+            yield connection
+
     def check(self, connection: Connection) -> None:
         """Raises if the store is no longer in our format, as when a newer replica has migrated it."""
         if (found := connection.scalar(select(migrations.formats.c.version_num))) != migrations.FORMAT:
@@ -128,6 +137,18 @@ class Database:
                 if "locked" not in str(error) or time.monotonic() > deadline:
                     raise
                 time.sleep(0.05)
+
+
+def upsert(connection: Connection, table: Table) -> Any:
+    """An INSERT that can be told what to do on a conflict."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def insert_all(
+    connection: Connection, table: Table, common: dict[str, Any], rows: Sequence[dict[str, Any]]
+) -> None:
+    for start in range(0, len(rows), BATCH):
+        connection.execute(table.insert(), [common | row for row in rows[start : start + BATCH]])
 
 
 def _url(where: object) -> URL:

@@ -67,8 +67,7 @@ def _evaluator(text: str) -> Evaluator:
 
 
 def explain(database: Database, id: str, number: int, why_not: str | None) -> dict[str, Any]:
-    with database.reading() as connection:
-        database.check(connection)
+    with database.checked() as connection:
         row = find(connection, id)
         if number > row.turn:
             raise NotFoundError(f"the conversation has only {counted(row.turn, 'turn')}", ("turn",))

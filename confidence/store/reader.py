@@ -11,12 +11,11 @@ from sqlalchemy import Connection, Row, select
 
 from ..errors import InputError
 from ..vocabulary import clipped
-from .database import Database
+from .database import BATCH, Database
 from .entries import as_json
 from .errors import NotFoundError
 from .tables import conversations, messages, rules, turns
 
-_BATCH = 500
 _OUTLINE = select(*[column for column in conversations.c if column.name != "head"])
 
 
@@ -33,9 +32,9 @@ def unknown(id: str) -> NotFoundError:
 def turns_between(connection: Connection, number: int, after: int, last: int) -> Iterator[Row[Any]]:
     """A conversation's turns, a batch at a time, so that no statement runs into the limit on waiting."""
     own = select(turns).filter_by(conversation=number).order_by(turns.c.turn)
-    for start in range(after, last, _BATCH):
+    for start in range(after, last, BATCH):
         yield from connection.execute(
-            own.where(turns.c.turn.between(start + 1, min(start + _BATCH, last)))
+            own.where(turns.c.turn.between(start + 1, min(start + BATCH, last)))
         ).all()
 
 
@@ -66,8 +65,7 @@ class Reader:
         self._database = database
 
     def conversation(self, id: str, after: int = 0, limit: int | None = None) -> str:
-        with self._database.reading() as connection:
-            self._database.check(connection)
+        with self._database.checked() as connection:
             row = find(connection, id)
             last = min(row.turn, after + limit) if limit else row.turn
             page = list(turns_between(connection, row.number, after, last))
@@ -81,8 +79,7 @@ class Reader:
     def latest(self, id: str) -> tuple[int, str | None]:
         """How many turns a conversation has had, and its last decision. One not stored has had none."""
         own = select(turns.c.turn, turns.c.decision).join(conversations).where(conversations.c.id == id)
-        with self._database.reading() as connection:
-            self._database.check(connection)
+        with self._database.checked() as connection:
             row = connection.execute(own.where(turns.c.turn == conversations.c.turn)).first()
         return (row.turn, row.decision) if row else (0, None)
 
@@ -93,8 +90,7 @@ class Reader:
             if not (isinstance(after, str) and after.isascii() and after.isdigit() and len(after) < 19):
                 raise InputError("must be the `next` of an earlier page", ("after",))
             wanted = wanted.where(conversations.c.number < int(after))
-        with self._database.reading() as connection:
-            self._database.check(connection)
+        with self._database.checked() as connection:
             rows = connection.execute(wanted).all()
         more = str(rows[limit - 1].number) if len(rows) > limit else None
         return {"conversations": [_summary(row) for row in rows[:limit]], "next": more}
@@ -106,8 +102,7 @@ class Reader:
 
     def rules(self, revision: str) -> str:
         text: str | None = None
-        with self._database.reading() as connection:
-            self._database.check(connection)
+        with self._database.checked() as connection:
             if revision.isascii() and revision.isalnum():
                 text = connection.scalar(select(rules.c.yaml).filter_by(revision=revision))
         if text is None:
@@ -116,7 +111,7 @@ class Reader:
 
     def ids(self) -> Iterator[str]:
         """The oldest first, without keeping a transaction open for a slow consumer."""
-        wanted = select(conversations.c.number, conversations.c.id).order_by("number").limit(_BATCH)
+        wanted = select(conversations.c.number, conversations.c.id).order_by("number").limit(BATCH)
         last = 0
         while True:
             with self._database.reading() as connection:
@@ -128,8 +123,7 @@ class Reader:
 
     def exported(self, id: str, with_decisions: bool) -> str:
         """A conversation as `run` reads it: as messages if that is all it was sent, and else as turns."""
-        with self._database.reading(patient=True) as connection:
-            self._database.check(connection)
+        with self._database.checked(patient=True) as connection:
             row = find(connection, id)
 
             def each(column: Any) -> list[Any]:

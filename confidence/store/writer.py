@@ -17,7 +17,6 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection, Row, bindparam, exc, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from .. import saved
 from ..decision import Decision
@@ -30,21 +29,20 @@ from ..selection.strategy import Strategy
 from ..selection.weighted import Weighted
 from ..transcripts.transcript import check_length, turns_in
 from . import migrations, states
-from .database import Database
+from .database import Database, insert_all, upsert
 from .entries import Entry, as_json, same
 from .errors import ConflictError, StoreError
 from .steward import Notes, Steward, Written
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
-_BATCH = 500  # rows in one statement, which must not run into the limit on waiting
 _FIND = select(migrations.formats.c.version_num, conversations).outerjoin_from(
     migrations.formats, conversations, conversations.c.id == bindparam("id")
 )
 _MOVE_ON = conversations.update().where(
     conversations.c.number == bindparam("known"), conversations.c.stamp == bindparam("read_as")
 )
-_ADD_TURNS, _ADD_MESSAGES, _CREATE = turns.insert(), messages.insert(), conversations.insert()
+_CREATE = conversations.insert()
 
 
 @dataclass(slots=True)
@@ -228,12 +226,8 @@ class Writer:
                 raise _Overtaken
             if new_rules:
                 keep_rules(connection, evaluator.revision, new_rules)
-            for statement, added in ((_ADD_MESSAGES, change.messages), (_ADD_TURNS, change.turns)):
-                for start in range(0, len(added), _BATCH):
-                    batch = added[start : start + _BATCH]
-                    connection.execute(
-                        statement, [{"conversation": written.number, **each} for each in batch]
-                    )
+            for table, added in ((messages, change.messages), (turns, change.turns)):
+                insert_all(connection, table, {"conversation": written.number}, added)
             if checkpoint:
                 connection.execute(checkpoints.delete().filter_by(conversation=written.number))
                 connection.execute(
@@ -255,9 +249,8 @@ class _Change:
 
 
 def keep_rules(connection: Connection, revision: str, yaml: str) -> None:
-    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
     row = {"revision": revision, "yaml": yaml, "created_at": datetime.now(UTC)}
-    connection.execute(dialect.insert(rules).on_conflict_do_nothing(), row)
+    connection.execute(upsert(connection, rules).on_conflict_do_nothing(), row)
 
 
 def _recipe(strategy: Strategy) -> str | None:
