@@ -84,15 +84,13 @@ def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Itera
         return documents.read_yaml("".join(lines()), file)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head[0]):
         return _json(lines, head, file)
-    # A transcript may quote a caption, but it does not open with one.
-    opening = [uncoloured(line) for line in head[:3] if uncoloured(line).strip()][:2]
-    if any(line.startswith("WEBVTT") for line in opening[:1]) or any(map(captions.TIMING.match, opening)):
-        return plain.read(captions.spoken(lines()), file, cast, in_pieces=True)
+    if captions.opens(map(uncoloured, head)):
+        return plain.read(captions.spoken(map(uncoloured, lines())), file, cast, in_pieces=True)
     if suffix in (".csv", ".tsv") or tables.find_layout(lines()):
         return tables.read(lines, file, cast)
     if any(map(_YAML_LINE.match, head)):
         return documents.read_yaml("".join(lines()), file)
-    return plain.read(lines(), file, cast)
+    return plain.read(map(uncoloured, lines()), file, cast)
 
 
 def _json(

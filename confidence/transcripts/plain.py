@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..language.words import uncoloured
 from ..vocabulary import counted, fold, listed
 from .grouping import Row, grouped
 from .messages import ROLES, parse_message
@@ -73,7 +72,7 @@ def read(
 
 def _labelled(lines: Iterable[str], cast: Cast) -> Iterator[_Line]:
     fenced = False
-    for number, text in enumerate(map(uncoloured, lines), 1):
+    for number, text in enumerate(lines, 1):
         line = _Line(number, text)
         if not fenced and (match := _LABEL.match(text)):
             label = match[2].strip()
