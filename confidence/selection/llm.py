@@ -11,6 +11,7 @@ from ..llm import Provider, Request, make_provider, shapes
 from ..llm.asking import Unusable, as_data, ask
 from ..readiness import Readiness
 from ..vocabulary import clipped, fold
+from .priority import companion_of
 from .protocol import Choice, Context
 
 _SECONDS = 60.0  # someone is waiting, and `priority` has an answer ready
@@ -62,8 +63,7 @@ class Llm:
         if outcome.value is None:
             raise outcome.error or AssertionError
         behaviour, reason = outcome.value
-        companions = [each.companion for each in readiness.pressed_for if each.behaviour == behaviour]
-        return Choice(behaviour, next((each for each in companions if each in eligible), None), None, reason)
+        return Choice(behaviour, companion_of(behaviour, readiness), None, reason)
 
 
 def request(readiness: Readiness, context: Context, seconds: float | None = None) -> Request:

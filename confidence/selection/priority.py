@@ -16,9 +16,14 @@ class Priority:
         eligible = readiness.eligible
         for pressure in readiness.pressed_for:  # already in order of precedence
             if pressure.behaviour in eligible:
-                companion = pressure.companion if pressure.companion in eligible else None
-                return Choice(pressure.behaviour, companion, 1.0)
+                return Choice(pressure.behaviour, companion_of(pressure.behaviour, readiness), 1.0)
         return Choice(next(iter(fallbacks(readiness, context))), None, 1.0)
+
+
+def companion_of(behaviour: str, readiness: Readiness) -> str | None:
+    """The companion of its strongest pressure, if that is eligible."""
+    named = next((each.companion for each in readiness.pressed_for if each.behaviour == behaviour), None)
+    return named if named in readiness.eligible else None
 
 
 def fallbacks(readiness: Readiness, context: Context) -> dict[str, float]:

@@ -37,9 +37,7 @@ class Strategy:
         try:
             choice = self.selector.select(readiness, context)
             fault = _fault(choice, readiness)
-        except (
-            Exception
-        ) as error:  # a host's selector may fail in any way, and the turn must still be decided
+        except Exception as error:  # a host's selector may fail in any way; the turn is still decided
             fault = f"failed ({type(error).__name__}: {clipped(str(error), 200)})"
         if not fault:
             return choice, self.name

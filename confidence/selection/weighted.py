@@ -6,7 +6,7 @@ from math import exp, isfinite
 
 from ..errors import InputError
 from ..readiness import Readiness
-from .priority import Priority, fallbacks
+from .priority import Priority, companion_of, fallbacks
 from .protocol import Choice, Context
 
 
@@ -38,10 +38,7 @@ class Weighted:
         for behaviour, chance in chances.items():  # noqa: B007 (rounding leaves the rest to the last)
             if (draw := draw - chance) < 0:
                 break
-        companion = next(
-            (each.companion for each in readiness.pressed_for if each.behaviour == behaviour), None
-        )
-        return Choice(behaviour, companion if companion in readiness.eligible else None, chances[behaviour])
+        return Choice(behaviour, companion_of(behaviour, readiness), chances[behaviour])
 
     def chances(self, readiness: Readiness, context: Context) -> dict[str, float]:
         eligible = readiness.eligible
