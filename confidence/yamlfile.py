@@ -250,6 +250,15 @@ def read_text(path: Path) -> str:
     return decode(data) if len(data) <= limits.RULE_FILE_BYTES else " " * len(data)
 
 
+def parse_file(path: Path, report: Report) -> Entry | None:
+    """As `parse`, noting it if the file cannot be read."""
+    try:
+        return parse(read_text(path), str(path), report)
+    except OSError as error:
+        report.add(Problem(str(path), 0, 0, "unreadable", f"'{path}' cannot be read: {error}"))
+        return None
+
+
 def parse(text: str, name: str, report: Report) -> Entry | None:
     """The top of a file, or None if it is not YAML that can be read on."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

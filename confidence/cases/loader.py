@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from ..decision import Basis
-from ..errors import InputError, Problem
+from ..errors import InputError
 from ..rulebase import loader
 from ..rulebase.layers import locate, unreadable
 from ..rulebase.model import RuleSet
@@ -23,7 +23,7 @@ from ..transcripts.documents import yaml_data, yaml_line
 from ..transcripts.speakers import Cast
 from ..transcripts.transcript import Transcript, parse_transcript, turns_in
 from ..vocabulary import ASSESSED, NOTHING_DELIVERED, counted, fold
-from ..yamlfile import Entry, Report, names, parse, read_text, readable_format
+from ..yamlfile import Entry, Report, names, parse, parse_file, readable_format
 from ..yamlnodes import YamlError
 
 FORMAT = 1
@@ -85,11 +85,7 @@ def find(reference: str) -> list[tuple[Path, Path | None]]:
 def load(path: Path, rules: RuleSet | None = None, text: str | None = None) -> Suite:
     """`rules` stand in for those that the file names, and `text` for the file itself."""
     report = Report()
-    try:
-        top = parse(read_text(path) if text is None else text, str(path), report)
-    except OSError as error:
-        report.add(Problem(str(path), 0, 0, "unreadable", f"'{path}' cannot be read: {error}"))
-        top = None
+    top = parse_file(path, report) if text is None else parse(text, str(path), report)
     cases, notes = [], []
     if top and readable_format(top, FORMAT) and _holds_cases(top, path):
         keys = top.keys(FILE_KEYS)

@@ -17,7 +17,7 @@ from ..rulebase.layers import locate, unreadable
 from ..rulebase.model import RuleSet
 from ..selection.strategy import Strategy
 from ..vocabulary import clipped, fold
-from ..yamlfile import Entry, Report, names, parse, read_text, readable_format
+from ..yamlfile import Entry, Report, names, parse, parse_file, read_text, readable_format
 from ..yamlnodes import Scalar
 from . import plan
 from .assignment import BUCKETS
@@ -59,11 +59,7 @@ def is_experiment(file: str | os.PathLike[str]) -> bool:
 
 
 def _read(path: Path, report: Report) -> Definition | None:
-    try:
-        top = parse(read_text(path), str(path), report)
-    except OSError as error:
-        report.add(Problem(str(path), 0, 0, "unreadable", f"'{path}' cannot be read: {error}"))
-        return None
+    top = parse_file(path, report)
     if top is None or not readable_format(top, FORMAT):
         return None
     if not (written := top.keys()).keys() & {"arms"} and written.keys() & {"extends", "behaviours"}:
