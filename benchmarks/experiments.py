@@ -4,12 +4,13 @@ python benchmarks/experiments.py
 """
 
 import json
-import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 from random import Random
+
+from timing import best, best_processes
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
@@ -23,15 +24,6 @@ REPEATS = 3
 REPLAYED = 2000  # conversations
 
 
-def best(clock, call):
-    times = []
-    for _ in range(REPEATS):
-        start = clock()
-        call()
-        times.append(clock() - start)
-    return min(times)
-
-
 def report_seconds(folder, conversations):
     """The report itself, without the start-up that would flatter the ratio."""
     folder.mkdir()
@@ -42,24 +34,14 @@ def report_seconds(folder, conversations):
         traffic.add(rng.choice(["control", "gentle"]), outcomes, turns=turns)
     traffic.save()
     assert sum(arm["analysed"] for arm in report_data(traffic.file, traffic.db)["arms"]) == conversations
-    return best(time.process_time, lambda: report_data(traffic.file, traffic.db))
+    return best({"report": lambda: partial(report_data, traffic.file, traffic.db)}, REPEATS)["report"]
 
 
-def compare_seconds(recorded, jobs):
-    """The whole command, by the clock. It needs two idle cores."""
+def compare_seconds(recorded):
+    """The whole command with one job and with two, by the clock. It needs two idle cores."""
     file = ROOT / "examples" / "experiment" / "experiment.yaml"
-    command = [
-        sys.executable,
-        "-m",
-        "confidence",
-        "experiment",
-        "compare",
-        file,
-        recorded,
-        "--jobs",
-        str(jobs),
-    ]
-    return best(time.perf_counter, lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+    command = [sys.executable, "-m", "confidence", "experiment", "compare", file, recorded, "--jobs"]
+    return best_processes({jobs: [*command, jobs] for jobs in (1, 2)}, REPEATS).values()
 
 
 def main():
@@ -70,7 +52,7 @@ def main():
         recorded = Path(scratch, "recorded.jsonl")
         made = ({"id": n, "messages": made_up.messages(Random(n), 20)} for n in range(REPLAYED))
         recorded.write_text("".join(json.dumps(each) + "\n" for each in made))
-        one, two = (compare_seconds(recorded, jobs) for jobs in (1, 2))
+        one, two = compare_seconds(recorded)
         print(f"compare: {REPLAYED:,} conversations, one job {one:.1f} s, two jobs {two:.1f} s")
         print(f"  {one / two:.2f} times as fast (target: at least 1.5)")
     return int(large / small > 15 or one / two < 1.5)

@@ -127,7 +127,8 @@ def _breadth(window: list[Observed]) -> tuple[float, float]:
     said = sum([size for size, _ in sizes])
     novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
     activity = ramp(len(adding), 0, 2)
-    return activity * ramp(novelty, 0.2, 0.8), activity * (1 - ramp(novelty, 0.2, 0.8))
+    widening = ramp(novelty, 0.2, 0.8)
+    return activity * widening, activity * (1 - widening)
 
 
 def _concluding(view: View, window: list[Observed]) -> tuple[float, list[str]]:

@@ -7,6 +7,7 @@ deeper is shown in words, and only its conditions have to be edited as YAML.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,10 +58,8 @@ def table(text: str, rules: RuleSet, path: Path) -> dict[str, Any]:
     here = {fold(id): member.start_mark.line + 1 for id, member in _rules_in(document)}
     everything = rules
     if document.members("disable"):
-        try:
+        with suppress(RuleError):  # a disabled rule is never checked, so it may be a broken one
             everything = loader.load_text(document.set(document.top, "disable", None).text, path)
-        except RuleError:  # a disabled rule is never checked, so it may be a broken one
-            everything = rules
     facts = {name: {"kind": fact.kind, "values": list(fact.values)} for name, fact in rules.facts.items()}
     return {
         "rules": [
