@@ -17,9 +17,9 @@ from statistics import mean
 from scipy.stats import mannwhitneyu
 
 from confidence import Facilitator
+from confidence.domain.vocabulary import DIMENSIONS
 from confidence.language.words import FUNCTION_WORDS
-from confidence.rulebase import loader
-from confidence.vocabulary import DIMENSIONS
+from confidence.rulebase.loading import loader
 
 GIVEN_AS = {
     "probing": "clarify",

@@ -18,7 +18,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 import made_up  # noqa: E402
 from simulated import RESOLVED, Traffic  # noqa: E402
 
-from confidence.experiments.report import report_data  # noqa: E402
+from confidence.experiments.report.data import report_data  # noqa: E402
 
 REPEATS = 3
 REPLAYED = 2000  # conversations

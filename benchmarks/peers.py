@@ -10,8 +10,8 @@ import json
 import clips
 import zen
 
-from confidence.rulebase.classes import Classifier
 from confidence.rulebase.conditions import branches
+from confidence.rulebase.engines.state_key import Classifier
 
 
 class Peer:

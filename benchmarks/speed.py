@@ -14,9 +14,10 @@ import yaml
 from timing import best, best_processes, process, report
 
 from confidence import Facilitator
-from confidence.rulebase import export, loader
-from confidence.rulebase.typed import read_state
-from confidence.vocabulary import ASSESSED, DIMENSIONS
+from confidence.domain.vocabulary import ASSESSED, DIMENSIONS
+from confidence.rulebase import export
+from confidence.rulebase.loading import loader
+from confidence.rulebase.typed_state import read_state
 
 EXAMPLE = yaml.safe_load((Path(__file__).parent.parent / "examples" / "checkout.yaml").read_text("utf-8"))
 CONFIDENCE = Path(sys.executable).with_name("confidence")

@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from confidence.investigation import archive, start_case, update_case
-from confidence.investigation.view import working_view
+from confidence.investigation.working_view import working_view
 from confidence.llm.asking import as_data
 
 TARGET = 0.35

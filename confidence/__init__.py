@@ -34,12 +34,12 @@ __all__ = [
 
 # These load when they are first asked for, so that a host or a command pays only for what it uses.
 _LATER = {
-    "conversation": ("Conversation",),
-    "decision": ("Decision",),
+    "runtime.conversation": ("Conversation",),
+    "domain.decision": ("Decision",),
     "experiments": ("Experiment",),
-    "facilitator": ("Facilitator",),
-    "narrative": ("Turn",),
-    "readiness": ("Readiness",),
+    "runtime.facilitator": ("Facilitator",),
+    "domain.narrative": ("Turn",),
+    "domain.readiness": ("Readiness",),
     "selection.protocol": ("Choice", "Context", "Selector"),
     "investigation": ("analyse_scenario", "start_case", "update_case"),
     "llm": ("ModelError", "Provider", "make_provider"),
@@ -47,14 +47,14 @@ _LATER = {
 }
 
 if TYPE_CHECKING:
-    from .conversation import Conversation
-    from .decision import Decision
+    from .domain.decision import Decision
+    from .domain.narrative import Turn
+    from .domain.readiness import Readiness
     from .experiments import Experiment
-    from .facilitator import Facilitator
     from .investigation import analyse_scenario, start_case, update_case
     from .llm import ModelError, Provider, make_provider
-    from .narrative import Turn
-    from .readiness import Readiness
+    from .runtime.conversation import Conversation
+    from .runtime.facilitator import Facilitator
     from .selection.protocol import Choice, Context, Selector
     from .store import ConflictError, NotFoundError, Store, StoreError
 else:

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from . import bundled
-from .narrative import FactValue, Turn
+from .domain.narrative import FactValue, Turn
+from .support import bundled
 
 
 class ChatMessage(BaseModel):
@@ -39,11 +39,11 @@ class ConversationFile(BaseModel):
 
 MODELS = {
     "conversation": "schemas:ConversationFile",
-    "turn": "narrative:Turn",
-    "decision": "decision:Decision",
+    "turn": "domain.narrative:Turn",
+    "decision": "domain.decision:Decision",
     "rules": "rulebase.schema:RuleFile",
     "experiment": "experiments.schema:ExperimentFile",
-    "cases": "cases.schema:CaseFile",
+    "cases": "authoring.testing.schema:CaseFile",
     "situation-graph": "graph.model:SituationGraph",
     "start-case": "investigation.requests:StartCaseRequest",
     "update-case": "investigation.requests:UpdateCaseRequest",

@@ -2,8 +2,8 @@
 
 import yaml
 
-from confidence.rulebase.loader import load_text
-from confidence.vocabulary import ASSESSED, DIMENSIONS
+from confidence.domain.vocabulary import ASSESSED, DIMENSIONS
+from confidence.rulebase.loading.loader import load_text
 
 BEHAVIOURS = ["rest", "ask", "push", "sum_up", "stop"]
 HOST_FACTS = {"tier": ["free", "paid", "gold"], "urgent": "boolean", "spend": "integer"}

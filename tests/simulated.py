@@ -4,8 +4,8 @@ import json
 import textwrap
 from contextlib import closing
 
-from confidence.experiments import loader
-from confidence.experiments.report import report_of
+from confidence.experiments.loading import loader
+from confidence.experiments.report.data import report_of
 from confidence.store import tables
 from confidence.store.database import Database
 

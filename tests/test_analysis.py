@@ -11,20 +11,21 @@ from itertools import product
 import made_up
 import pytest
 
-from confidence import Facilitator, deciding
-from confidence.explanation import explain_state
-from confidence.facilitator import parts
-from confidence.rulebase.analysis import space
-from confidence.rulebase.analysis.axes import axes, put
-from confidence.rulebase.analysis.deliveries import realise
-from confidence.rulebase.analysis.survey import Survey
-from confidence.rulebase.check import analysed
+from confidence import Facilitator
+from confidence.authoring.analysis import space
+from confidence.authoring.analysis.axes import axes, put
+from confidence.authoring.analysis.census import Survey
+from confidence.authoring.analysis.delivery_solver import realise
+from confidence.authoring.check import analysed
+from confidence.authoring.diff import diff
+from confidence.authoring.explain import explain_state
+from confidence.domain.vocabulary import ASSESSED
 from confidence.rulebase.conditions import tests as parts_of
 from confidence.rulebase.conditions import voices
-from confidence.rulebase.diff import diff
 from confidence.rulebase.state import State
-from confidence.rulebase.typed import read_state, set_deliveries
-from confidence.vocabulary import ASSESSED
+from confidence.rulebase.typed_state import read_state, set_deliveries
+from confidence.runtime.decide import decide, typed_moment
+from confidence.runtime.facilitator import parts
 
 FACT_SETS = [
     ["evidence", "understanding"],
@@ -53,7 +54,7 @@ def typings(fact):
 
 def decided(facilitator, state):
     evaluator, strategy = parts(facilitator)
-    return deciding.decide(deciding.typed_moment(state, evaluator.rules), evaluator, strategy)
+    return decide(typed_moment(state, evaluator.rules), evaluator, strategy)
 
 
 class BruteForce:

@@ -9,7 +9,7 @@ import made_up
 import pytest
 
 from confidence import Facilitator
-from confidence.vocabulary import DIMENSIONS
+from confidence.domain.vocabulary import DIMENSIONS
 
 FACILITATOR = Facilitator()
 

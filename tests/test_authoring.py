@@ -7,7 +7,8 @@ import pytest
 import yaml
 from jsonschema import validate
 
-from confidence import Facilitator, bundled
+from confidence import Facilitator
+from confidence.support import bundled
 
 CHECKOUT = Path(__file__).parent.parent / "examples" / "checkout.yaml"
 

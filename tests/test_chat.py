@@ -27,9 +27,9 @@ from model_doubles import (  # noqa: F401
 
 from confidence import Facilitator, InputError, ModelError
 from confidence.cli.chat_file import CaseFile
-from confidence.facilitator import parts
 from confidence.investigation import archive
-from confidence.investigation.case import Case
+from confidence.investigation.orchestrator import Case
+from confidence.runtime.facilitator import parts
 
 MISSING = (404, {"error": "model 'm' not found"})
 TRANSCRIPT = [

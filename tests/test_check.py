@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from confidence import Facilitator, RuleError, bundled
-from confidence.explanation import explain_state
-from confidence.rulebase.check import check_text
+from confidence import Facilitator, RuleError
+from confidence.authoring.check import check_text
+from confidence.authoring.explain import explain_state
+from confidence.support import bundled
 
 ROOT = Path(__file__).parent.parent
 BASE = """

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from confidence.rulebase.loader import load
-from confidence.vocabulary import DIMENSIONS
+from confidence.domain.vocabulary import DIMENSIONS
+from confidence.rulebase.loading.loader import load
 
 ROOT = Path(__file__).parent.parent
 MATRIX = [

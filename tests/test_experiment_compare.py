@@ -9,8 +9,9 @@ import made_up
 import pytest
 from conftest import ROOT
 
-from confidence.experiments import loader, replay
-from confidence.transcripts.transcript import parse_transcript
+from confidence.experiments import replay
+from confidence.experiments.loading import loader
+from confidence.messages.transcript import parse_transcript
 
 EXAMPLE = ROOT / "examples" / "experiment" / "experiment.yaml"
 CHECKOUT = ROOT / "examples" / "checkout.yaml"

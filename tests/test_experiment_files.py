@@ -11,7 +11,8 @@ import yaml
 from conftest import ROOT
 
 from confidence import RuleError
-from confidence.experiments import Experiment, assignment, loader, plan, schema
+from confidence.experiments import Experiment, assignment, schema
+from confidence.experiments.loading import analysis_plan, loader
 
 STORED = ROOT / "tests" / "stored" / "experiment-1.yaml"
 PLAIN = """
@@ -116,8 +117,8 @@ def test_the_schema_has_the_loaders_keys():
     for model, keys in (
         (schema.ExperimentFile, loader.FILE_KEYS),
         (schema.Arm, loader.ARM_KEYS),
-        (schema.Metric, plan.METRIC_KEYS),
-        (schema.Aim, plan.AIM_KEYS),
+        (schema.Metric, analysis_plan.METRIC_KEYS),
+        (schema.Aim, analysis_plan.AIM_KEYS),
     ):
         assert set(model.model_fields) == set(keys.values())
 

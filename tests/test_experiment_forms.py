@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from simulated import RESOLVED, Traffic
 
-from confidence.experiments import figures
+from confidence.experiments.analysis import numbers
 
 AWKWARD = ["=1+1", "<b>$x^{$ 会话", "@a;=b", "007", "_quiet"]
 
@@ -98,6 +98,6 @@ def test_a_slip_cannot_overwrite_the_store_or_the_file(cli, won, tmp_path):
 
 
 def test_figures_have_as_many_places_as_the_interval_warrants():
-    assert figures.shown(0.001, 0.002, 0.001, 0.0004, 0.0016, share=True)["interval"] == "+0.04 to +0.16"
-    assert figures.shown(5000, 5400.4, 400.4, -100.2, 901, share=False)["difference"] == "+400"
-    assert figures.shown(0.3, 0.4, 0.1, 0.0001, 0.2, share=True)["interval"] == "+0.01 to +20.0"
+    assert numbers.shown(0.001, 0.002, 0.001, 0.0004, 0.0016, share=True)["interval"] == "+0.04 to +0.16"
+    assert numbers.shown(5000, 5400.4, 400.4, -100.2, 901, share=False)["difference"] == "+400"
+    assert numbers.shown(0.3, 0.4, 0.1, 0.0001, 0.2, share=True)["interval"] == "+0.01 to +20.0"

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from simulated import DAY, RESOLVED, START, Traffic, means, metric, said, troubles
 
-from confidence.experiments import effects, readings
-from confidence.experiments.report import analyse
+from confidence.experiments.analysis import effects, unit_data
+from confidence.experiments.report.data import analyse
 from confidence.store.database import Database
 
 THREE_ARMS = (
@@ -87,7 +87,7 @@ def test_four_identical_arms_seldom_have_a_winner_at_any_of_fifty_looks(tmp_path
     traffic = Traffic(tmp_path, RESOLVED + "planned_sample_size: 1000", arms)
     traffic.rates(500, control=0, b=0, c=0, d=0).save()
     database = Database(traffic.db)
-    stored = readings.read(traffic.definition, database, START + 100 * DAY)
+    stored = unit_data.read(traffic.definition, database, START + 100 * DAY)
     database.close()
     rng, false = np.random.default_rng(2), 0
     for _ in range(1000):

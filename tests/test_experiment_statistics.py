@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from confidence.experiments import statistics
+from confidence.experiments.analysis import statistics
 
 RUNS, LOOKS = 1000, 50
 

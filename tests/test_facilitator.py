@@ -10,9 +10,10 @@ from random import Random
 import made_up
 import pytest
 
-from confidence import Choice, Context, Facilitator, InputError, limits
-from confidence.rulebase import durable, evaluator
+from confidence import Choice, Context, Facilitator, InputError
+from confidence.rulebase.engines import durable_matcher, evaluator
 from confidence.selection.weighted import Weighted
+from confidence.support import limits
 
 LOOP = [{"question": "Why?", "answer": "The pump overheats at night."}] * 3
 
@@ -20,7 +21,7 @@ LOOP = [{"question": "Why?", "answer": "The pump overheats at night."}] * 3
 def test_the_opening_decision(facilitator):
     decision = facilitator.decide([{"role": "system", "content": "Be kind."}])
     assert (decision.turn, decision.behaviour) == (0, "orient")
-    assert decision.engine == ("durable" if durable.AVAILABLE else "builtin")
+    assert decision.engine == ("durable" if durable_matcher.AVAILABLE else "builtin")
 
 
 def test_importing_loads_nothing_heavy_and_starts_no_thread():
@@ -134,23 +135,23 @@ def test_sixteen_threads_get_what_one_does_and_the_cache_stays_bounded(monkeypat
     assert len(shared._evaluator._cache) <= 50 + 16
 
 
-@pytest.mark.skipif(not durable.AVAILABLE, reason="durable-rules does not build on this Python")
+@pytest.mark.skipif(not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python")
 def test_a_hundred_thousand_distinct_facts_are_never_confused():
-    matcher = durable.Matcher([{position: 1 << 3} for position in range(5)], [10] * 5)
+    matcher = durable_matcher.Matcher([{position: 1 << 3} for position in range(5)], [10] * 5)
     for number in range(100_000):
         digits = [int(digit) for digit in f"{number:05}"]
         assert sorted(matcher.match(digits)) == [position for position in range(5) if digits[position] == 3]
 
 
-@pytest.mark.skipif(not durable.AVAILABLE, reason="durable-rules does not build on this Python")
+@pytest.mark.skipif(not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python")
 def test_the_engine_recovers_from_an_interruption(monkeypatch):
-    matcher = durable.Matcher([{0: 0b10}, {0: 0b110}], [3])
+    matcher = durable_matcher.Matcher([{0: 0b10}, {0: 0b110}], [3])
 
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patched:
-        patched.setattr(durable._c, "complete_and_start_action", interrupt)
+        patched.setattr(durable_matcher._c, "complete_and_start_action", interrupt)
         with pytest.raises(KeyboardInterrupt):
             matcher.match([1])
     assert sorted(matcher.match([1])) == [0, 1]

@@ -19,8 +19,8 @@ from serving import ROOT, Server, environment
 import confidence
 from confidence import Store
 from confidence.cli import confidence as command
-from confidence.thresholds import Thresholds
-from confidence.vocabulary import DIMENSIONS
+from confidence.domain.thresholds import Thresholds
+from confidence.domain.vocabulary import DIMENSIONS
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 WAITS = re.compile(r"confidence (serve|workbench|chat)|--model")  # their own tests run these

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from confidence import Facilitator
-from confidence.explanation import explain_state
-from confidence.rulebase.loader import load
+from confidence.authoring.explain import explain_state
+from confidence.rulebase.loading.loader import load
 
 ROOT = Path(__file__).parent.parent
 invented = runpy.run_path(str(ROOT / "benchmarks" / "invented.py"))

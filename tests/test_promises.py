@@ -13,7 +13,7 @@ import click
 import confidence
 from confidence import Facilitator, Store
 from confidence.cli import confidence as command
-from confidence.service.app import create_app
+from confidence.service.http.app import create_app
 
 STORED = Path(__file__).parent / "stored"
 OURS_ALONE = {"Conversation.__init__", "InputError.at", "InputError.under", "Context.seed"}  # undocumented

@@ -9,14 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from confidence import Context, Facilitator
-from confidence.rulebase import durable, export
-from confidence.rulebase.loader import load_text
+from confidence.rulebase import export
+from confidence.rulebase.engines import durable_matcher
+from confidence.rulebase.loading.loader import load_text
 from confidence.selection.priority import Priority
 from confidence.selection.weighted import Weighted
 
 randoms = st.integers(0, 2**32).map(Random)
 needs_durable = pytest.mark.skipif(
-    not durable.AVAILABLE, reason="durable-rules does not build on this Python"
+    not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python"
 )
 
 

@@ -15,7 +15,7 @@ from model_doubles import ANALYSIS, SCENARIO, ollama, openai, serve  # noqa: F40
 
 from confidence import InputError
 from confidence.investigation import analyse_scenario, prompts
-from confidence.investigation.view import View
+from confidence.investigation.working_view import View
 from confidence.llm import ModelError, Request, configured_provider, make_provider, transport
 
 REQUEST = Request("Be brief.", "Hello", {"type": "object"}, 50)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from confidence import Facilitator, RuleError, watching
+from confidence import Facilitator, RuleError
+from confidence.support import file_watch
 
 RULES = """
 behaviours:
@@ -24,8 +25,8 @@ def rules(behaviour, weight=1):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(watching, "INTERVAL", 0)
-    monkeypatch.setattr(watching, "SETTLING", 0)
+    monkeypatch.setattr(file_watch, "INTERVAL", 0)
+    monkeypatch.setattr(file_watch, "SETTLING", 0)
 
 
 def test_reloading_follows_extends_and_conversations_carry_on(write):

@@ -3,7 +3,7 @@
 import pytest
 
 from confidence import Facilitator, RuleError
-from confidence.rulebase.loader import load, load_text
+from confidence.rulebase.loading.loader import load, load_text
 
 BASE = """
 facts: {tier: [free, paid], consent: [yes, no], urgent: boolean, spend: integer, version: [1.10, 010]}

@@ -5,9 +5,11 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from confidence import bundled, schemas
-from confidence.rulebase import export, layers, schema
-from confidence.rulebase.loader import load
+from confidence import schemas
+from confidence.rulebase import export, schema
+from confidence.rulebase.loading import extends
+from confidence.rulebase.loading.loader import load
+from confidence.support import bundled
 
 ROOT = Path(__file__).parent.parent
 
@@ -46,9 +48,9 @@ def test_a_pinned_pack_fits_the_schema(pack):
 
 
 def test_the_schema_and_the_loader_know_the_same_keys():
-    assert set(schema.RuleFile.model_fields) == set(layers.FILE_KEYS)
-    assert set(schema.Behaviour.model_fields) == set(layers.BEHAVIOUR_KEYS)
-    assert set(schema.Rule.model_fields) == set(layers.RULE_KEYS)
+    assert set(schema.RuleFile.model_fields) == set(extends.FILE_KEYS)
+    assert set(schema.Behaviour.model_fields) == set(extends.BEHAVIOUR_KEYS)
+    assert set(schema.Rule.model_fields) == set(extends.RULE_KEYS)
 
 
 def test_the_schemas_refuse_slips():

@@ -15,11 +15,11 @@ from fastapi import Request as Incoming
 from fastapi.staticfiles import StaticFiles
 from serving import environment, fault
 
-from confidence.cli.serve import _guards
-from confidence.service.app import bare_app
-from confidence.service.bodies import read_json
-from confidence.service.guards import BODY_BYTES, Guards
-from confidence.service.lanes import Lane
+from confidence.cli.commands.serve import _guards
+from confidence.service.http.app import bare_app
+from confidence.service.http.bodies import read_json
+from confidence.service.http.guards import BODY_BYTES, Guards
+from confidence.service.http.worker_pool import Lane
 
 pytest_plugins = ["serving"]
 
@@ -63,7 +63,7 @@ def test_it_listens_on_loopback_and_keeps_a_private_file_without_any_set_up(serv
 def test_it_does_not_start_on_unsafe_or_unusable_settings(cli, tmp_path, monkeypatch, arguments, words):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CONFIDENCE_TOKEN", raising=False)
-    monkeypatch.setattr("confidence.service.running.listen", lambda *where: pytest.fail("it listened"))
+    monkeypatch.setattr("confidence.service.http.server.listen", lambda *where: pytest.fail("it listened"))
     ran = cli("serve", *arguments)
     assert (ran.status, list(tmp_path.iterdir())) == (2, [])
     assert words in ran.err

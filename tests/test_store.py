@@ -17,7 +17,7 @@ from sqlalchemy import func, select, text
 
 from confidence import Choice, Experiment, Facilitator, InputError
 from confidence.store import ConflictError, NotFoundError, Store, StoreError, tables
-from confidence.store.steward import Steward
+from confidence.store.hooks import Steward
 from confidence.store.store import database_of
 
 pytest_plugins = ["serving"]

@@ -6,12 +6,13 @@ import random
 import made_up
 import pytest
 
-from confidence import Facilitator, InputError, RuleError, bundled
-from confidence.explanation import explain_state
-from confidence.transcripts.transcript import parse_transcript
-from confidence.workbench.desk import Desk
+from confidence import Facilitator, InputError, RuleError
+from confidence.authoring.explain import explain_state
+from confidence.messages.transcript import parse_transcript
+from confidence.support import bundled
 from confidence.workbench.files import ChangedOnDisk
-from confidence.workbench.shelf import written
+from confidence.workbench.open_conversations import written
+from confidence.workbench.workspace import Desk
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -8,9 +8,10 @@ import made_up
 import pytest
 import yaml
 
-from confidence import InputError, RuleError, bundled
+from confidence import InputError, RuleError
 from confidence.rulebase.export import rule_data
-from confidence.rulebase.loader import load_text
+from confidence.rulebase.loading.loader import load_text
+from confidence.support import bundled
 from confidence.workbench import forms
 
 PATH = Path("rules.yaml")

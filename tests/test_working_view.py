@@ -25,7 +25,7 @@ from confidence import InputError
 from confidence.graph.model import make_edge, make_graph, make_node
 from confidence.investigation import PROMPT_VERSIONS, archive, prompts, start_case
 from confidence.investigation.archive import Evidence, Record
-from confidence.investigation.view import working_view
+from confidence.investigation.working_view import working_view
 from confidence.llm import ModelError
 from confidence.llm.asking import as_data
 

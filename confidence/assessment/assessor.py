@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from ..narrative import Turn
-from ..reading import Assessment, Reading
-from ..thresholds import MEMORY, Thresholds
-from ..vocabulary import DIMENSIONS
-from . import conversation, evidence, phase, progress, sufficiency, uncertainty, understanding
-from .ledger import Ledger
-from .memory import Memory
-from .movement import movement
-from .observation import observe
+from ..domain.assessment import Assessment, Reading
+from ..domain.narrative import Turn
+from ..domain.thresholds import MEMORY, Thresholds
+from ..domain.vocabulary import DIMENSIONS
+from . import sufficiency
+from .dimensions import conversation, evidence, phase, progress, uncertainty, understanding
 from .scoring import nothing_known, of_turns
-from .view import View
+from .tracking.ledger import Ledger
+from .tracking.memory import Memory
+from .tracking.movement import movement
+from .tracking.observation import observe
+from .tracking.window import View
 
 
 class Assessor:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ..reading import Reading, Signal, Traced
-from ..thresholds import Common
-from ..vocabulary import DIMENSIONS, UNDETERMINED
+from ..domain.assessment import Reading, Signal, Traced
+from ..domain.thresholds import Common
+from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 
 # The score of a measurement that has just reached its threshold. It is the default `min_score`.
 AT_THRESHOLD = 0.6

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..reading import About
-from ..vocabulary import clipped
-from .items import HeldContradiction
-from .ledger import Ledger, latest
+from ..domain.assessment import About
+from ..support.wording import clipped
+from .tracking.items import HeldContradiction
+from .tracking.ledger import Ledger, latest
 
 _STALE = 6  # turns after which a guessed finding is no longer what people are talking about
 _QUOTED = 200

@@ -5,11 +5,12 @@ No count of turns enters it. A hard question may need many, and an easy one is o
 
 from __future__ import annotations
 
-from ..reading import Missing, Sufficiency
-from ..vocabulary import UNDETERMINED, counted
-from .ledger import Ledger, latest
-from .memory import Memory
+from ..domain.assessment import Missing, Sufficiency
+from ..domain.vocabulary import UNDETERMINED
+from ..support.wording import counted
 from .subjects import describe_contradiction
+from .tracking.ledger import Ledger, latest
+from .tracking.memory import Memory
 
 _LISTED = 20  # of each kind; the rest are counted, so that a turn's cost does not grow
 _DECISIVE = ("critical", "material")

@@ -27,7 +27,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f".{cmd_name}", __package__).command if cmd_name in _COMMANDS else None
+        return import_module(f".commands.{cmd_name}", __package__).command if cmd_name in _COMMANDS else None
 
 
 @click.group(

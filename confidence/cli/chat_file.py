@@ -8,16 +8,16 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from .. import decoding
 from ..errors import InputError
-from ..facilitator import Facilitator
 from ..graph.model import parse
 from ..investigation import archive
-from ..investigation.case import Case
+from ..investigation.orchestrator import Case
 from ..investigation.report import report
 from ..investigation.requests import StartCaseRequest
 from ..llm import Provider
-from ..narrative import whole
+from ..runtime.facilitator import Facilitator
+from ..support import encoding
+from ..support.wording import whole
 from .output import note
 
 
@@ -30,7 +30,7 @@ class CaseFile:
         if not self.path.parent.is_dir():
             raise InputError("there is no such folder to save it in", file=str(self.path))
         self._seen = self._on_disk()
-        if not (text := decoding.decode(self._seen)).strip():
+        if not (text := encoding.decode(self._seen)).strip():
             parse(StartCaseRequest, {"scenario": "-", "promptVersion": version})
             return Case.new(whole(self.path.stem), version, facilitator, provider)
         try:

@@ -13,14 +13,14 @@ from rich.padding import Padding
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
+from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..errors import InputError
 from ..graph.story import HEADINGS
-from ..investigation.case import REPAIRS, Case
+from ..investigation.orchestrator import REPAIRS, Case
 from ..investigation.report import STANDING
 from ..investigation.requests import ANSWER, SCENARIO
 from ..llm.asking import model_name
-from ..narrative import whole
-from ..vocabulary import DIMENSIONS, UNDETERMINED, counted, suggest
+from ..support.wording import counted, suggest, whole
 from .chat_file import CaseFile, write_report
 from .output import complain, console, note, safe, table
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 import yaml
 
-from ..rulebase.typed import from_words
+from ..rulebase.typed_state import from_words
 
 
 def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from .. import decoding
 from ..errors import InputError
-from ..transcripts import files, jsonlines
-from ..transcripts.grouping import Row
-from ..transcripts.speakers import Cast
-from ..transcripts.transcript import Transcript
+from ..formats import detect, json_lines
+from ..formats.grouping import Row
+from ..formats.speakers import Cast
+from ..messages.transcript import Transcript
+from ..support import encoding
 from .output import UNUSABLE, complain, print_json
 from .readers import Reader, Take
 
@@ -21,7 +21,7 @@ NAME = "standard input"
 
 def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
     """The lines as they come, if this is JSON Lines. Any other form has to be read to its end first."""
-    lines = decoding.lines(stream)
+    lines = encoding.lines(stream)
     head = []
     for line in lines:
         head.append(line)
@@ -39,10 +39,10 @@ def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
     latest: dict[str, Take] = {}  # of the conversations that came whole, so that a batch takes no more memory
     gone: set[str] = set()
     whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
-    for record in jsonlines.records(lines, NAME):
+    for record in json_lines.records(lines, NAME):
         if isinstance(record, Transcript):
             whole, number = True, number + 1
-            id, take = record.id, reader.follow(files.ready(record, number, cast), strict=True)
+            id, take = record.id, reader.follow(detect.ready(record, number, cast), strict=True)
             for _, decision in take(record.steps):
                 print_json(decision.to_dict())
             print(end="", flush=True)
@@ -75,7 +75,7 @@ def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
 def _answer(row: Row, courses: dict[str, Take], reader: Reader, cast: Cast) -> None:
     if isinstance(row.step, InputError):
         raise row.step
-    piece = files.ready(Transcript(row.id or None, steps=[row.step]), 1, cast)
+    piece = detect.ready(Transcript(row.id or None, steps=[row.step]), 1, cast)
     take = courses.get(row.id) or courses.setdefault(row.id, reader.follow(piece))
     for _, decision in take(piece.steps):
         print_json(decision.to_dict(), flush=True)

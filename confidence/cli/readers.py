@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..decision import Decision
-from ..facilitator import Facilitator, new_course, parts
-from ..narrative import Turn
-from ..transcripts.transcript import Step, Transcript, check_length, turns_in
+from ..domain.decision import Decision
+from ..domain.narrative import Turn
+from ..messages.transcript import Step, Transcript, check_length, turns_in
+from ..runtime.facilitator import Facilitator, new_course, parts
 
 if TYPE_CHECKING:
     from ..llm import Provider
@@ -44,6 +44,6 @@ class Reader:
         return take
 
     def _through(self, provider: Provider, opening: Transcript, *, strict: bool) -> Take:
-        from ..investigation.reader import ModelReader  # slow to load, and most runs have no model
+        from ..investigation.model_reader import ModelReader  # slow to load, and most runs have no model
 
         return ModelReader(opening, self.facilitator, provider, strict=strict).take

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..errors import Problem
+from ..messages.transcript import parse_id
 from ..rulebase.model import RuleSet
-from ..transcripts.transcript import parse_id
 from .assignment import Assignment, Range, bucket, choose, ranges
 
 FORMAT = 1

@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import TypeAdapter
 
-from .. import extras
-from ..conversation import off_the_loop
+from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
-from ..narrative import FactValue, Turn
+from ..runtime.conversation import off_the_loop
 from ..store import store as stores
-from ..store.entries import stored_id
+from ..store.payloads import stored_id
 from ..store.store import DEFAULT, Store
+from ..support import extras
 from .assignment import Assignment
 from .exposure import ExperimentDecision
-from .steward import ExperimentSteward
+from .store_hooks import ExperimentSteward
 
 if TYPE_CHECKING:
     from ..store.writer import Answer
@@ -80,7 +80,7 @@ class Experiment:
 
     def report(self) -> dict[str, Any]:
         """What `confidence experiment report --json` prints."""
-        from .report import report_of
+        from .report.data import report_of
 
         return report_of(self._steward.definition, stores.database_of(self._opened()))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..decision import Decision
+from ..domain.decision import Decision
 
 
 @dataclass(slots=True)

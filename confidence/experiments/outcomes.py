@@ -17,13 +17,13 @@ from typing import Any
 
 from sqlalchemy import Connection, exc, func, select
 
-from .. import limits
 from ..errors import InputError
 from ..store import tables
 from ..store.database import Database, upsert
 from ..store.errors import NotFoundError
-from ..store.reader import find
-from ..vocabulary import clipped, fold, suggest, truth
+from ..store.queries import find
+from ..support import limits
+from ..support.wording import clipped, fold, suggest, truth
 from .definition import BUILT_IN, MOST_METRICS, Definition
 
 _LONGEST_NAME = 200

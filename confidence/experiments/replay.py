@@ -17,14 +17,15 @@ from dataclasses import dataclass, field
 from multiprocessing import get_context, parent_process
 from typing import Any
 
-from ..decision import Decision
+from ..domain.decision import Decision
+from ..domain.narrative import Turn
+from ..domain.vocabulary import NOTHING_DELIVERED
 from ..errors import ConfidenceError
-from ..facilitator import Facilitator, new_course, parts
-from ..narrative import Turn
+from ..messages.transcript import Transcript
 from ..rulebase.export import to_yaml
-from ..rulebase.loader import load_text
-from ..transcripts.transcript import Transcript
-from ..vocabulary import NOTHING_DELIVERED, clipped
+from ..rulebase.loading.loader import load_text
+from ..runtime.facilitator import Facilitator, new_course, parts
+from ..support.wording import clipped
 from .definition import Definition
 
 CAVEAT = (

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..narrative import Text
-from ..vocabulary import clipped, counted, listed
+from ..domain.narrative import Text
+from ..support.wording import clipped, counted, listed
 from .model import GraphUpdate, SituationEdge, SituationGraph, SituationNode, Wire, make_graph, make_node
 from .update import apply_graph_update
 

@@ -12,10 +12,10 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from .. import limits
+from ..domain.narrative import CouldChange, Flag, Id, Importance, Text
 from ..errors import InputError
-from ..narrative import CouldChange, Flag, Id, Importance, Text, whole
-from ..vocabulary import clipped, suggest
+from ..support import limits
+from ..support.wording import clipped, suggest, whole
 
 SituationKind = Literal[
     "observation",

@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from .. import limits
-from ..narrative import Contradiction, Finding, FindingKind, FindingStatus, Item, Turn, Unknown, UnknownStatus
+from ..domain.narrative import (
+    Contradiction,
+    Finding,
+    FindingKind,
+    FindingStatus,
+    Item,
+    Turn,
+    Unknown,
+    UnknownStatus,
+)
+from ..support import limits
 from .model import SituationEdge, SituationGraph, SituationNode
 from .query import dependencies
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..vocabulary import clipped
+from ..support.wording import clipped
 from .model import SituationEdge, SituationGraph, SituationNode
 
 Links = defaultdict[str, list[str]]

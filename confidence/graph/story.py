@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..narrative import Finding, Turn, Unknown
-from ..vocabulary import listed
+from ..domain.narrative import Finding, Turn, Unknown
+from ..support.wording import listed
 
 HEADINGS = {
     "known": "What we know",

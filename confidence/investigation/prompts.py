@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, get_args
 
+from ..domain.narrative import CouldChange, Importance
 from ..graph.model import ConfidenceLevel, SituationKind, SituationRelationship
 from ..llm import Request
 from ..llm.asking import as_data
 from ..llm.shapes import TEXT, TRUTH, Schema, one_of, optional, record, several
-from ..narrative import CouldChange, Importance
-from .view import View
+from .working_view import View
 
 PROMPT_VERSIONS = {
     "v0.2": "Separates what was seen from what is claimed or assumed, and names what is unknown.",

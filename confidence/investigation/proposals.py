@@ -24,12 +24,12 @@ from ..graph.model import (
 )
 from ..graph.query import dependencies
 from ..graph.update import validate_graph_update
-from ..language import utterance
+from ..language import sentences
 from ..llm.asking import Unusable
-from ..vocabulary import clipped
+from ..support.wording import clipped
 from .archive import Evidence, Record
 from .replies import Additions, AnalysisReply, NewFinding, UpdateReply
-from .view import View
+from .working_view import View
 
 _SEEN = ("observation", "metric", "state", "transition")
 _SOURCE_ALIAS = re.compile(r"@\d+")
@@ -81,11 +81,11 @@ def _exchange(evidence: Evidence) -> tuple[str | None, str, str]:
 
 
 def _brief(evidence: Evidence) -> bool:
-    return len(utterance.read(evidence.answer).terms) < _OWN_CONTENT
+    return len(sentences.read(evidence.answer).terms) < _OWN_CONTENT
 
 
 def _no_answer(evidence: Evidence) -> bool:
-    said = utterance.read(evidence.answer)
+    said = sentences.read(evidence.answer)
     only_that = said.terms <= {"sorry"} and not _YES_OR_NO.match(evidence.answer)
     return not evidence.tool and "not_knowing" in said.cues and only_that
 
@@ -104,11 +104,11 @@ class _Draft:
         self._graph, self._view = graph, view
         self._origin = tuple(each.id for each in unread)
         self._answer = unread[-1].answer
-        self._answered_in = frozenset().union(*[utterance.read(each.answer).terms for each in unread])
+        self._answered_in = frozenset().union(*[sentences.read(each.answer).terms for each in unread])
         self._speaker = unread[-1].speaker if unread[-1].tool else None
         said = [text or "" for each in unread for text in (each.question, each.answer, each.speaker)]
         self._words = "\n".join(said).casefold()
-        self._terms = frozenset().union(*[utterance.read(text).terms for text in said])
+        self._terms = frozenset().union(*[sentences.read(text).terms for text in said])
         self._ids = {_identity(node.kind, node.label): node.id for node in graph.nodes}
         self._references: dict[str, str | None] = dict(view.nodes)  # None where it could mean two things
         self._nodes: dict[str, SituationNode] = {}
@@ -165,7 +165,7 @@ class _Draft:
     def only_copies(self, reply: UpdateReply) -> bool:
         """Whether it hands back old findings, and shows no sign of having read what was said."""
         said = self._answered_in
-        quotes = reply.new_answer.isascii() and len(utterance.read(reply.new_answer).terms) >= _OWN_CONTENT
+        quotes = reply.new_answer.isascii() and len(sentences.read(reply.new_answer).terms) >= _OWN_CONTENT
         if quotes and not self._echoes(reply.new_answer, said, _GROUNDED):
             return True
         return (
@@ -178,7 +178,7 @@ class _Draft:
 
     @staticmethod
     def _echoes(text: str, said: frozenset[str], share: float) -> bool:
-        terms = utterance.read(text).terms
+        terms = sentences.read(text).terms
         return bool(terms) and len(terms & said) >= share * len(terms)
 
     def finished(self, next_check: str = "") -> GraphUpdate:

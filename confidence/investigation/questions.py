@@ -7,12 +7,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from ..decision import Decision
+from ..domain.assessment import About
+from ..domain.decision import Decision
 from ..graph.model import SituationNode, wording
 from ..graph.query import select_active_unknown_candidate
-from ..language import utterance
+from ..language import sentences
 from ..llm.asking import Unusable
-from ..reading import About
 from ..rulebase.model import Behaviour
 from .archive import Record
 
@@ -116,7 +116,7 @@ def recast(reply: dict[str, Any], unknown: SituationNode, case: Record) -> str:
     text = " ".join(text.split())
     if len(text) > _LONGEST + len(unknown.label) or not text.isprintable():
         raise Unusable(["it is not one or two plain sentences"])
-    wanted, said = utterance.read(unknown.label).terms, utterance.read(text)
+    wanted, said = sentences.read(unknown.label).terms, sentences.read(text)
     asked = frozenset().union(*[sentence.terms for sentence in said.sentences if sentence.asks])
     if wording(unknown.label) not in wording(text) and (
         not wanted or 3 * len(wanted & asked) < 2 * len(wanted)

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..graph.story import HEADINGS
-from ..vocabulary import DIMENSIONS, UNDETERMINED, counted, listed
-from .case import Case
+from ..support.wording import counted, listed
+from .orchestrator import Case
 
 STANDING = {
     UNDETERMINED: "No goal is stated, so it cannot be told whether enough is known.",

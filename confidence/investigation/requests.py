@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from ..domain.narrative import FactValue, Id
 from ..graph.model import Label, SituationGraph, Wire
-from ..narrative import FactValue, Id
-from ..vocabulary import clipped, suggest
+from ..support.wording import clipped, suggest
 from .prompts import PROMPT_VERSIONS
 
 SCENARIO = 10_000  # characters

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from ..vocabulary import clipped, counted
+from ..support.wording import clipped, counted
 from .provider import ModelError, Provider, Request
 
 _Value = TypeVar("_Value")

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from ..errors import InputError
-from ..vocabulary import clipped, fold, suggest
+from ..support.wording import clipped, fold, suggest
 from .ollama import CONTEXT, Ollama
 from .openai_compatible import OpenAICompatible
 from .provider import Provider

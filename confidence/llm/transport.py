@@ -18,7 +18,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from ..vocabulary import clipped
+from ..support.wording import clipped
 from .provider import ModelError
 
 TRIES = 3

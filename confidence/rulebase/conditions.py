@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import chain, product
 from math import prod
 
-from ..vocabulary import DIMENSIONS, UNDETERMINED, counted, listed
+from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
+from ..support.wording import counted, listed
 from .state import Count, Measured, Previous, Quantity, Run, State
 
 

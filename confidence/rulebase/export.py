@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from ..vocabulary import DIMENSIONS
+from ..domain.vocabulary import DIMENSIONS
 from .conditions import ALWAYS, All, Condition, Test, ordered
 from .model import FORMAT, Behaviour, Rule, RuleSet
 from .state import Count, Previous, Run

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .. import limits
-from ..reading import Assessment
-from ..vocabulary import DIMENSIONS, UNDETERMINED, clipped, fold, suggest
+from ..domain.assessment import Assessment
+from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
+from ..support import limits
+from ..support.wording import clipped, fold, suggest
 from .model import RuleSet
 from .state import BEFORE_THE_START, Measured, State
 

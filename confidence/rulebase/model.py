@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from .. import bundled, limits
+from ..domain.thresholds import Thresholds
+from ..domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import Problem
-from ..thresholds import Thresholds
-from ..vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED, fold, truth
-from ..yamlfile import Entry, names
+from ..support import bundled, limits
+from ..support.wording import fold, truth
+from ..support.yaml_entries import Entry, names
 from .conditions import ALWAYS, NEVER, Condition, Test
 from .state import Count, Measured, Value
 

@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from ..thresholds import Thresholds
-from ..vocabulary import ASSESSED, COUNTS, DIMENSIONS, ITEM_KINDS, UNDETERMINED
+from ..domain.thresholds import Thresholds
+from ..domain.vocabulary import ASSESSED, COUNTS, DIMENSIONS, ITEM_KINDS, UNDETERMINED
 
 Word = str | bool | int | float  # an editor's YAML parser reads `yes` and `1.10` as other things than text
 Names = str | list[str]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from ..vocabulary import UNDETERMINED, fold
+from ..domain.vocabulary import UNDETERMINED
+from ..support.wording import fold
 
 Measured = str | int
 BEFORE_THE_START = ""  # in `last_held`: no run reaches back past this

@@ -6,11 +6,11 @@ import time
 from dataclasses import replace
 from typing import Any
 
+from ..domain.readiness import Readiness
 from ..errors import InputError
 from ..llm import Provider, Request, make_provider, shapes
 from ..llm.asking import Unusable, as_data, ask
-from ..readiness import Readiness
-from ..vocabulary import clipped, fold
+from ..support.wording import clipped, fold
 from .priority import companion_of
 from .protocol import Choice, Context
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..readiness import Readiness
+from ..domain.readiness import Readiness
 from .protocol import Choice, Context
 
 WORN_OUT = 2  # deliveries running after which a fallback gives way to another

@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 from typing import Protocol
 
-from ..readiness import Readiness
+from ..domain.readiness import Readiness
 
 
 @dataclass(frozen=True, slots=True)

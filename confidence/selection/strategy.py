@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
 
+from ..domain.readiness import Readiness
 from ..errors import ConfidenceError, InputError
-from ..readiness import Readiness
-from ..vocabulary import clipped, fold, suggest
+from ..support.wording import clipped, fold, suggest
 from .priority import Priority
 from .protocol import Choice, Context, Selector
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import exp, isfinite
 
+from ..domain.readiness import Readiness
 from ..errors import InputError
-from ..readiness import Readiness
 from .priority import Priority, companion_of, fallbacks
 from .protocol import Choice, Context
 

@@ -13,12 +13,12 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from .. import __version__
+from ..domain.narrative import Turn
 from ..errors import ConfidenceError, InputError, KeyPath
-from ..narrative import Turn
 from ..store import NotFoundError, Store
-from ..store.entries import count, stored_id
+from ..store.payloads import count, stored_id
 from ..store.store import add_turn, reader_of
-from ..vocabulary import clipped, suggest
+from ..support.wording import clipped, suggest
 
 _INSTRUCTIONS = """\
 Use this while you investigate something, such as a bug or an incident, to notice when you are going round \

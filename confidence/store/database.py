@@ -14,9 +14,9 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine, event, exc, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from .. import extras
 from ..errors import InputError
-from ..vocabulary import clipped
+from ..support import extras
+from ..support.wording import clipped
 from . import migrations
 from .errors import StoreError
 

@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import TypeAdapter
 
-from .. import extras
-from ..conversation import off_the_loop
-from ..decision import Decision
+from ..domain.decision import Decision
+from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
-from ..facilitator import Facilitator
-from ..narrative import FactValue, Turn
-from ..transcripts.transcript import parse_each
-from . import entries
-from .entries import count
-from .entries import stored_id as stored_id
+from ..messages.transcript import parse_each
+from ..runtime.conversation import off_the_loop
+from ..runtime.facilitator import Facilitator
+from ..support import extras
+from . import payloads
 from .errors import NotFoundError
-from .steward import Steward
+from .hooks import Steward
+from .payloads import count
+from .payloads import stored_id as stored_id
 
 if TYPE_CHECKING:
     from .database import Database
-    from .reader import Reader
+    from .queries import Reader
     from .writer import Answer
 
 DEFAULT = "confidence.db"
@@ -49,7 +49,7 @@ class Store:
     ):
         extras.require("server", "sqlalchemy", "alembic")
         from .database import Database
-        from .reader import Reader
+        from .queries import Reader
         from .writer import Writer
 
         if not isinstance(facilitator, Facilitator | Steward | None):
@@ -115,7 +115,7 @@ class Store:
 
     def explain(self, id: str | int, number: int, *, why_not: str | None = None) -> dict[str, Any]:
         """Work a past decision out again under the rules of its day, and say how it came about."""
-        from .past import explain
+        from .audit import explain
 
         return explain(self._database, stored_id(id), count(number, "turn", 1), why_not)
 
@@ -149,7 +149,7 @@ class Store:
 def add_turn(
     store: Store, id: object, number: object, turn: Any, given: Mapping[str, Any] | None = None
 ) -> Answer:
-    return store._writer.turn(stored_id(id), count(number, "turn", 1), entries.of_turn(turn), given or {})
+    return store._writer.turn(stored_id(id), count(number, "turn", 1), payloads.of_turn(turn), given or {})
 
 
 def add_messages(
@@ -162,9 +162,9 @@ def add_messages(
     given: Mapping[str, Any] | None = None,
 ) -> Answer:
     known, start = stored_id(id), count(offset, "offset", 0)
-    opening = entries.opening(goal, facts)
+    opening = payloads.opening(goal, facts)
     try:
-        checked = parse_each([messages] if isinstance(messages, Mapping) else messages, entries.of_message)
+        checked = parse_each([messages] if isinstance(messages, Mapping) else messages, payloads.of_message)
     except InputError as error:
         raise error.under("messages") from None
     return store._writer.messages(known, start, checked, opening, given or {})
@@ -173,7 +173,7 @@ def add_messages(
 def open_conversation(
     store: Store, id: object, goal: object, facts: object, given: Mapping[str, Any] | None = None
 ) -> Answer:
-    return store._writer.open(stored_id(id), entries.opening(goal, facts), given or {})
+    return store._writer.open(stored_id(id), payloads.opening(goal, facts), given or {})
 
 
 def check_health(store: Store) -> None:

@@ -18,21 +18,22 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection, Row, bindparam, exc, select
 
-from .. import saved
-from ..decision import Decision
-from ..facilitator import parts
-from ..narrative import Turn
-from ..rulebase.evaluator import Evaluator
+from ..domain.decision import Decision
+from ..domain.narrative import Turn
+from ..messages.transcript import check_length, turns_in
+from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.export import to_yaml
+from ..runtime import snapshot
+from ..runtime.facilitator import parts
 from ..selection.priority import Priority
 from ..selection.strategy import Strategy
 from ..selection.weighted import Weighted
-from ..transcripts.transcript import check_length, turns_in
-from . import migrations, states
+from . import checkpoints as states
+from . import migrations
 from .database import Database, insert_all, upsert
-from .entries import Entry, as_json, same
 from .errors import ConflictError, StoreError
-from .steward import Notes, Steward, Written
+from .hooks import Notes, Steward, Written
+from .payloads import Entry, as_json, same
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
@@ -203,7 +204,7 @@ class Writer:
         answer: Answer,
     ) -> None:
         written, last = change.written, row.checkpoint_turn if row else 0
-        checkpoint = saved.to_json(live.course.saved) if states.checkpoint_due(answer.turn, last) else None
+        checkpoint = snapshot.to_json(live.course.saved) if states.checkpoint_due(answer.turn, last) else None
         head = states.head_of(live.course)
         values = {
             "turn": answer.turn,

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from fastapi import FastAPI, Response
 
-from ..service.app import bare_app
-from ..service.errors import Refusal
-from .desk import Desk
+from ..service.http.app import bare_app
+from ..service.http.errors import Refusal
 from .routes import routes
 from .stored import Stored
+from .workspace import Desk
 
 _PAGE = Path(__file__).parent / "page"
 # Not left to `mimetypes`, which on Windows goes by the registry and may call a script plain text.

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from importlib.metadata import entry_points
 from typing import Any
 
-from .. import deciding
+from ..authoring.explain import explain_moment
+from ..domain.vocabulary import ASSESSED, UNDETERMINED
 from ..errors import ConfidenceError, InputError
-from ..explanation import explain_moment
-from ..rulebase.evaluator import Evaluator
-from ..rulebase.typed import read_state
+from ..rulebase.engines.evaluator import Evaluator
+from ..rulebase.typed_state import read_state
+from ..runtime.decide import decide, typed_moment
 from ..selection.protocol import Context
 from ..selection.strategy import ENTRY_POINTS, Strategy
 from ..selection.weighted import Weighted
-from ..vocabulary import ASSESSED, UNDETERMINED
 from .replays import obstacles
 
 _PRIORITY = Strategy("priority")
@@ -22,8 +22,8 @@ _PRIORITY = Strategy("priority")
 
 def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None) -> dict[str, Any]:
     rules = evaluator.rules
-    moment = deciding.typed_moment(read_state(facts, rules), rules)
-    decision = deciding.decide(moment, evaluator, _PRIORITY)
+    moment = typed_moment(read_state(facts, rules), rules)
+    decision = decide(moment, evaluator, _PRIORITY)
     strategies = {
         "priority": {decision.behaviour: 1.0},
         "weighted": Weighted().chances(decision.readiness, Context(moment.recent)),
@@ -34,7 +34,7 @@ def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None)
         except ConfidenceError:  # it needs parameters, which only its host knows
             continue
         if strategy.replayable:  # others may call a model, and cost money at every click
-            strategies[name] = {deciding.decide(moment, evaluator, strategy).behaviour: 1.0}
+            strategies[name] = {decide(moment, evaluator, strategy).behaviour: 1.0}
     explained = explain_moment(moment, decision, rules, why_not)
     return explained | {"strategies": strategies, "obstacles": obstacles(moment, decision, rules)}
 
@@ -47,7 +47,7 @@ def chart(evaluator: Evaluator, facts: Mapping[str, Any], down: str, across: str
 
     def cell(row: str, column: str) -> dict[str, str]:
         state = read_state({**facts, down: row, across: column}, evaluator.rules)
-        decision = deciding.decide(deciding.typed_moment(state, evaluator.rules), evaluator, _PRIORITY)
+        decision = decide(typed_moment(state, evaluator.rules), evaluator, _PRIORITY)
         return {"behaviour": decision.behaviour, "basis": decision.basis, "reason": decision.reason}
 
     return {

@@ -10,13 +10,13 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from .. import bundled
-from ..cases.loader import beside
-from ..decoding import encoding_of
+from ..authoring.testing.loader import beside
 from ..errors import ConfidenceError, InputError, Problem, RuleError
-from ..rulebase.layers import locate, unreadable
-from ..yamlfile import read_text
-from .splicing import inline
+from ..rulebase.loading.extends import locate, unreadable
+from ..support import bundled
+from ..support.encoding import encoding_of
+from ..support.yaml_entries import read_text
+from .yaml_edit import inline
 
 
 class ChangedOnDisk(ConfidenceError):

@@ -14,13 +14,15 @@ from typing import Annotated, Any
 import yaml
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..domain.vocabulary import ASSESSED
 from ..errors import InputError, RuleError
-from ..rulebase import export, loader
+from ..rulebase import export
 from ..rulebase.conditions import ALWAYS, All, AnyOf, Condition, Test, in_words, joined, ordered
+from ..rulebase.loading import loader
 from ..rulebase.model import Rule, RuleSet
 from ..rulebase.state import Count, Previous, Run, Value
-from ..vocabulary import ASSESSED, fold
-from .splicing import Document
+from ..support.wording import fold
+from .yaml_edit import Document
 
 _TANGLED = "this part of the file shares its text with another, so a form cannot change it. Edit the YAML"
 

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from .. import deciding
-from ..deciding import Moment
-from ..decision import Decision
+from ..authoring.explain import explain_moment, hindrances
+from ..domain.decision import Decision
+from ..domain.narrative import Turn
+from ..domain.vocabulary import ASSESSED, DIMENSIONS, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import InputError
-from ..explanation import explain_moment, hindrances
-from ..facilitator import Facilitator, parts, replay
-from ..narrative import Turn
-from ..rulebase.classes import Classifier
+from ..messages.transcript import Transcript
+from ..rulebase.engines.state_key import Classifier
 from ..rulebase.model import RuleSet
 from ..rulebase.state import State
-from ..rulebase.typed import read_state, written
+from ..rulebase.typed_state import read_state, written
+from ..runtime.decide import Moment, typed_moment
+from ..runtime.facilitator import Facilitator, parts, replay
 from ..selection.priority import WORN_OUT
-from ..transcripts.transcript import Transcript
-from ..vocabulary import ASSESSED, DIMENSIONS, NOTHING_DELIVERED, UNDETERMINED, clipped
+from ..support.wording import clipped
 
 _SHOWN = 4000  # characters of one message
 
@@ -107,7 +107,7 @@ class Replay:
         facts |= {fact: _typed(past) for fact, past in pasts.items()}
 
         def seen(state: State) -> object:
-            return classifier.key(state), deciding.typed_moment(state, rules).recent[-WORN_OUT:]
+            return classifier.key(state), typed_moment(state, rules).recent[-WORN_OUT:]
 
         whole = seen(read_state(facts, rules))
         for fact, past in pasts.items():

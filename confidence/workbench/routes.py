@@ -9,20 +9,20 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, ValidationError
 
+from ..authoring.check import check_text
+from ..domain.narrative import FactValue
 from ..errors import ConfidenceError, InputError, RuleError
-from ..facilitator import parts
-from ..narrative import FactValue
-from ..rulebase.check import check_text
-from ..service import bodies
-from ..service.errors import Refusal
-from ..service.lanes import Lane
-from ..transcripts.messages import parse_message
-from ..transcripts.transcript import Transcript
+from ..messages.model import parse_message
+from ..messages.transcript import Transcript
+from ..runtime.facilitator import parts
+from ..service.http import bodies
+from ..service.http.errors import Refusal
+from ..service.http.worker_pool import Lane
 from . import explorer, forms
-from .desk import Desk
 from .files import ChangedOnDisk
 from .forms import Form
 from .stored import Stored
+from .workspace import Desk
 
 
 class Draft(Form):

@@ -29,8 +29,8 @@ class Stored:
         """Its plots come as pictures, in which nothing can run."""
         if self._experiment is None:
             raise InputError("the workbench was started without --experiment")
-        from ..experiments.plots import figures
-        from ..experiments.report import report_data
+        from ..experiments.report.data import report_data
+        from ..experiments.report.plots import figures
 
         report = report_data(self._experiment, self._db)
         plots = {name: base64.b64encode(svg.encode()).decode() for name, svg in figures(report).items()}

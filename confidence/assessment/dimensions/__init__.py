@@ -1,0 +1,1 @@
+"""One module a dimension. Each opens with the paragraph that specifies it."""

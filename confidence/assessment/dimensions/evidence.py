@@ -1,0 +1,109 @@
+"""Evidence: how reliable and coherent is what has been established?
+
+An open contradiction makes it *contradictory*. It is *strong* when most findings are firm, come from
+several sources and do not rest on untested assumptions; *weak* when few are; and *mixed* when firm findings
+stand beside shaky ones. A guessed finding counts only while it is recent, and only if its words gave a
+sign: that people do not name a source in chat does not show that they have none.
+"""
+
+from __future__ import annotations
+
+from ...domain.assessment import Reading, Signal
+from ...domain.thresholds import Evidence
+from ..scoring import AT_THRESHOLD, beneath, of_items, ramp, reaching, verdict
+from ..tracking.items import HeldFinding
+from ..tracking.ledger import latest
+from ..tracking.window import View
+
+_OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
+_FRESH = 3
+_THIN = 0.25  # what a finding with one leg to stand on is worth, beside a firm one
+_SOME = 0.25  # the share of firm findings, and of others, that makes a mixture
+
+
+def assess(view: View, settings: Evidence) -> Reading:
+    ledger = view.ledger
+    guesses = _recent_guesses(view, settings.window)
+    ids = {grade: latest(ledger.stated[grade])[::-1] for grade in ("firm", "thin", "shaky")}
+    count = {grade: len(ledger.stated[grade]) for grade in ids}
+    stated = sum(count.values())
+    for finding in guesses:
+        ids[finding.grade].append(finding.id)
+        count[finding.grade] += 1
+    total = stated + len(guesses)
+    cited = {source for finding in guesses if not finding.fallen for source in finding.sources}
+    sources = len(ledger.sources) + sum([source not in ledger.sources for source in cited])
+    presuming = ledger.presuming.ids
+    premises = [id for grade in ids.values() for id in grade if id in presuming] if presuming else []
+    conclusions = latest(ledger.conclusions)
+    grounded = [id for id in conclusions if id not in presuming and id not in ledger.undermined.ids]
+    conflicts = latest(ledger.conflicts[False]) + latest(ledger.conflicts[True])
+
+    weak = mixed = strong = 0.0
+    if total:
+        firm = count["firm"] / total
+        worth = firm + _THIN * count["thin"] / total
+        # Guesses are noisier, so it takes one more of them to judge.
+        enough = ramp(total, 0, settings.min_findings + (not stated)) ** 2
+        sampled = sum(map(len, ids.values()))
+        unsound = max(len(premises) / sampled, 1 - len(grounded) / len(conclusions) if conclusions else 0.0)
+        diverse = ramp(sources, 0, settings.diverse_sources)
+        strong = enough * reaching(worth, settings.firm_share, 1.0) * diverse * (1 - unsound / 2)
+        # One cited source in chat is a sign of care, not of weakness.
+        poor = (count["shaky"] + (count["thin"] if stated else 0)) / total
+        single_source = firm * (1 - diverse) * 2 * AT_THRESHOLD if stated else 0.0
+        weak = enough * min(1.0, max(reaching(poor, 1 - _SOME, 1.0), single_source))
+        lesser = max(poor, firm * unsound)
+        mixed = beneath(enough * reaching(min(firm, lesser), _SOME, 0.5), strong)
+        weak = beneath(weak, mixed)
+        if stated >= settings.min_findings and firm and max(weak, strong) < AT_THRESHOLD:
+            mixed = max(mixed, AT_THRESHOLD)  # what a host states is always one of the three
+
+    trust = 1.0 if stated and stated >= len(guesses) else settings.text_trust
+    contradictory = 0.0
+    if ledger.conflicts[False]:
+        contradictory, trust = 1.0, 1.0
+    elif conflicts:
+        contradictory, trust = reaching(len(conflicts) + 1, 1.5), settings.text_trust
+    contested, presumed = len(ledger.conflicts[False]) + len(ledger.conflicts[True]), len(presuming)
+
+    def signals() -> dict[str, Signal]:
+        return {
+            "source_diversity": of_items(sources, ids["thin"] + ids["firm"]),
+            "firm_findings": of_items(count["firm"], ids["firm"]),
+            "single_source_findings": of_items(count["thin"], ids["thin"]),
+            "shaky_findings": of_items(count["shaky"], ids["shaky"]),
+            "open_contradictions": of_items(contested, conflicts),
+            "resting_on_assumptions": of_items(presumed, premises),
+            "grounded_conclusions": of_items(len(grounded), grounded),
+        }
+
+    scores = {
+        "weak": beneath(weak, contradictory),
+        "mixed": beneath(mixed, contradictory),
+        "strong": beneath(strong, contradictory),
+        "contradictory": contradictory,
+    }
+    return verdict(scores, signals, settings, trust, _OPPOSITES)
+
+
+def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
+    findings = view.ledger.record.findings
+    touched = {
+        id: findings[id]
+        for seen in view.active[-window:]
+        if seen.from_text
+        for id in seen.moved.facts + seen.moved.insights + seen.moved.firmed + seen.moved.setbacks
+    }
+    if not touched:
+        return []
+    signs = [
+        finding
+        for finding in touched.values()
+        if finding.inferred
+        and finding.status != "withdrawn"
+        and (finding.sources or finding.kind == "assumption" or finding.status != "provisional")
+    ]
+    # Talk moves on: once no new sign has come for a while, the old ones no longer describe it.
+    lately = view.active[-_FRESH:][0].turn if view.active else 0
+    return signs if any(finding.turn >= lately for finding in signs) else []

@@ -1,0 +1,1 @@
+"""Tools for whoever writes rules: check, diff, explain and test."""

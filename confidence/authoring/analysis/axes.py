@@ -1,0 +1,174 @@
+"""The cases that each fact can be in, as far as some rules can tell them apart.
+
+A case is a timeline, as it would be typed: `looping`, `stalled:3`, `pause,none`. Every value of a dimension,
+of sufficiency and of a host's listed fact is a case. Numbers, pasts and deliveries add a case only where a
+test would notice. Facts are taken to be independent of each other, as they are in `explain`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ...domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
+from ...rulebase.conditions import Condition, Test, branches, tests
+from ...rulebase.engines.state_key import Classes
+from ...rulebase.model import RuleSet
+from ...rulebase.state import Count, Previous, Run, State, Streak, Value
+from ...rulebase.typed_state import Timeline, set_deliveries, set_timeline
+from ...selection.priority import WORN_OUT
+from ...support import limits
+from ...support.wording import fold
+from . import TooHard
+from .delivery_solver import is_of_deliveries, realise
+
+DELIVERED = "delivered"
+_PASTS = 20_000  # tried for one fact
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    name: str
+    cases: Sequence[Timeline]
+
+
+def axis_of(test: Test) -> str:
+    """The folded name of the axis that decides a test."""
+    return DELIVERED if is_of_deliveries(test) else fold(test.quantity.fact)
+
+
+def worn_out(behaviour: str) -> Test:
+    return Test(Streak(behaviour), least=WORN_OUT)
+
+
+def put(state: State, name: str, case: Timeline, rules: RuleSet) -> State:
+    """Gives a state one case. What these rules do not declare they ignore, as they would from a host."""
+    if name == DELIVERED:
+        state.deliveries = {}
+        state.values.pop("last_behaviour", None)
+        set_deliveries(state, case)
+        if last := state.values.get("last_behaviour"):
+            state.values["last_behaviour"] = rules.behaviour_names.get(fold(str(last)), UNDETERMINED)
+    elif name in ASSESSED:
+        state.values.pop(name, None)
+        set_timeline(state, name, case)
+    elif own := rules.fact_names.get(fold(name)):
+        value = rules.facts[own].read(case[0][0])
+        state.values[own] = UNDETERMINED if value is None else value
+    return state
+
+
+def tests_by_axis(rules: RuleSet, also: Iterable[Condition] = ()) -> dict[str, list[Test]]:
+    stable = [worn_out(name) for name, behaviour in rules.behaviours.items() if behaviour.stable]
+    grouped: dict[str, list[Test]] = {}
+    for test in dict.fromkeys(
+        t for condition in (*rules.conditions, *stable, *also) for t in tests(condition)
+    ):
+        grouped.setdefault(axis_of(test), []).append(test)
+    return grouped
+
+
+def axes(rule_sets: Sequence[RuleSet], also: Iterable[Condition] = ()) -> list[Axis]:
+    """The axes of one rule set, or those that two have between them. `also` adds tests to the first."""
+    grouped = [tests_by_axis(rules, () if index else also) for index, rules in enumerate(rule_sets)]
+    found = []
+    for key in dict.fromkeys(
+        [*ASSESSED, *sorted({key for each in grouped for key in each} - {DELIVERED}), DELIVERED]
+    ):
+        fact = _Fact(
+            key, [(rules, each.get(key, [])) for rules, each in zip(rule_sets, grouped, strict=True)]
+        )
+        cases = fact.pasts() if key in ASSESSED else fact.histories() if key == DELIVERED else fact.values()
+        found.append(Axis(fact.name, cases))
+    return found
+
+
+class _Fact:
+    def __init__(self, key: str, askers: list[tuple[RuleSet, list[Test]]]):
+        self._askers = askers
+        self._tests = [test for _, its_tests in askers for test in its_tests]
+        self._declared = [
+            rules.facts[rules.fact_names[key]] for rules, _ in askers if key in rules.fact_names
+        ]
+        self.name = self._declared[-1].name if self._declared else key
+
+    def _answers(self, case: Timeline) -> tuple[bool, ...]:
+        answers = []
+        for rules, its_tests in self._askers:
+            state = put(State(), self.name, case, rules)
+            answers += [test.accepts(test.quantity.of(state)) for test in its_tests]
+        return tuple(answers)
+
+    def _unlike(self, cases: Iterable[Timeline]) -> list[Timeline]:
+        first: dict[tuple[bool, ...], Timeline] = {}
+        for case in dict.fromkeys(cases):
+            first.setdefault(self._answers(case), case)
+        return list(first.values())
+
+    def values(self) -> list[Timeline]:
+        words = {fold(value): value for fact in self._declared for value in fact.values}
+        unknown: Timeline = ((UNDETERMINED, 1),)
+        numbers: list[Timeline] = []
+        for least in {fact.least for fact in self._declared if fact.kind == "integer"}:
+            examples = [n for n in Classes(Value(self.name), self._tests).examples if isinstance(n, int)]
+            numbers = [((str(n), 1),) for n in (*examples, 0) if least <= n <= limits.LARGEST_NUMBER]
+        if self.name in COUNTS:  # a conversation always has these
+            return self._unlike([*numbers, unknown])
+        return [unknown, *[((word, 1),) for word in words.values()], *self._unlike(numbers)]
+
+    def pasts(self) -> list[Timeline]:
+        """Grows timelines back from the present, keeping one of each sort at each length."""
+        values = (UNDETERMINED, *ASSESSED[self.name])
+        runs = {test.quantity.values for test in self._tests if isinstance(test.quantity, Run)}
+        ends = {test.least or 1 for test in self._tests if isinstance(test.quantity, Run)}
+        ends |= {2 for test in self._tests if isinstance(test.quantity, Previous | Run)}
+        growing: list[Timeline] = [((value, 1),) for value in values]
+        cases = {(case[-1][0], self._answers(case)): case for case in growing}
+        effort = _PASTS
+        for step, turns in enumerate(_steps(sorted(ends), len(values))):
+            longer: dict[object, Timeline] = {}
+            for case in growing:
+                if step and not _unbroken(case, runs):
+                    continue
+                oldest, lasted = case[0]
+                for value in dict.fromkeys((oldest, *values)):
+                    same = value == oldest
+                    grown = ((value, turns + lasted * same), *case[same:])
+                    sort = (case[-1][0], self._answers(grown))
+                    cases.setdefault(sort, grown)
+                    longer.setdefault((sort, _unbroken(grown, runs)), grown)
+                if (effort := effort - len(values)) < 0:
+                    raise TooHard
+            growing = list(longer.values())
+        return list(cases.values())
+
+    def histories(self) -> list[Timeline]:
+        """Nothing delivered; any one behaviour, at any time; and whatever more some condition asks for.
+
+        These are for counting states. A search goes through every possible history.
+        """
+        names = {fold(name): name for rules, _ in self._askers for name in rules.behaviours}.values()
+        cases: list[Timeline] = [(), *[((name, 1),) for name in names]]
+        for test in self._tests:
+            if isinstance(count := test.quantity, Count) and count.within:
+                cases += [((name, 1), (NOTHING_DELIVERED, count.within)) for name in sorted(count.behaviours)]
+        for rules, its_tests in self._askers:
+            asked: list[tuple[Test, ...]] = [(test,) for test in its_tests]
+            asked += [tuple(filter(is_of_deliveries, each)) for c in rules.conditions for each in branches(c)]
+            for together in dict.fromkeys(asked):
+                cases.append(realise(dict.fromkeys(together, True), rules.behaviours) or ())
+        return self._unlike(cases)
+
+
+def _steps(ends: list[int], values: int) -> Iterator[int]:
+    """Lengths by which to grow from one turn: to each end, in as many steps as there could be values."""
+    for start, end in pairwise([1, *ends]):
+        single = min(end - start, values) - 1
+        yield from [1] * single
+        yield end - start - single
+
+
+def _unbroken(case: Timeline, runs: set[frozenset[str]]) -> frozenset[frozenset[str]]:
+    seen = {value for value, _ in case}
+    return frozenset([run for run in runs if seen <= run])

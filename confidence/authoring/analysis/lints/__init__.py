@@ -1,0 +1,1 @@
+"""Warnings about rules that load, but probably do not do what their author meant."""

@@ -1,0 +1,222 @@
+"""Why a behaviour was selected, and why another was not, as data for any front end to show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..domain.decision import Decision
+from ..domain.readiness import Pressure, Readiness
+from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
+from ..errors import InputError
+from ..rulebase.conditions import Condition, Test, in_words, voices
+from ..rulebase.model import Rule, RuleSet
+from ..rulebase.state import Count, Previous, Run, State, Value
+from ..rulebase.typed_state import read_state
+from ..runtime.decide import Moment, decide, typed_moment
+from ..selection.priority import WORN_OUT
+from ..support.wording import clipped, counted, fold, listed, suggest
+
+if TYPE_CHECKING:
+    from ..runtime.facilitator import Facilitator
+
+_OF_A_CONVERSATION = ("conversation_id", "turn", "about")
+
+
+def explain_state(
+    facilitator: Facilitator, facts: Mapping[str, Any], why_not: str | None = None
+) -> dict[str, Any]:
+    """For a state that is given outright."""
+    from ..runtime.facilitator import parts  # the `explain` command does without it, and so without pydantic
+
+    evaluator, strategy = parts(facilitator)
+    moment = typed_moment(read_state(facts, evaluator.rules), evaluator.rules)
+    return of_a_state(explain_moment(moment, decide(moment, evaluator, strategy), evaluator.rules, why_not))
+
+
+def of_a_state(explained: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in explained.items() if key not in _OF_A_CONVERSATION}
+
+
+def explain_moment(
+    moment: Moment, decision: Decision, rules: RuleSet, why_not: str | None = None
+) -> dict[str, Any]:
+    """The decision's own keys, with the rules that `matched` and, if it is asked, `why_not`."""
+    matched = [_rule(rule) for rule in rules.rules if voices(rule.when, moment.state) is not None]
+    explained = decision.to_dict() | {"matched": matched}
+    if why_not is not None:
+        if (name := rules.behaviour_names.get(fold(why_not))) is None:
+            raise InputError(
+                f"'{clipped(why_not)}' is not a known behaviour. {suggest(why_not, rules.behaviours)}"
+            )
+        explained["why_not"] = _why_not(name, moment, decision, rules)
+    return explained
+
+
+def _rule(rule: Rule) -> dict[str, Any]:
+    return {
+        "id": rule.id,
+        "when": in_words(rule.when),
+        "supports": list(rule.supports),
+        "presses": list(rule.presses),
+        "forbids": list(rule.forbids),
+        "weight": rule.weight,
+        "because": rule.because,
+    }
+
+
+def hindrances(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> list[dict[str, Any]]:
+    """All that keeps a behaviour from being selected, the most decisive first."""
+    if name == decision.behaviour:
+        return []
+    obstacles = list(_obstacles(name, moment, decision.readiness, rules))
+    return [*obstacles, *_standing(name, moment, decision, rules, eligible=not obstacles)]
+
+
+def _why_not(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> dict[str, Any]:
+    reasons = hindrances(name, moment, decision, rules)
+    unmatched = [
+        _rule(rule) | {"failed": failures(rule.when, moment, rules)}
+        for rule in rules.rules
+        if name in rule.presses + rule.supports and voices(rule.when, moment.state) is None
+    ]
+    # The nearest misses first: patterns before votes, and then by the part of the rule that did hold.
+    unmatched.sort(key=lambda rule: (name not in rule["presses"], len(rule["failed"])))
+    return {
+        "behaviour": name,
+        "verdict": reasons[0]["kind"] if reasons else "selected",
+        "reasons": reasons,
+        "unmatched": unmatched,
+        "smallest_change": _smallest_change(name, moment.state, rules) if reasons else None,
+    }
+
+
+def _reason(kind: str, text: str, rules: tuple[str, ...] = ()) -> dict[str, Any]:
+    return {"kind": kind, "text": text, "rules": list(rules)}
+
+
+def _obstacles(name: str, moment: Moment, readiness: Readiness, rules: RuleSet) -> Iterator[dict[str, Any]]:
+    behaviour = rules.behaviours[name]
+    if name not in readiness.available:
+        found = failures(behaviour.availability, moment, rules)[0]["found"]
+        yield _reason(
+            "unavailable", f"It needs the phase to be {listed(behaviour.phases, 'or')}, but {found}."
+        )
+    for veto in [each for each in readiness.inappropriate if each.behaviour == name]:
+        for rule in map(rules.by_id.__getitem__, veto.rules):
+            text = f"'{rule.id}' forbids it when {in_words(rule.when)}. {rule.because}"
+            yield _reason("vetoed", text.replace("when always", "always").rstrip(), (rule.id,))
+        if veto.unmet_requirement:
+            seen = dict.fromkeys(each["found"] for each in failures(behaviour.requires, moment, rules))
+            yield _reason("vetoed", f"It requires that {in_words(behaviour.requires)}, but {listed(seen)}.")
+        if veto.cooling_down:
+            lately = counted(behaviour.cooldown, "turn")
+            yield _reason("vetoed", f"It is cooling down: it was delivered within the last {lately}.")
+
+
+def _standing(
+    name: str, moment: Moment, decision: Decision, rules: RuleSet, *, eligible: bool
+) -> Iterator[dict[str, Any]]:
+    readiness, winner = decision.readiness, decision.behaviour
+    own = next((each for each in readiness.pressed_for if each.behaviour == name), None)
+    best = next((each for each in readiness.pressed_for if each.behaviour == winner), None)
+    stable = name in readiness.stable
+    if own is None and not (stable and best is None):
+        support = next((each for each in readiness.supported if each.behaviour == name), None)
+        agreeing = support.dimensions if support else ()
+        votes = (
+            f"only {listed(agreeing)} {'does' if len(agreeing) == 1 else 'do'}" if agreeing else "none does"
+        )
+        needed = counted(rules.needed(name), "dimension")
+        text = f"No pattern presses for it, and it needs {needed} to agree: {votes}."
+        yield _reason("short_of_convergence", text, support.rules if support else ())
+    if not eligible or (own is None and not stable):
+        return
+    if decision.strategy != "priority":
+        yield _reason("outranked", f"It could have been selected, but '{decision.strategy}' chose {winner}.")
+    elif best is None:
+        tired = moment.recent[-WORN_OUT:] == (name,) * WORN_OUT
+        cause = (
+            f"it has been delivered {WORN_OUT} times running"
+            if tired
+            else f"{winner} has as much support or more"
+        )
+        yield _reason(
+            "outranked", f"Nothing eligible is pressed for, and among the stable behaviours {cause}."
+        )
+    elif own is None:
+        yield _reason(
+            "outranked", f"As a fallback it gives way to {winner}, which has {_claim(best)}.", best.rules
+        )
+    else:
+        tied = (own.basis, own.strength) == (best.basis, best.strength)
+        rule = " They tie, and the order of the behaviours decides." if tied else ""
+        rule = rule or (" A pattern outranks any convergence." if own.basis != best.basis else "")
+        yield _reason(
+            "outranked", f"It has {_claim(own)}, but {winner} has {_claim(best)}.{rule}", best.rules
+        )
+
+
+def _claim(pressure: Pressure) -> str:
+    if pressure.basis == "pattern":
+        return f"the pattern '{pressure.rules[0]}', of weight {pressure.strength:g}"
+    return f"the support of {listed(pressure.dimensions)}, of strength {pressure.strength:g}"
+
+
+def failures(condition: Condition, moment: Moment, rules: RuleSet) -> list[dict[str, str]]:
+    """The tests that keep a condition from holding, each with what was found instead."""
+    if voices(condition, moment.state) is not None:
+        return []
+    if not isinstance(condition, Test):
+        return [failure for part in condition.parts for failure in failures(part, moment, rules)]
+    return [{"condition": in_words(condition), "found": found_instead(condition, moment, rules)}]
+
+
+def found_instead(test: Test, moment: Moment, rules: RuleSet) -> str:
+    quantity, state = test.quantity, moment.state
+    fact, measured = quantity.fact, quantity.of(state)
+    if isinstance(quantity, Count):
+        return f"it was delivered {counted(int(measured), 'time')}" if measured else "it was not delivered"
+    if isinstance(quantity, Previous):
+        return f"{fact} was {measured}"
+    value = Value(fact).of(state)
+    if isinstance(quantity, Run) and value in quantity.values:
+        return f"{fact} has been so for {counted(int(measured), 'turn')}"
+    if fact in DIMENSIONS and value == UNDETERMINED:
+        reading = getattr(moment.assessment, fact)
+        if reading.value != UNDETERMINED:
+            short = f"{reading.certainty:.2f}, under the {rules.min_certainty:g} needed"
+            return f"{fact} is undetermined (it looks {reading.value}, but with a certainty of {short})"
+    return f"{fact} is {value}"
+
+
+def _smallest_change(name: str, state: State, rules: RuleSet) -> dict[str, Any]:
+    """`facts` is None if no change would do, or if that could not be settled."""
+    from .analysis import TooHard  # a plain explanation has no need to wait for the analysis
+    from .analysis.search import as_typed, nearest_selecting
+
+    try:
+        changes = nearest_selecting(name, state, rules)
+    except TooHard:
+        return {"facts": None, "text": "Too many facts bear on it together to find the smallest change."}
+    if changes is None:
+        return {"facts": None, "text": "No change of facts would select it."}
+    if not changes:
+        return {"facts": {}, "text": "The priority strategy selects it as things stand."}
+    words = listed([_in_words(fact, list(case)) for fact, case in changes.items()])
+    return {"facts": as_typed(changes), "text": f"It would be selected if {words}."}
+
+
+def _in_words(fact: str, timeline: list[tuple[str, int]]) -> str:
+    if fact == "delivered":
+        deliveries, age = [], 0
+        for behaviour, turns in reversed(timeline):
+            if behaviour != "none":
+                when = f"{counted(age, 'turn')} ago" if age else "just now"
+                often = f"{turns} times, the last " if turns > 1 else ""
+                deliveries.append(f"{behaviour} had been delivered {often}{when}")
+            age += turns
+        return f"{listed(deliveries)} (and nothing else)" if deliveries else "nothing had been delivered"
+    *past, (value, turns) = timeline
+    now = f"{fact} were {value}" if turns == 1 else f"{fact} had been {value} for {turns} turns"
+    return f"{now}, after being {listed([value for value, _ in past], 'then')}" if past else now

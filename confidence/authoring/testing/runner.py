@@ -1,0 +1,120 @@
+"""Runs cases, and notes which rules they exercise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...domain.decision import Decision
+from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
+from ...errors import Problem
+from ...rulebase.conditions import Test, voices
+from ...rulebase.engines.evaluator import Evaluator
+from ...rulebase.model import RuleSet
+from ...rulebase.state import State, Value
+from ...runtime.decide import Moment, decide, typed_moment
+from ...runtime.facilitator import new_course
+from ...support.wording import listed
+from ..explain import failures, found_instead, hindrances
+from .loader import Case, Expectation, Suite
+
+_SAID = {
+    "available": "available",
+    "pressed_for": "pressed for",
+    "inappropriate": "inappropriate",
+    "stable": "stable",
+}
+
+
+@dataclass(slots=True)
+class Result:
+    name: str
+    failures: list[Problem] = field(default_factory=list)
+    exercised: set[str] = field(default_factory=set)  # the rules that matched where something was expected
+
+    def to_dict(self) -> dict[str, Any]:
+        failures = [failure.to_dict() for failure in self.failures]
+        return {"name": self.name, "passed": not failures, "failures": failures}
+
+
+def run(suite: Suite, engine: str | None = None) -> list[Result]:
+    evaluator = Evaluator(suite.rules, engine)
+    return [_run(case, evaluator) for case in suite.cases]
+
+
+def _run(case: Case, evaluator: Evaluator) -> Result:
+    result, rules = Result(case.name), evaluator.rules
+    by_turn: dict[int, list[Expectation]] = {}
+    for expectation in case.expectations:
+        by_turn.setdefault(expectation.turn, []).append(expectation)
+    for turn, (moment, decision) in _decided(case, evaluator):
+        if turn not in by_turn:
+            continue
+        matched = {rule.id for rule in rules.rules if voices(rule.when, moment.state) is not None}
+        result.exercised |= matched
+        for expectation in by_turn[turn]:
+            if fault := _fault(expectation, moment, decision, matched, rules):
+                node = expectation.place.node
+                message = f"{case.name}: {f'at turn {turn}, ' if turn else ''}{fault[0]}"
+                problem = expectation.place.source.problem(
+                    node.line, node.column, "failed", message, fault[1]
+                )
+                result.failures.append(problem)
+    return result
+
+
+def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[Moment, Decision]]]:
+    given = case.given
+    if isinstance(given, State):
+        moment = typed_moment(given, evaluator.rules)
+        yield 0, (moment, decide(moment, evaluator, case.strategy))
+        return
+    course = new_course(given.id or "conversation-1", given.goal, given.facts)
+    moment = course.opening_moment(evaluator.rules)
+    yield 0, (moment, decide(moment, evaluator, case.strategy))
+    for number, turn in enumerate(course.turns(given.steps), 1):
+        yield number, course.take(turn, evaluator, case.strategy)
+
+
+def _fault(
+    expected: Expectation, moment: Moment, decision: Decision, matched: set[str], rules: RuleSet
+) -> tuple[str, str] | None:
+    """What went wrong, and what may explain it."""
+    key, values, no = expected.key, expected.values, " not" if expected.negated else ""
+    if key == "matched":
+        if wrong := [id for id in values if (id in matched) == expected.negated]:
+            seen = [each["found"] for id in wrong for each in failures(rules.by_id[id].when, moment, rules)]
+            why = f"{listed(dict.fromkeys(seen))}.".capitalize() if seen else ""
+            return f"expected {listed(wrong)}{no} to match", why
+        return None
+    if key in _SAID:
+        signal = [getattr(each, "behaviour", each) for each in getattr(decision.readiness, key)]
+        if wrong := [name for name in values if (name in signal) == expected.negated]:
+            why = f"{_SAID[key].capitalize()}: {listed(dict.fromkeys(signal)) or 'nothing'}."
+            if wrong[0] not in signal and key == "pressed_for":
+                why += f" {_against(wrong[0], moment, decision, rules)}"
+            return f"expected {listed(wrong)}{no} to be {_SAID[key]}", why
+        return None
+    actual = moment.state.values.get(key, UNDETERMINED) if key in ASSESSED else getattr(decision, key)
+    if ((actual or NOTHING_DELIVERED) in values) != expected.negated:
+        return None
+    wanted = f"expected{'' if key in ASSESSED else ' the'} {key}{no} to be {listed(values, 'or')}"
+    if key in ASSESSED:
+        return f"{wanted}, but {found_instead(Test(Value(key)), moment, rules)}", ""
+    why = f"Why {decision.behaviour}: {decision.reason}"
+    if key == "behaviour" and not expected.negated:
+        why += f"\n{_against(values[0], moment, decision, rules)}"
+    return f"{wanted}, but it is {actual or NOTHING_DELIVERED}", why
+
+
+def _against(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> str:
+    reasons = [reason["text"] for reason in hindrances(name, moment, decision, rules)]
+    return f"Why not {name}: {' '.join(reasons)}" if reasons else ""
+
+
+def unexercised(rules: RuleSet, exercised: set[str]) -> tuple[list[str], int]:
+    """The rules that no case exercised: the author's own by name, and a count of a bundled pack's."""
+    missed = [rule for rule in rules.rules if rule.id not in exercised]
+    own = [rule.id for rule in missed if rules.is_own(rule)]
+    return own, len(missed) - len(own)

@@ -1,0 +1,133 @@
+"""`confidence diff`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import click
+import yaml
+
+from ...authoring.analysis.search import as_typed
+from ...authoring.diff import Difference, Edit, diff, outcome_data
+from ...authoring.turn_diff import changed_turns
+from ...errors import typed_out
+from ...messages.transcript import turns_in
+from ...rulebase.loading import loader
+from ...runtime.facilitator import Facilitator
+from ...support.wording import clipped, counted
+from .. import options
+from ..output import heading, paragraph, print_json, say, share
+
+_SHOWN = 15  # of each list; --json has them all
+
+
+@click.command("diff")
+@click.argument("old", metavar="OLD")
+@click.argument("new", metavar="NEW")
+@click.option("--conversations", "file", metavar="FILE", help="Also show which turns of these change.")
+@options.facilitators
+@options.facts
+@options.as_json
+def command(
+    old: str, new: str, file: str | None, facilitators: tuple[str, ...], facts: dict[str, str], as_json: bool
+) -> int:
+    """Show what a change of rules would do. OLD and NEW are rule files or bundled packs."""
+    if not file and (facilitators or facts):
+        raise click.UsageError("--facilitator and --fact go with --conversations FILE.")
+    difference = diff(loader.load(old), loader.load(new))
+    replayed, status = _replay(difference, file, facilitators, facts) if file else (None, 0)
+    if as_json:
+        print_json(difference.to_dict() | ({"conversations": replayed} if replayed else {}))
+        return status
+    heading("What was edited")
+    for edit in difference.edits:
+        _show_edit(edit)
+    if not difference.edits:
+        paragraph("nothing: the two mean the same")
+    _show_states(difference)
+    if replayed:
+        _show_turns(replayed)
+    elif difference.reassesses:
+        say(
+            "\nThresholds or min_certainty changed, so a conversation may now be in other states than before."
+        )
+        say("Add --conversations FILE to see the effect of that.")
+    return status
+
+
+def _replay(
+    difference: Difference, file: str, facilitators: tuple[str, ...], facts: Mapping[str, str]
+) -> tuple[dict[str, Any], int]:
+    from ..inputs import Conversations
+
+    old, new = Facilitator(difference.old), Facilitator(difference.new)
+    conversations, turns = Conversations(file, facilitators, facts), 0
+    changes: list[dict[str, Any]] = []
+    with conversations.progress() as advance:
+        for transcript in conversations:
+            turns += turns_in(transcript.steps)
+            changes.extend(changed_turns(old, new, transcript))
+            advance()
+    return {"turns": turns, "changed": len(changes), "changes": changes}, conversations.status
+
+
+def _written(value: object) -> str:
+    if value is None:
+        return "nothing"
+    text = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=10**6)
+    return clipped(text.strip()[1:-1], 300)
+
+
+def _show_edit(edit: Edit) -> None:
+    mark = {"added": "+", "removed": "-", "changed": "~"}[edit.change]
+    say(f"  {mark} {'' if edit.kind == 'setting' else f'{edit.kind} '}{edit.name} ({edit.change})")
+    for key, (was, now) in edit.keys.items() if edit.change != "removed" else ():
+        before = f"{_written(was)} -> " if edit.change == "changed" else ""
+        paragraph(f"{key}: {before}{_written(now)}", indent=6)
+
+
+def _named(outcome: Mapping[str, Any]) -> str:
+    return f"{outcome['behaviour']}{' with ' + outcome['companion'] if outcome['companion'] else ''}"
+
+
+def _arrow(change: Mapping[str, Any]) -> str:
+    return f"{_named(change['old'])} -> {_named(change['new'])}"
+
+
+def _show_states(difference: Difference) -> None:
+    states = f"{difference.counted:,} states"
+    if difference.sampled:
+        states += " sampled at random, since there are too many to count"
+    part = (
+        f"{difference.changed:,} ({share(difference.changed, difference.counted)})"
+        if difference.changed
+        else "none"
+    )
+    heading(f"\nThe behaviour changes in {part} of {states}")
+    for shift in difference.shifts[:_SHOWN]:
+        arrow = _arrow({"old": outcome_data(shift.old), "new": outcome_data(shift.new)})
+        say(f"  {arrow}: {shift.states:,} ({share(shift.states, difference.counted)})")
+        say(f"      for example: {typed_out(as_typed(shift.example))}")
+    if rest := difference.shifts[_SHOWN:]:
+        states = counted(sum([shift.states for shift in rest]), "state")
+        more = f"{counted(len(rest), 'other change')} in {states}"
+        say(f"  and {more}, which --json lists")
+
+
+def _show_turns(replayed: Mapping[str, Any]) -> None:
+    changes, turns = replayed["changes"], replayed["turns"]
+    part = f"{len(changes):,} ({share(len(changes), turns)})" if changes else "none"
+    heading(f"\nThe behaviour changes in {part} of {counted(turns, 'real turn')}")
+    if len(changes) > _SHOWN:
+        for arrow, count in Counter(map(_arrow, changes)).most_common(_SHOWN):
+            say(f"  {arrow}: {count:,}")
+        heading(f"\nThe first {_SHOWN} of them (--json lists all)")
+    for change in changes[:_SHOWN]:
+        say(f"  {change['conversation_id']}, turn {change['turn']}: {_arrow(change)}")
+        if change["text"]:
+            say(f'      "{clipped(change["text"], 100)}"')
+        for fact, values in change["reassessed"].items():
+            say(f"      {fact}: {values['old']} -> {values['new']}")
+        paragraph(change["new"]["reason"], indent=6)

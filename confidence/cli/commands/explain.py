@@ -1,0 +1,178 @@
+"""`confidence explain`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+import click
+
+from ...authoring import explain
+from ...domain.decision import Decision
+from ...domain.vocabulary import ASSESSED, BUILT_IN_FACTS
+from ...errors import InputError, typed_out
+from ...rulebase.engines.evaluator import Evaluator
+from ...rulebase.loading import loader
+from ...rulebase.model import RuleSet
+from ...rulebase.typed_state import from_words, read_state
+from ...runtime.decide import Moment, decide, obstacle, typed_moment
+from ...selection.strategy import Strategy
+from ...support.wording import clipped, counted, fold, listed
+from .. import options
+from ..output import heading, note, paragraph, print_json, say
+
+_MISSES = 8  # rules that did not match; --json has them all
+
+
+@click.command("explain")
+@click.argument("facts", nargs=-1, metavar="FACT=VALUE...")
+@options.rules
+@click.option("--why-not", metavar="BEHAVIOUR", help="Say what keeps this behaviour from being selected.")
+@click.option("--conversation", "file", metavar="FILE", help="Explain a turn of this.")
+@click.option("--turn", type=click.IntRange(min=1), metavar="N", help="Which turn.  [default: the last]")
+@click.option("--id", metavar="ID", help="Which conversation, if the file holds several.")
+@options.facilitators
+@options.strategy
+@options.engine
+@options.as_json
+def command(
+    facts: tuple[str, ...],
+    rules: str,
+    why_not: str | None,
+    file: str | None,
+    turn: int | None,
+    id: str | None,
+    facilitators: tuple[str, ...],
+    strategy: Any,
+    engine: str | None,
+    as_json: bool,
+) -> None:
+    """Show what the rules make of a state or a turn, and why.
+
+    \b
+    confidence explain phase=deepening evidence=contradictory
+    confidence explain progress=stalled:3             stalled for three turns
+    confidence explain progress=steady,stalled        steady the turn before
+    confidence explain progress=looping delivered=pause,none --why-not pause
+    confidence explain --conversation chat.txt --turn 4 tier=paid --why-not summarise
+    """
+    if file is None and len(facts) == 1 and "=" not in facts[0] and os.path.isfile(facts[0]):  # noqa: PTH113
+        file, facts = facts[0], ()
+    given = from_words(facts)
+    if file and (assessed := [name for name in given if fold(name) in BUILT_IN_FACTS]):
+        raise click.UsageError(f"A conversation gives {listed(assessed)} itself. Add only facts of your own.")
+    if not file and (turn or id or facilitators):
+        raise click.UsageError(
+            "--turn, --id and --facilitator go with --conversation FILE. As a fact, write turn=3."
+        )
+    selector, evaluator = Strategy(strategy), Evaluator(loader.load(rules), engine)
+    if file:
+        said, moment, decision = _turn_of(evaluator, selector, file, facilitators, given, id, turn)
+    else:
+        moment = typed_moment(read_state(given, evaluator.rules), evaluator.rules)
+        decision = decide(moment, evaluator, selector)
+    explained = explain.explain_moment(moment, decision, evaluator.rules, why_not)
+    if as_json:
+        print_json(explained if file else explain.of_a_state(explained))
+        return
+    if file:
+        heading(f"{decision.conversation_id}, turn {decision.turn}")
+        paragraph(f'"{clipped(said, 300)}"')
+        paragraph(typed_out({fact: moment.state.values[fact] for fact in ASSESSED}))
+        say()
+    companion = f", with {decision.companion}" if decision.companion else ""
+    heading(f"{decision.behaviour}{companion} ({decision.basis})")
+    paragraph(f"Why: {decision.reason}")
+    if why_not is None:
+        _show(decision, evaluator.rules)
+    else:
+        _show_why_not(explained["why_not"])
+    for warning in decision.warnings:
+        note(f"warning: {warning}")
+
+
+def _turn_of(
+    evaluator: Evaluator,
+    selector: Strategy,
+    file: str,
+    facilitators: tuple[str, ...],
+    facts: Mapping[str, str],
+    id: str | None,
+    number: int | None,
+) -> tuple[str, Moment, Decision]:
+    from ...messages.transcript import turns_in
+    from ...runtime.facilitator import (
+        new_course,  # a typed state needs none of this, and starts sooner without
+    )
+    from ..inputs import Conversations
+
+    conversations = Conversations(file, facilitators, facts)
+    found = list(islice(conversations.only(id) if id else conversations, 1 if id else 2))
+    if not found:
+        raise InputError("there is no usable conversation in it", file=conversations.name)
+    if len(found) > 1:
+        cause = f"it holds several conversations. Name one, as in --id {found[0].id}"
+        raise InputError(cause, file=conversations.name)
+    turns = turns_in(found[0].steps)
+    if (number := number or turns) > turns:
+        cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
+        raise InputError(cause, file=conversations.name)
+    course = new_course(found[0].id, found[0].goal, found[0].facts)
+    for turn in islice(course.turns(found[0].steps), number):
+        moment, decision = course.take(turn, evaluator, selector)
+    return turn.answer or turn.question or "", moment, decision
+
+
+def _show_why_not(why_not: Mapping[str, Any]) -> None:
+    name = why_not["behaviour"]
+    if not why_not["reasons"]:
+        say(f"\n{name} is the behaviour that was selected.")
+        return
+    heading(f"\nWhy not {name}: {why_not['verdict'].replace('_', ' ')}")
+    for reason in why_not["reasons"]:
+        paragraph(reason["text"])
+    if misses := why_not["unmatched"]:
+        heading(f"\nRules for {name} that did not match")
+    for rule in misses[:_MISSES]:
+        failed = "; ".join(f"needs that {each['condition']}, but {each['found']}" for each in rule["failed"])
+        paragraph(f"{rule['id']} ({'pattern' if name in rule['presses'] else 'vote'}): {failed}")
+    if misses[_MISSES:]:
+        paragraph(f"and {len(misses) - _MISSES:,} more, which --json lists")
+    heading("\nThe smallest change")
+    change = why_not["smallest_change"]
+    paragraph(change["text"])
+    if change["facts"]:
+        say(f"  {typed_out(change['facts'])}")
+
+
+def _show(decision: Decision, rules: RuleSet) -> None:
+    readiness = decision.readiness
+    eligible = readiness.eligible
+    paragraph(f"Guidance: {decision.guidance}")
+    heading("\nPressed for")
+    for pressure in readiness.pressed_for:
+        grounds = "pattern" if pressure.basis == "pattern" else f"{listed(pressure.dimensions)} agree"
+        blocked = "" if pressure.behaviour in eligible else ", not eligible"
+        ids = ", ".join(pressure.rules)
+        paragraph(f"{pressure.behaviour}: {grounds}, strength {pressure.strength:g}{blocked} [{ids}]")
+    if not readiness.pressed_for:
+        paragraph("nothing")
+    if readiness.supported:
+        heading("\nSupported, short of convergence")
+        for support in readiness.supported:
+            voices = listed(support.dimensions) or "no dimension"
+            paragraph(
+                f"{support.behaviour}: {voices}, strength {support.strength:g} [{', '.join(support.rules)}]"
+            )
+    heading("\nInappropriate")
+    for veto in readiness.inappropriate:
+        paragraph(f"{veto.behaviour}: {obstacle(veto.behaviour, readiness, rules)}")
+    if not readiness.inappropriate:
+        paragraph("nothing")
+    heading("\nAvailable")
+    absent = [name for name in rules.behaviours if name not in readiness.available]
+    paragraph(f"all but {listed(absent)}" if absent else "all")
+    heading("\nStable")
+    paragraph(listed(readiness.stable))

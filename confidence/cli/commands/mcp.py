@@ -1,0 +1,44 @@
+"""`confidence mcp`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...runtime.facilitator import Facilitator
+from ...store import Store
+from ...support import extras
+from .. import model_options, options
+
+if TYPE_CHECKING:
+    from ...llm import Provider
+
+
+@click.command("mcp")
+@click.option(
+    "--db",
+    default=":memory:",
+    metavar="URL",
+    help="A SQLite file, or a postgresql:// URL.  [default: nothing is kept after the session]",
+)
+@options.rules
+@options.strategy
+@options.engine
+@model_options.options
+def command(db: str, rules: str, strategy: Any, engine: str | None, provider: Provider | None) -> int:
+    """Advise an agent over MCP: what to do next, and whether to stop.
+
+    The agent's host starts this command, and speaks to it on standard input and output.
+    """
+    extras.require("mcp", "mcp", "sqlalchemy", "alembic")
+    import asyncio
+
+    from ...service.mcp import serve
+
+    facilitator = Facilitator(
+        rules, model_options.strategy_with(strategy, provider), engine=engine, watch=True
+    )
+    with Store(db, facilitator) as store:
+        asyncio.run(serve(store))
+    return 0

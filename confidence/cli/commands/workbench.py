@@ -1,0 +1,44 @@
+"""`confidence workbench`."""
+
+from __future__ import annotations
+
+import threading
+import webbrowser
+
+import click
+
+from ...support import extras
+from ..output import note
+from .serve import db
+
+
+@click.command("workbench")
+@click.argument("rules", default="default", metavar="[RULES]")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any that is free]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@db
+@click.option("--experiment", metavar="FILE", help="Show this experiment's report, from the store.")
+def command(rules: str, port: int, no_browser: bool, db: str, experiment: str | None) -> int:
+    """See conversations, change rules and see the effect, in a browser.
+
+    RULES is a rule file, or a bundled pack, which is then extended by a new file in this folder.
+    """
+    extras.require("server", "fastapi", "uvicorn")
+    from ...service.http import server
+    from ...workbench.app import create_app
+    from ...workbench.stored import Stored
+    from ...workbench.workspace import Desk
+
+    if experiment is not None:
+        from ...experiments.loading import loader
+
+        loader.load(experiment)  # a slip in its name is better met here than on the page
+    desk = Desk(rules)
+
+    def ready(url: str) -> None:
+        note(f"The workbench is at {url}/\nRules are saved to {desk.path}. Stop it with Ctrl-C.")
+        if not no_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=(f"{url}/",), daemon=True).start()
+
+    server.run(create_app(desk, Stored(db, experiment)), "127.0.0.1", port, ready)
+    return 0

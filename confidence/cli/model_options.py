@@ -1,0 +1,67 @@
+"""The options that name a model, for the commands that can use one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..support.wording import fold
+
+if TYPE_CHECKING:
+    from ..llm import Provider
+
+_NAMED_BY = ("CONFIDENCE_MODEL", "OLLAMA_MODEL", "OPENAI_MODEL")
+_OPTIONS = (
+    click.option("--model", metavar="MODEL", help="A model's name.  [default: $CONFIDENCE_MODEL, or none]"),
+    click.option(
+        "--url", metavar="URL", help="Its server.  [default: $OLLAMA_HOST, or Ollama on this machine]"
+    ),
+    click.option(
+        "--provider",
+        "api",
+        type=click.Choice(["ollama", "openai"], case_sensitive=False),
+        help="The server's API.  [default: ollama, or openai if the URL ends in /v1]",
+    ),
+    click.option(
+        "--timeout", type=float, metavar="SECONDS", help="The longest wait for the model.  [default: 300]"
+    ),
+    click.option(
+        "--context", type=int, metavar="TOKENS", help="The model's context.  [default: 8192 on Ollama]"
+    ),
+)
+
+
+def options(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds the options, and gives the command one argument for them all: `provider`, or None."""
+
+    @wraps(command)
+    def with_provider(
+        *, model: str | None, url: str | None, api: str | None, timeout: Any, context: Any, **rest: Any
+    ) -> int:
+        if not (model or url or api or any(map(os.environ.get, _NAMED_BY))):
+            return command(provider=None, **rest)  # without waiting for the providers to load
+        from ..llm import configured_provider, make_provider
+
+        # Whoever gives a server means to use it, and should hear that the model is missing.
+        make = make_provider if url or api else configured_provider
+        return command(provider=make(model, url, api=api, timeout=timeout, context=context), **rest)
+
+    for option in reversed(_OPTIONS):
+        with_provider = option(with_provider)
+    return with_provider
+
+
+def is_llm(strategy: Any) -> bool:
+    return fold(str(strategy.get("name") if isinstance(strategy, Mapping) else strategy)) == "llm"
+
+
+def strategy_with(strategy: Any, provider: Provider | None) -> Any:
+    """Gives the `llm` selector the command's model, unless it names one of its own."""
+    if provider is None or not is_llm(strategy):
+        return strategy
+    spec = {"name": strategy} if isinstance(strategy, str) else strategy
+    return strategy if spec.keys() & {"model", "url", "provider"} else {**spec, "provider": provider}

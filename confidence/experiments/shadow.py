@@ -1,0 +1,55 @@
+"""Second opinions: a turn that one arm has taken, as another arm's rules would see it.
+
+What was said and what was delivered are the same whoever looks. Only the phase, which is slow to change, and
+the history of assessed values depend on the thresholds, so each onlooker keeps its own of those two.
+"""
+
+from __future__ import annotations
+
+from copy import copy, deepcopy
+from dataclasses import asdict, replace
+from typing import Any
+
+from ..assessment.tracking.memory import PhaseMemory
+from ..domain.decision import Decision
+from ..rulebase.history import History, believed
+from ..rulebase.model import RuleSet
+from ..runtime.conversation import Course
+from ..runtime.decide import decide
+from ..runtime.facilitator import Facilitator, parts
+
+STUCK = ("stalled", "looping")
+
+
+def is_stuck(course: Course, decision: Decision, deciding_rules: RuleSet, control: RuleSet) -> bool:
+    """Whether the latest turn is stuck by the control's thresholds, whichever rules decided it."""
+    assessment = decision.assessment
+    if deciding_rules.thresholds != control.thresholds:
+        assessment = _twin(course, copy(course.saved.memory.phase)).assessor.judge(control.thresholds)
+    return believed(assessment, control.min_certainty)["progress"] in STUCK
+
+
+def would_decide(course: Course, onlooker: Facilitator, own: dict[str, Any]) -> Decision:
+    """Its decision on the latest turn. `own` is plain data that it keeps between turns, empty at first."""
+    evaluator, strategy = parts(onlooker)
+    rules, real, turn = evaluator.rules, course.saved.history, course.saved.memory.turn
+    if not own:
+        # One that joins half way starts from the deciding arm's view of the past.
+        phase = course.saved.memory.phase if turn > 1 else PhaseMemory()
+        last_held = deepcopy(real.last_held) if turn > 1 else {}
+        own.update(phase=asdict(phase), values=dict(real.previous), last_held=last_held)
+    twin = _twin(course, PhaseMemory(**own["phase"]))
+    history = History(own["values"], {}, own["last_held"], real.deliveries, real.recent)
+    assessment = twin.assessor.judge(rules.thresholds)
+    history.record(assessment, rules.min_certainty, turn)
+    own.update(phase=asdict(twin.saved.memory.phase), values=history.values)
+    return decide(twin.moment(assessment, history, rules, []), evaluator, strategy)
+
+
+def _twin(course: Course, phase: PhaseMemory) -> Course:
+    """It shares the course's ledger, which would cost as much to build again as the conversation is long."""
+    twin = copy(course)
+    twin.saved = replace(course.saved, memory=replace(course.saved.memory, phase=phase))
+    twin.assessor = copy(course.assessor)
+    twin.assessor.memory = twin.saved.memory
+    return twin

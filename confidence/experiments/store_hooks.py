@@ -1,0 +1,173 @@
+"""Runs an experiment in a store: picks each conversation's arm, and records what it was exposed to."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from ..domain.decision import Decision
+from ..errors import InputError
+from ..runtime.conversation import Course
+from ..runtime.facilitator import Facilitator, parts
+from ..store.errors import ConflictError
+from ..store.hooks import Notes, Steward, Written
+from ..store.payloads import LONGEST_ID, stored_id
+from . import shadow
+from .definition import Definition
+from .exposure import Exposure, Shadow
+from .loading import loader
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from ..store.database import Database
+
+_WITHHELD = "This conversation is held out of the advice, so do as you did before. Withheld: "
+
+
+class ExperimentSteward(Steward):
+    """A conversation's place in the experiment is settled at its first write, and kept in its notes.
+
+    Those outside it (left out by its coverage, or begun before it) get `default`, or else the control.
+    """
+
+    keys: Mapping[str, Mapping[str, Any]] = {
+        "unit": {
+            "anyOf": [{"type": "string", "minLength": 1, "maxLength": LONGEST_ID}, {"type": "integer"}],
+            "description": "What is randomised, such as a user's id. By default, the conversation.",
+        }
+    }
+
+    def __init__(
+        self,
+        definition: Definition,
+        default: Facilitator | None = None,
+        *,
+        engine: str | None = None,
+        watch: bool = False,
+    ):
+        self.definition = definition
+        self._arms = {arm.name: arm for arm in definition.arms}
+        self._facilitators = {
+            arm.name: Facilitator(arm.path if watch else arm.rules, arm.strategy, engine=engine, watch=watch)
+            for arm in definition.arms
+        }
+        self._control = self._facilitators[definition.control.name]
+        self._delivers_outside = default is not None or definition.control.deliver
+        super().__init__(default or self._control)
+
+    @classmethod
+    def load(
+        cls,
+        file: str | os.PathLike[str],
+        default: Facilitator | None = None,
+        *,
+        engine: str | None = None,
+        watch: bool = False,
+    ) -> ExperimentSteward:
+        return cls(loader.load(file), default, engine=engine, watch=watch)
+
+    def facilitators(self) -> Iterable[Facilitator]:
+        return dict.fromkeys([self.default, *self._facilitators.values()])
+
+    def arm_of(self, notes: Notes) -> str | None:
+        place = notes.get("experiment")
+        return place["arm"] if place and place["name"] == self.definition.name else None
+
+    def delivers(self, notes: Notes) -> bool:
+        arm = self._arms.get(self.arm_of(notes) or "")
+        return arm.deliver if arm else self._delivers_outside
+
+    def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any], new: bool) -> Facilitator:
+        if new:
+            unit = _unit(given) or id
+            arm = self.definition.assign(unit).arm
+            notes["experiment"] = {"name": self.definition.name, "arm": arm, "unit": unit}
+        _require_same_unit(notes, given)
+        return self._facilitators.get(self.arm_of(notes) or "", self.default)
+
+    def decided(self, notes: Notes, course: Course, decision: Decision) -> Mapping[str, Any]:
+        arm, place = self.arm_of(notes), notes.get("experiment", {})
+        control = parts(self._control)[0].rules
+        rules = parts(self._facilitators.get(arm or "", self.default))[0].rules
+        exposure = Exposure(
+            self.definition.name,
+            arm,
+            self.definition.hash,
+            place.get("unit", decision.conversation_id),
+            self.delivers(notes),
+            shadow.is_stuck(course, decision, rules, control),
+        )
+        warnings = list(decision.warnings)
+        for name in [each.name for each in self.definition.arms if arm and each.shadow and each.name != arm]:
+            own = place.setdefault("shadows", {}).setdefault(name, {})
+            would = shadow.would_decide(course, self._facilitators[name], own)
+            exposure.shadow[name] = Shadow(
+                would.behaviour, would.companion, would.propensity, would.rules_revision
+            )
+            if would.strategy != parts(self._facilitators[name])[1].name:  # its selector failed
+                warnings.append(f"In the shadow arm '{name}': {would.warnings[-1]}")
+        if arm and arm not in self._arms:
+            gone = f"The arm '{arm}' is no longer in the experiment, so its rules did not decide this turn."
+            warnings.append(gone)
+        keys: dict[str, Any] = {"experiment": asdict(exposure), "warnings": warnings}
+        if not exposure.deliver:
+            # A host that passes guidance on without a look stays uncontaminated, and no cooldown starts.
+            keys |= {"guidance": "", "say": None, "reason": _WITHHELD + decision.reason}
+            course.saved.selected = None
+        return keys
+
+    def committing(self, connection: Connection, written: Written) -> None:
+        from ..store import tables
+        from ..store.database import insert_all, upsert
+
+        if (arm := self.arm_of(written.notes)) is None:
+            return
+        definition = self.definition
+        version = {
+            "hash": definition.hash,
+            "name": definition.name,
+            "definition": json.dumps(definition.meaning),
+        }
+        connection.execute(upsert(connection, tables.experiments).on_conflict_do_nothing(), version)
+        common = {"conversation": written.number, "definition": definition.hash, "at": written.at.timestamp()}
+        if written.created:
+            place = {"experiment": definition.name, "unit": written.notes["experiment"]["unit"], "arm": arm}
+            connection.execute(tables.enrolments.insert(), common | place)
+        insert_all(connection, tables.exposures, common, [_row(each) for each in written.decisions])
+
+    def report(self, database: Database, id: object, outcomes: object, at: object = None) -> dict[str, Any]:
+        """Take a host's report of how a conversation turned out."""
+        from .outcomes import record
+
+        return record(database, self.definition, stored_id(id), outcomes, at)
+
+
+def _unit(given: Mapping[str, Any]) -> str | None:
+    try:
+        return None if given.get("unit") is None else stored_id(given["unit"])
+    except InputError as error:
+        raise InputError(error.cause, ("unit",)) from None
+
+
+def _require_same_unit(notes: Notes, given: Mapping[str, Any]) -> None:
+    unit = _unit(given)
+    if unit and "experiment" in notes and unit != notes["experiment"]["unit"]:
+        raise ConflictError(
+            "is not the unit that the conversation began with. Give it from the start", ("unit",)
+        )
+
+
+def _row(decision: Mapping[str, Any]) -> dict[str, Any]:
+    exposure = decision["experiment"]
+    return {
+        "turn": decision["turn"],
+        "rules_revision": decision["rules_revision"],
+        "behaviour": decision["behaviour"],
+        "shadow": json.dumps({arm: would["behaviour"] for arm, would in exposure["shadow"].items()}),
+        "stuck": exposure["stuck"],
+        "sufficient": decision["assessment"]["sufficiency"]["value"] == "sufficient",
+    }

@@ -1,0 +1,1 @@
+"""Cues: what a message does, such as asking, objecting or winding up."""

@@ -1,0 +1,96 @@
+"""A whole conversation as a host or a file gives it, checked before any of it is run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from ..domain.narrative import FactValue, Turn, parse_turn
+from ..errors import InputError
+from ..support import limits
+from ..support.wording import closest, whole
+from .model import Message, folded, is_message, parse_message
+
+Step = Turn | Message
+_Parsed = TypeVar("_Parsed")
+_BODIES = ("turns", "messages")
+
+
+@dataclass(slots=True)
+class Transcript:
+    id: str | None = None
+    goal: str | None = None
+    facts: Mapping[str, FactValue] | None = None
+    steps: list[Step] = field(default_factory=list)
+
+
+def is_conversation(data: object) -> bool:
+    return isinstance(data, Mapping) and any(key in _BODIES for key in folded(data))
+
+
+def parse_id(id: object) -> str:
+    if not isinstance(id, str | int) or isinstance(id, bool) or not 0 < len(str(id)) <= 1000:
+        raise InputError("must be text of 1 to 1,000 characters, or a whole number", ("id",))
+    return whole(str(id))
+
+
+def parse_step(data: object) -> Step:
+    """A turn or a message, whichever it is."""
+    if isinstance(data, Turn) or (isinstance(data, Mapping) and not is_message(data)):
+        return parse_turn(data)
+    return parse_message(data)
+
+
+def parse_each(items: object, parse: Callable[[Any], _Parsed]) -> list[_Parsed]:
+    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+        raise InputError("must be a list")
+    parsed = []
+    for index, item in enumerate(items):
+        try:
+            parsed.append(parse(item))
+        except InputError as error:
+            raise error.under(index) from None
+    return parsed
+
+
+def turns_in(steps: Iterable[Step]) -> int:
+    return sum([1 if isinstance(step, Turn) else step.turns for step in steps])
+
+
+def check_length(turns: int) -> None:
+    if turns > limits.TURNS:
+        raise InputError(f"the conversation is over the limit of {limits.TURNS:,} turns")
+
+
+def parse_transcript(data: object) -> Transcript:
+    """`{"id": ..., "turns" or "messages": [...]}`, or a bare list of messages or turns."""
+    if isinstance(data, Mapping):
+        transcript = _conversation(folded(data))
+    elif isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        raise InputError("a conversation must be a list of messages or turns, or have `messages` or `turns`")
+    else:
+        transcript = Transcript(steps=parse_each(data, parse_step))
+    check_length(turns_in(transcript.steps))
+    return transcript
+
+
+def _conversation(keys: Mapping[Any, Any]) -> Transcript:
+    # Some exports also count their turns, under that name.
+    bodies = [key for key in _BODIES if keys.get(key) is not None]
+    if len(bodies) == 2:
+        bodies = [key for key in bodies if isinstance(keys[key], list | tuple) and keys[key]] or bodies[1:]
+    if len(bodies) == 2:
+        raise InputError("a conversation has `turns` or `messages`, not both")
+    if not bodies:
+        slip = next((key for key in keys if isinstance(key, str) and closest(key, _BODIES)), None)
+        help = f" Is '{slip}' meant to be one of them?" if slip and slip not in _BODIES else ""
+        raise InputError(f"a conversation needs a list of `turns` or `messages`.{help}")
+    opening = parse_turn({"goal": keys.get("goal"), "facts": keys.get("facts")})
+    id = keys.get("id")
+    transcript = Transcript(None if id in (None, "") else parse_id(id), opening.goal, opening.facts)
+    try:
+        transcript.steps += parse_each(keys[bodies[0]], parse_turn if bodies == ["turns"] else parse_message)
+    except InputError as error:
+        raise error.under(bodies[0]) from None
+    return transcript

@@ -1,0 +1,1 @@
+"""From chat messages to turns. A reader decides nothing."""

@@ -1,0 +1,1 @@
+"""From a state to readiness, on durable-rules or in plain Python."""

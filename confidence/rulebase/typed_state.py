@@ -1,0 +1,121 @@
+"""States that people type, as in `explain`, `readiness` and case files.
+
+A value is certain and has held for one turn. A dimension may be given a past, oldest first: `stalled:3`
+has held for three turns, and `steady,stalled` was steady the turn before. `delivered` is written the same
+way, with `none` for a turn on which nothing was; `last_behaviour=X` means that X was delivered just now.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
+from ..errors import InputError
+from ..support import limits
+from ..support.wording import clipped, fold, suggest
+from .model import Fact, RuleSet
+from .state import BEFORE_THE_START, Measured, State
+
+Timeline = Sequence[tuple[str, int]]  # values, oldest first, each with the turns that it lasted
+
+
+def from_words(words: Iterable[str]) -> dict[str, str]:
+    """`FACT=VALUE` arguments."""
+    given: dict[str, str] = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals or not name.strip() or not value.strip():
+            raise InputError(f"'{clipped(word)}' is not FACT=VALUE, as in progress=stalled")
+        if name in given:
+            raise InputError("is given twice", (name,))
+        given[name] = value
+    return given
+
+
+def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
+    if not isinstance(given, dict | Mapping):
+        raise InputError("a state must be facts with their values, such as {'progress': 'stalled'}")
+    state = State()
+    seen = set()
+    plain = rules.plain_values
+    for key, value in given.items():
+        if type(value) is str and value in plain.get(key, ()) and key not in seen:  # nearly always so
+            seen.add(key)
+            state.values[key] = value
+            continue
+        name = rules.fact_names.get(key) or rules.fact_names.get(fold(str(key)), fold(str(key)))
+        if name in seen:
+            raise InputError("is given twice", (str(key),))
+        seen.add(name)
+        if name == "delivered":
+            set_deliveries(state, _timeline(value, rules.facts["last_behaviour"], name))
+        elif name not in rules.facts:
+            help = suggest(str(key), (*rules.facts, "delivered"))
+            raise InputError(f"'{clipped(str(key))}' is not a known fact. {help}")
+        elif name in ASSESSED and not (isinstance(value, str) and value in ASSESSED[name]):
+            set_timeline(state, name, _timeline(value, rules.facts[name], name))
+        elif (read := _value(value, rules.facts[name], name)) != UNDETERMINED:
+            if name == "last_behaviour" and state.values.get(name, read) != read:
+                raise InputError("must be the latest behaviour in `delivered`", (name,))
+            state.values[name] = read
+    if last := state.values.get("last_behaviour"):
+        state.deliveries.setdefault(fold(str(last)), [state.now])
+    return state
+
+
+def set_timeline(state: State, fact: str, timeline: Timeline) -> None:
+    held = state.last_held[fact] = {}
+    turn = state.now
+    for value, turns in reversed(timeline):
+        held.setdefault(value, turn)
+        turn -= turns
+    held[BEFORE_THE_START] = turn
+    value, turns = timeline[-1]
+    if value != UNDETERMINED:
+        state.values[fact] = value
+    state.previous[fact] = value if turns > 1 else timeline[-2][0] if len(timeline) > 1 else UNDETERMINED
+
+
+def set_deliveries(state: State, timeline: Timeline) -> None:
+    turn = state.now - sum([turns for _, turns in timeline])
+    last = None
+    for behaviour, turns in timeline:
+        turn += turns
+        if behaviour not in (UNDETERMINED, NOTHING_DELIVERED):
+            last = behaviour
+            kept = range(turn - min(turns, limits.DELIVERIES) + 1, turn + 1)
+            state.deliveries.setdefault(fold(behaviour), []).extend(kept)
+    if last and state.values.setdefault("last_behaviour", last) != last:
+        raise InputError("must be the latest behaviour in `delivered`", ("last_behaviour",))
+
+
+def written(timeline: Timeline) -> str:
+    """The way to type a timeline."""
+    return ",".join(value if turns == 1 else f"{value}:{turns}" for value, turns in timeline)
+
+
+def _value(given: object, fact: Fact, key: str) -> Measured:
+    if (value := fact.read(given)) is not None:
+        return value
+    word = clipped(str(given)) if not isinstance(given, int) or abs(given) < 10**20 else "that"
+    if fact.kind == "integer":
+        raise InputError(f"'{word}' is not a whole number{' from 0 up' if fact.least == 0 else ''}", (key,))
+    raise InputError(f"'{word}' is not a known value. {suggest(word, (*fact.values, UNDETERMINED))}", (key,))
+
+
+def _timeline(given: object, fact: Fact, key: str) -> Timeline:
+    pieces = (
+        given.split(",") if isinstance(given, str) else given if isinstance(given, list | tuple) else [given]
+    )
+    timeline = []
+    for piece in pieces or [None]:
+        word, turns = piece, "1"
+        if isinstance(piece, str) and ":" in piece and fact.read(piece) is None:
+            word, _, turns = (part.strip() for part in piece.rpartition(":"))
+        if not (turns.isascii() and turns.isdigit() and len(turns) < 7 and 1 <= int(turns) <= limits.TURNS):
+            raise InputError(
+                f"'{clipped(turns)}' is not a number of turns from 1 to {limits.TURNS:,}", (key,)
+            )
+        timeline.append((str(_value(word, fact, key)), int(turns)))
+    return timeline

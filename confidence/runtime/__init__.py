@@ -1,0 +1,1 @@
+"""Joins reading, assessment, rules and selection, with no network, database or terminal."""

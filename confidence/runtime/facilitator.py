@@ -1,0 +1,195 @@
+"""Joins assessment, rules and selection. It uses no network, database or terminal."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ..domain.decision import Decision
+from ..domain.narrative import FactValue, Turn, parse_turn
+from ..domain.readiness import Readiness
+from ..errors import InputError, RuleError
+from ..messages.transcript import Transcript, parse_id, parse_transcript, turns_in
+from ..rulebase.engines.evaluator import CACHED, Evaluator
+from ..rulebase.loading import loader
+from ..rulebase.loading.extends import locate
+from ..rulebase.model import RuleSet
+from ..rulebase.typed_state import read_state
+from ..selection.strategy import Strategy, StrategySpec
+from ..support.file_watch import Watch
+from . import snapshot
+from .conversation import Conversation, Course, off_the_loop
+from .decide import Moment
+
+_UNNAMED = "conversation-1"  # as the first in a file would be
+
+
+class Facilitator:
+    """Decides what kind of help an investigation needs. One may serve any number of threads.
+
+    `rules` is the name of a bundled pack, or a path. `strategy` is a name, a mapping of `name` and
+    parameters, or a selector. `engine` is `durable` or `builtin`; by default the first, where it is
+    installed. With `watch`, changes to the rule files take effect by themselves.
+    """
+
+    def __init__(
+        self,
+        rules: str | os.PathLike[str] | RuleSet = "default",
+        strategy: StrategySpec = "priority",
+        *,
+        engine: str | None = None,
+        watch: bool = False,
+    ):
+        if not isinstance(rules, str | os.PathLike | RuleSet):
+            raise InputError("must be the name of a bundled pack, or a path", ("rules",))
+        self._strategy = Strategy(strategy)
+        self._watching = watch
+        self._watch = Watch()
+        self._reloading = threading.Lock()
+        self._reload_error: RuleError | None = None
+        self._path = None if isinstance(rules, RuleSet) else locate(rules).absolute()
+        self._evaluator = Evaluator(rules if isinstance(rules, RuleSet) else loader.load(rules), engine)
+        self._typed: tuple[Evaluator, dict[Any, Readiness]] = (self._evaluator, {})
+        if watch:
+            self.reload()  # by its absolute path, so that a change of directory does not lose it
+
+    @property
+    def rules_revision(self) -> str:
+        """The hash of the rules in force."""
+        return self._in_force().revision
+
+    @property
+    def reload_error(self) -> RuleError | None:
+        """Why the rule files as last read are not in force, or None if they are."""
+        self._in_force()
+        return self._reload_error
+
+    def start(
+        self,
+        id: str | int | None = None,
+        *,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
+    ) -> Conversation:
+        """A new conversation. Without an `id` it gets a random one."""
+        course = new_course(os.urandom(8).hex() if id is None else id, goal, facts)
+        return Conversation(course, self._in_force, self._strategy)
+
+    def resume(self, state: str | bytes) -> Conversation:
+        """The conversation that `Conversation.to_json` saved, going on under this facilitator's rules."""
+        return Conversation(Course(snapshot.from_json(state)), self._in_force, self._strategy)
+
+    def decide(
+        self,
+        messages: Iterable[Any] | Mapping[str, Any],
+        *,
+        id: str | int | None = None,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
+    ) -> Decision:
+        """The decision after the last turn, or the opening one if there is none. Nothing is kept.
+
+        `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
+        """
+        transcript = parse_transcript(messages)
+        course = new_course(
+            transcript.id or _UNNAMED if id is None else id, transcript.goal, transcript.facts
+        )
+        _open(course, goal, facts)
+        evaluator, last = self._in_force(), turns_in(transcript.steps)
+        # Earlier selections only stand in for what was delivered, so a costly selector is not asked for them.
+        earlier = self._strategy if self._strategy.replayable else Strategy("priority")
+        decision = None
+        for number, turn in enumerate(course.turns(transcript.steps), 1):
+            _, decision = course.take(turn, evaluator, self._strategy if number == last else earlier)
+        return decision or course.opening(evaluator, self._strategy)
+
+    async def adecide(
+        self,
+        messages: Iterable[Any] | Mapping[str, Any],
+        *,
+        id: str | int | None = None,
+        goal: str | None = None,
+        facts: Mapping[str, FactValue] | None = None,
+    ) -> Decision:
+        return await off_the_loop(self.decide, messages, id=id, goal=goal, facts=facts)
+
+    def readiness(self, facts: Mapping[str, Any]) -> Readiness:
+        """The four signals for a state that is given outright, such as `{"progress": "stalled"}`."""
+        evaluator = self._in_force()
+        owner, seen = self._typed
+        if owner is not evaluator:
+            self._typed = owner, seen = evaluator, {}
+        try:
+            key = (*facts, *facts.values(), *map(type, facts.values()))  # True and 1 are equal, but not alike
+            return seen[key]
+        except KeyError:
+            if len(seen) >= CACHED:
+                seen.clear()
+            found = seen[key] = evaluator.readiness(read_state(facts, evaluator.rules))
+            return found
+        except (TypeError, AttributeError):  # a list among the values, or not a mapping at all
+            return evaluator.readiness(read_state(facts, evaluator.rules))
+
+    def reload(self) -> bool:
+        """Read the rule files again, and say whether their meaning changed.
+
+        If they cannot be used this raises RuleError, and the old rules stay in force. Conversations in
+        progress carry on, under the new rules from their next turn.
+        """
+        with self._reloading:
+            return self._reload()
+
+    def _reload(self) -> bool:
+        if self._path is None:
+            return False
+        self._watch = Watch()
+        try:
+            evaluator = Evaluator(loader.load(self._path, self._watch), self._evaluator.engine)
+        except RuleError as error:
+            self._reload_error = error.with_traceback(None)
+            raise
+        self._reload_error = None
+        if changed := evaluator.revision != self._evaluator.revision:
+            self._evaluator = evaluator
+        return changed
+
+    def _in_force(self) -> Evaluator:
+        # Whoever finds the files changed reloads them; other threads go on with the old rules meanwhile.
+        if self._watching and self._watch.due() and self._reloading.acquire(blocking=False):
+            try:
+                if self._watch.changed():
+                    self._reload()
+            except RuleError as error:
+                import logging
+
+                logging.getLogger("confidence").error("The old rules stay in force.\n%s", error)
+            finally:
+                self._reloading.release()
+        return self._evaluator
+
+
+def new_course(id: object, goal: str | None = None, facts: Mapping[str, FactValue] | None = None) -> Course:
+    course = Course(snapshot.Saved(snapshot.FORMAT, parse_id(id)))
+    _open(course, goal, facts)
+    return course
+
+
+def _open(course: Course, goal: str | None, facts: Mapping[str, FactValue] | None) -> None:
+    if goal is not None or facts is not None:
+        opening = parse_turn({"goal": goal, "facts": facts})
+        course.assessor.ledger.open(opening.goal, opening.facts)
+
+
+def parts(facilitator: Facilitator) -> tuple[Evaluator, Strategy]:
+    """The rules in force and the strategy, for this package's own front ends."""
+    return facilitator._in_force(), facilitator._strategy
+
+
+def replay(facilitator: Facilitator, transcript: Transcript) -> Iterator[tuple[Turn, Moment, Decision]]:
+    """Every turn of a checked conversation. A moment is good only until the next is asked for."""
+    course = new_course(transcript.id or _UNNAMED, transcript.goal, transcript.facts)
+    for turn in course.turns(transcript.steps):
+        yield turn, *course.take(turn, *parts(facilitator))

@@ -1,0 +1,41 @@
+"""Puts the service together."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fastapi import FastAPI
+
+from ... import __version__
+from .errors import add_handlers
+from .guards import Guarded, Guards
+
+if TYPE_CHECKING:
+    from ...llm import Provider
+    from ...store import Store
+
+
+def bare_app(guards: Guards | None = None, title: str = "Confidence Engine") -> FastAPI:
+    """An app with no routes. Those that are added, and any static files, get the guards and the errors."""
+    # FastAPI's pages of documentation run scripts from another site, which could then read the store.
+    app = FastAPI(title=title, version=__version__, openapi_url=None, redirect_slashes=False)
+    app.add_middleware(Guarded, guards=guards or Guards())
+    add_handlers(app)
+    return app
+
+
+def create_app(store: Store, *, guards: Guards | None = None, provider: Provider | None = None) -> FastAPI:
+    """The whole service. The store's facilitator decides, and `provider` is the model for cases."""
+    from ...store.store import steward_of
+    from ..telemetry import prometheus
+    from . import cases, conversations, openapi, stateless
+
+    app, metrics, steward = bare_app(guards), prometheus.Metrics(), steward_of(store)
+    app.add_middleware(conversations.EncodedIds)
+    app.add_middleware(prometheus.Measured, metrics=metrics)
+    app.include_router(stateless.routes(steward.default, metrics))
+    app.include_router(conversations.routes(store, metrics))
+    app.include_router(cases.routes(steward.default, provider))
+    app.include_router(prometheus.routes(store, metrics))
+    openapi.publish(app, steward.keys, needs_token=bool(guards and guards.token))
+    return app

@@ -1,0 +1,132 @@
+"""The routes over the store."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, Any
+from urllib.parse import unquote_to_bytes
+
+from fastapi import APIRouter, Path, Query, Request, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ...errors import InputError
+from ...store import Store
+from ...store.payloads import LARGEST_COUNT, LONGEST_ID, count, stored_id
+from ...store.queries import spliced, unknown
+from ...store.store import LONGEST_PAGE, add_messages, add_turn, database_of, reader_of, steward_of
+from ...store.writer import Answer
+from ..telemetry.prometheus import Metrics
+from . import bodies
+from .openapi import described
+from .worker_pool import Lane
+
+_ALL = "/v1/conversations"
+_ONE = _ALL + "/{id}"
+Id = Annotated[str, Path(description=f"Any text of up to {LONGEST_ID} characters, percent-encoded.")]
+
+
+class EncodedIds:
+    """Middleware. Routing on the path as it was sent lets an id hold a slash, as `%2F`."""
+
+    def __init__(self, app: ASGIApp):
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path", "").startswith(_ALL):
+            scope["path"] = scope["raw_path"].decode("latin-1")
+        await self._app(scope, receive, send)
+
+
+def _decoded(id: str) -> str:
+    try:
+        return stored_id(unquote_to_bytes(id.encode("latin-1")).decode())
+    except UnicodeError:
+        raise InputError("must be UTF-8, percent-encoded", ("id",)) from None
+
+
+def routes(store: Store, metrics: Metrics) -> APIRouter:
+    router, steward, lane = APIRouter(), steward_of(store), Lane(32)
+
+    def for_the_steward(data: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key in steward.keys if (value := data.pop(key, None)) is not None}
+
+    async def added(add: Callable[..., Answer], *arguments: Any) -> list[str]:
+        answer = await lane.run(add, store, *arguments)
+        for decision in answer.fresh:
+            metrics.decided(decision)
+        return answer.texts
+
+    @router.post(_ONE + "/turns", **described(takes="NumberedTurn", gives="Decision", refusals=(409, 503)))
+    async def take_turn(id: Id, request: Request) -> Response:
+        """Store a turn and decide. Turn 1 creates the conversation, and a repeat gets the same decision."""
+        data = await bodies.read_json(request)
+        number = bodies.needed(data, "turn", "this turn's number, counting from 1")
+        del data["turn"]
+        given = for_the_steward(data)
+        return bodies.as_it_is((await added(add_turn, _decoded(id), number, data, given))[0])
+
+    @router.post(_ONE + "/messages", **described(takes="Messages", gives="Decisions", refusals=(409, 503)))
+    async def take_messages(id: Id, request: Request) -> Response:
+        """Store chat messages, and decide each turn that they end. A repeat gets the same decisions."""
+        data = await bodies.read_json(request)
+        bodies.only(data, "messages", "offset", "goal", "facts", *steward.keys)
+        if not isinstance(messages := bodies.needed(data, "messages", "a list of chat messages"), list):
+            raise InputError("must be a list", ("messages",))
+        offset = 0 if data.get("offset") is None else count(data["offset"], "offset", 0)
+        opening = data.get("goal"), data.get("facts")
+        decisions = await added(add_messages, _decoded(id), offset, messages, *opening, for_the_steward(data))
+        return bodies.as_it_is(spliced({"next_offset": offset + len(messages)}, decisions=decisions))
+
+    @router.get(_ALL, **described(gives="Listing", refusals=(422, 503)))
+    async def list_conversations(
+        after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
+        limit: Annotated[int, Query(ge=1, le=LONGEST_PAGE)] = 100,
+    ) -> Response:
+        """A page of conversations, the newest first."""
+        return bodies.reply(await lane.run(store.conversations, after=after, limit=limit))
+
+    @router.get(_ONE, **described(gives="StoredConversation", refusals=(404, 422, 503)))
+    async def get_conversation(
+        id: Id,
+        after: Annotated[int, Query(ge=0, le=LARGEST_COUNT, description="Only turns after this one.")] = 0,
+        limit: Annotated[int | None, Query(ge=1, le=LARGEST_COUNT, description="By default, all.")] = None,
+    ) -> Response:
+        """A conversation, with its turns and decisions."""
+        return bodies.as_it_is(await lane.run(reader_of(store).conversation, _decoded(id), after, limit))
+
+    @router.delete(_ONE, **described(refusals=(404, 422, 503)))
+    async def delete_conversation(id: Id) -> Response:
+        """Remove a conversation and all that was said in it."""
+        if not await lane.run(store.delete, known := _decoded(id)):
+            raise unknown(known)
+        return Response(status_code=204)
+
+    @router.get(
+        _ONE + "/turns/{turn}/explanation", **described(gives="PastDecision", refusals=(404, 422, 503))
+    )
+    async def explain_turn(
+        id: Id,
+        turn: Annotated[int, Path(ge=1, le=LARGEST_COUNT)],
+        why_not: Annotated[str | None, Query(description="A behaviour that was not chosen.")] = None,
+    ) -> Response:
+        """Work a past decision out again under the rules of its day, and say how it came about."""
+        return bodies.reply(await lane.run(store.explain, _decoded(id), turn, why_not=why_not))
+
+    @router.get("/v1/rules/{revision}", **described(gives="StoredRules", refusals=(404, 422, 503)))
+    async def get_rules(revision: str) -> Response:
+        """The rules behind a stored decision's `rules_revision`, as the text of one rule file."""
+        return bodies.reply({"revision": revision, "rules": await lane.run(store.rules, revision)})
+
+    @router.post(
+        _ONE + "/outcomes", **described(takes="Outcomes", gives="Reported", refusals=(404, 409, 503))
+    )
+    async def report_outcomes(id: Id, request: Request) -> Response:
+        """Say how a conversation in an experiment turned out. Late and repeated reports are safe."""
+        data = await bodies.read_json(request)
+        bodies.only(data, "outcomes", "at")
+        outcomes = bodies.needed(data, "outcomes", 'each metric with its value, such as {"resolved": true}')
+        return bodies.reply(
+            await lane.run(steward.report, database_of(store), _decoded(id), outcomes, data.get("at"))
+        )
+
+    return router

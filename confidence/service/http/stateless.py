@@ -1,0 +1,62 @@
+"""The routes that keep nothing."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter, Request, Response
+
+from ...authoring.check import check_text
+from ...authoring.explain import explain_state
+from ...errors import InputError
+from ...runtime.facilitator import Facilitator, parts
+from ...selection.priority import Priority
+from ...selection.weighted import Weighted
+from ..telemetry.prometheus import Metrics
+from . import bodies
+from .openapi import described
+from .worker_pool import Lane
+
+# Below both, deciding takes a few milliseconds, and handing it to a thread would add a good part of that.
+_SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
+
+
+def routes(facilitator: Facilitator, metrics: Metrics) -> APIRouter:
+    router, deciding, checking = APIRouter(), Lane(32), Lane(2)
+    never_waits = type(parts(facilitator)[1].selector) in (Priority, Weighted)
+
+    @router.post("/v1/decide", **described(takes="Conversation", gives="Decision", refusals=(503,)))
+    async def decide(request: Request) -> Response:
+        """The decision after a conversation's last turn. Nothing is kept."""
+        data, body = await bodies.read_json(request, or_list=True), await request.body()
+        if never_waits and len(body) < _SMALL_BYTES and body.count(b"{") < _FEW_OBJECTS:
+            decision = facilitator.decide(data)
+        else:
+            decision = await deciding.run(facilitator.decide, data)
+        metrics.decided(decision)
+        return bodies.reply(decision.to_dict())
+
+    @router.post("/v1/explain", **described(takes="State", gives="Explanation", refusals=(503,)))
+    async def explain(request: Request) -> Response:
+        """What the service's rules make of a state, and why."""
+        data = await bodies.read_json(request)
+        bodies.only(data, "facts", "why_not")
+        facts = bodies.needed(data, "facts", 'a state, such as {"progress": "looping"}')
+        try:
+            await deciding.run(facilitator.readiness, facts)
+        except InputError as error:
+            raise error.under("facts") from None
+        why_not = bodies.text(data, "why_not")
+        try:
+            return bodies.reply(await deciding.run(explain_state, facilitator, facts, why_not))
+        except InputError as error:
+            raise InputError(error.cause, ("why_not",)) from None
+
+    @router.post("/v1/check", **described(takes="RuleText", gives="Checked", refusals=(503,)))
+    async def check(request: Request) -> Response:
+        """The faults in a rule file's text. It may extend bundled packs, but no file."""
+        data = await bodies.read_json(request)
+        bodies.only(data, "rules")
+        bodies.needed(data, "rules", "the text of a rule file")
+        checked = await checking.run(check_text, bodies.text(data, "rules") or "")
+        return bodies.reply(checked.to_dict())
+
+    return router

@@ -1,0 +1,101 @@
+"""Works a stored decision out again, under the rules that were in force for it.
+
+The assessments and earlier choices are taken as they were stored. The way of assessing may have improved
+since, and a model may choose differently today, but neither changes why the rules said what they did.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from ..assessment.assessor import Assessor
+from ..assessment.tracking.memory import Memory
+from ..authoring.explain import explain_moment
+from ..domain.assessment import Assessment
+from ..domain.decision import Decision
+from ..domain.narrative import Turn, parse_turn
+from ..domain.readiness import Readiness
+from ..domain.thresholds import Thresholds
+from ..errors import InputError, RuleError
+from ..rulebase.engines.evaluator import Evaluator
+from ..rulebase.loading.loader import load_text
+from ..selection.protocol import Choice, Context
+from ..selection.strategy import Strategy
+from ..support.wording import counted
+from .checkpoints import begun
+from .database import Database
+from .errors import NotFoundError, StoreError
+from .queries import find, turns_between
+from .store import decision_from
+from .tables import rules
+
+
+class _AsAssessed(Assessor):
+    def __init__(self, memory: Memory):
+        super().__init__(memory)
+        self.stored: Decision
+
+    def step(self, turn: Turn, thresholds: Thresholds) -> tuple[Assessment, list[str]]:
+        self.memory.turn += 1
+        return self.stored.assessment, self.ledger.apply(turn, self.memory.turn).warnings
+
+
+@dataclass
+class _AsChosen:
+    stored: Decision
+
+    @property
+    def name(self) -> str:
+        return self.stored.strategy
+
+    def select(self, readiness: Readiness, context: Context) -> Choice:
+        stored = self.stored
+        return Choice(stored.behaviour, stored.companion, stored.propensity, stored.reason)
+
+
+@lru_cache(maxsize=8)
+def _evaluator(text: str) -> Evaluator:
+    try:
+        return Evaluator(load_text(text))
+    except RuleError as error:
+        raise StoreError(f"the stored rules cannot be used: {error.problems[0].message}") from None
+
+
+def explain(database: Database, id: str, number: int, why_not: str | None) -> dict[str, Any]:
+    with database.checked() as connection:
+        row = find(connection, id)
+        if number > row.turn:
+            raise NotFoundError(f"the conversation has only {counted(row.turn, 'turn')}", ("turn",))
+        course = begun(id, row.opening).course
+        course.assessor = assessor = _AsAssessed(course.saved.memory)
+        evaluators: dict[str, Evaluator] = {}
+        for past in turns_between(connection, row.number, 0, number):
+            if (revision := past.rules_revision) not in evaluators:
+                text = connection.execute(select(rules.c.yaml).filter_by(revision=revision)).scalar_one()
+                evaluators[revision] = _evaluator(text)
+            data = json.loads(past.decision)
+            assessor.stored = stored = decision_from(data)
+            strategy = _strategy(past, stored, again=past.turn == number)
+            moment, decision = course.take(
+                parse_turn(json.loads(past.content)), evaluators[revision], strategy
+            )
+            if not data.get("experiment", {}).get("deliver", True):
+                course.saved.selected = None  # advice that was withheld was not delivered
+    try:
+        explanation = explain_moment(moment, decision, evaluators[revision].rules, why_not)
+    except InputError as error:
+        raise InputError(error.cause, ("why_not",)) from None
+    same = all(
+        getattr(decision, key) == getattr(stored, key) for key in ("readiness", "behaviour", "companion")
+    )
+    return {"decision": data, "reproduced": same, "explanation": explanation}
+
+
+def _strategy(past: Row[Any], stored: Decision, *, again: bool) -> Strategy:
+    """Only a bundled selector that needs no model can be asked again."""
+    return Strategy(json.loads(past.strategy) if again and past.strategy else _AsChosen(stored))

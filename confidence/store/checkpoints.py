@@ -1,0 +1,119 @@
+"""A conversation's state, kept so that a write costs the same at any turn.
+
+The state has two parts. The *record* (items, goal and facts) grows, but follows from the turns alone,
+whatever the rules or the selector, so the stored turns are its log. The *head* is all the rest. It is
+bounded, and is stored whole with every write. A process keeps the records of recent conversations in memory,
+and applies only the turns that it has missed; failing that it starts from a checkpoint, made each time a
+conversation has grown by a quarter. Memory is never trusted without the database's word.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from ..assessment.tracking.ledger import Record
+from ..domain.narrative import parse_turn
+from ..errors import InputError
+from ..runtime import snapshot
+from ..runtime.conversation import Course
+from ..runtime.facilitator import new_course
+from .errors import StoreError
+from .tables import checkpoints, turns
+
+_KEPT_BYTES = 32 * 1024 * 1024  # as JSON; several times that as objects
+_LEAST_BETWEEN_CHECKPOINTS = 64
+_TURNS_FROM = (
+    select(turns.c.turn, turns.c.stamp, turns.c.content)
+    .where(turns.c.conversation == bindparam("number"), turns.c.turn >= bindparam("first"))
+    .order_by(turns.c.turn)
+)
+
+
+@dataclass(slots=True)
+class Live:
+    course: Course
+    stamp: str = ""  # of the write that left the conversation so
+    turn_stamp: str = ""  # of the write that added its latest turn
+    record_bytes: int = 0
+    head_bytes: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.record_bytes + self.head_bytes
+
+
+class Recent:
+    """The states that were last used. One is taken out while in use, so a failed write cannot spoil it."""
+
+    def __init__(self) -> None:
+        self._states: dict[str, Live] = {}
+        self._size = 0
+        self._lock = threading.RLock()
+
+    def take(self, id: str) -> Live | None:
+        with self._lock:
+            if live := self._states.pop(id, None):
+                self._size -= live.size
+            return live
+
+    def keep(self, id: str, live: Live) -> None:
+        with self._lock:
+            self.take(id)
+            while self._states and self._size + live.size > _KEPT_BYTES:
+                self.take(next(iter(self._states)))
+            self._states[id] = live
+            self._size += live.size
+
+
+def begun(id: str, opening: str) -> Live:
+    return Live(new_course(id, **json.loads(opening)), record_bytes=len(opening))
+
+
+def head_of(course: Course) -> str:
+    state = course.saved
+    return snapshot.to_json(replace(state, memory=replace(state.memory, record=Record())))
+
+
+def checkpoint_due(turn: int, last: int) -> bool:
+    return turn - last >= max(_LEAST_BETWEEN_CHECKPOINTS, last // 4)
+
+
+def restore(connection: Connection, row: Row[Any], live: Live | None) -> Live:
+    """The state that `row` stands for, from whatever this process still had of it."""
+    if live and live.stamp == row.stamp:
+        return live
+    try:
+        return _rebuilt(connection, row, live)
+    except (InputError, json.JSONDecodeError) as error:
+        raise StoreError(f"the stored state of this conversation cannot be used: {error}") from None
+
+
+def _rebuilt(connection: Connection, row: Row[Any], live: Live | None) -> Live:
+    def turns_from(first: int) -> list[Row[int, str, str]]:
+        return list(connection.execute(_TURNS_FROM, {"number": row.number, "first": first}))
+
+    missed = turns_from(live.course.saved.memory.turn) if live else []
+    # The stamps differ if the id was deleted and used again, or the database was put back from a backup.
+    if not (live and missed and missed[0].stamp == live.turn_stamp):
+        if row.checkpoint_turn:
+            state = connection.scalar(select(checkpoints.c.state).filter_by(conversation=row.number)) or ""
+            live = Live(Course(snapshot.from_json(state)), record_bytes=len(state))
+        else:
+            live = begun(row.id, row.opening)
+        missed = turns_from(row.checkpoint_turn)
+    course = live.course
+    for number, stamp, content in missed:
+        live.turn_stamp = stamp
+        if number > course.saved.memory.turn:
+            course.assessor.ledger.apply(parse_turn(json.loads(content)), number)
+            live.record_bytes += len(content)
+    head = snapshot.from_json(row.head)
+    head.memory.record = course.saved.memory.record
+    course.saved, course.assessor.memory = head, head.memory
+    live.stamp, live.head_bytes = row.stamp, len(row.head)
+    return live

@@ -1,0 +1,110 @@
+"""What a host sends, checked and put into the form in which it is stored and compared."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..domain.narrative import Turn, parse_turn
+from ..errors import InputError
+from ..messages.model import Message, is_message, parse_message
+from ..messages.transcript import parse_id
+
+LONGEST_ID = 500  # at four bytes each, as many characters as PostgreSQL can index
+LARGEST_COUNT = 2**31 - 1
+_DEEPEST = 100
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+
+
+@dataclass(slots=True)
+class Entry:
+    step: Turn | Message
+    text: str
+
+    def repeats(self, stored: str) -> bool:
+        """Whether it means the same as what was stored, however either was spelt."""
+        if stored == self.text:
+            return True
+        if isinstance(self.step, Message):
+            return parse_message(json.loads(stored)) == self.step
+        return same(stored, self.text)
+
+
+def same(one: str, other: str) -> bool:
+    return json.dumps(json.loads(one), sort_keys=True) == json.dumps(json.loads(other), sort_keys=True)
+
+
+def stored_id(id: object) -> str:
+    if isinstance(id, str) and not 0 < len(id) <= LONGEST_ID:
+        raise InputError(f"must be 1 to {LONGEST_ID} characters long", ("id",))
+    if _CONTROL.search(text := parse_id(id)):
+        raise InputError("must not hold control characters", ("id",))
+    return text
+
+
+def count(value: object, field: str, least: int, most: int = LARGEST_COUNT) -> int:
+    if isinstance(value, float) and value.is_integer():  # some languages have no other kind of number
+        value = int(value)
+    if not isinstance(value, int) or isinstance(value, bool) or not least <= value <= most:
+        upwards = "up" if most == LARGEST_COUNT else f"to {most:,}"
+        raise InputError(f"must be a whole number from {least} {upwards}", (field,))
+    return value
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=_plain)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Turn):
+        return value.model_dump(exclude_none=True)
+    if callable(dump := getattr(value, "model_dump", None)):  # the providers' SDKs return pydantic objects
+        return dump()
+    return dict(value) if isinstance(value, Mapping) else str(value)
+
+
+def of_turn(data: Turn | Mapping[str, Any]) -> Entry:
+    try:
+        turn = parse_turn(data)
+    except InputError as error:
+        if isinstance(data, Mapping) and is_message(data):
+            raise InputError("this is a chat message, not a turn: send it as messages", error.path) from None
+        raise
+    _refuse_infinite_facts(turn)
+    return Entry(turn, as_json(turn))
+
+
+def opening(goal: object, facts: object) -> str:
+    return of_turn({"goal": goal, "facts": facts}).text
+
+
+def _refuse_infinite_facts(turn: Turn) -> None:
+    for name, value in (turn.facts or {}).items():
+        if isinstance(value, float) and value - value != 0:
+            raise InputError("must be a finite number", ("facts", name))
+
+
+def of_message(data: object) -> Entry:
+    message = parse_message(data)
+    if message.role == "system":
+        # Its words decide nothing, are the host's own business, and change whenever guidance is added.
+        message = Message("system", stated=message.stated)
+        data = {"role": "system", "content": ""} | ({"confidence": message.stated} if message.stated else {})
+    try:
+        text = as_json(data)
+    except (TypeError, ValueError, RecursionError):
+        raise InputError("cannot be written as JSON: look for a number that is not finite") from None
+    if text.count("[") + text.count("{") > _DEEPEST and _too_deep(json.loads(text)):
+        raise InputError(f"is over the limit of {_DEEPEST} levels of nesting")
+    return Entry(message, text)
+
+
+def _too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(_DEEPEST):
+        nested = [each for each in level if isinstance(each, dict | list)]
+        level = [inner for each in nested for inner in (each.values() if isinstance(each, dict) else each)]
+    return bool(level)

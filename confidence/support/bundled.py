@@ -1,0 +1,21 @@
+"""Where the bundled rule packs, schemas and examples are.
+
+A wheel carries them in `confidence/_data/`. An editable install has no such folder, so the
+checkout's own folders serve there.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def folder(name: str) -> Path:
+    installed = _PACKAGE / "_data" / name
+    return installed if installed.is_dir() else _PACKAGE.parent / name
+
+
+def packs() -> dict[str, Path]:
+    """The bundled rule packs by name. A second dot marks a companion file, such as a pack's cases."""
+    return {path.stem: path for path in sorted(folder("rules").glob("*.yaml")) if "." not in path.stem}

@@ -1,1 +1,0 @@
-"""From chat messages and files to narrative turns."""
