@@ -14,7 +14,7 @@ import pytest
 from confidence import Facilitator
 from confidence.authoring.analysis import space
 from confidence.authoring.analysis.axes import axes, put
-from confidence.authoring.analysis.census import Survey
+from confidence.authoring.analysis.census import Census
 from confidence.authoring.analysis.delivery_solver import realise
 from confidence.authoring.check import analysed
 from confidence.authoring.diff import diff
@@ -24,7 +24,7 @@ from confidence.rulebase.conditions import tests as parts_of
 from confidence.rulebase.conditions import voices
 from confidence.rulebase.state import State
 from confidence.rulebase.typed_state import read_state, set_deliveries
-from confidence.runtime.decide import decide, typed_moment
+from confidence.runtime.decide import decide, typed_input
 from confidence.runtime.facilitator import parts
 
 FACT_SETS = [
@@ -54,7 +54,7 @@ def typings(fact):
 
 def decided(facilitator, state):
     evaluator, strategy = parts(facilitator)
-    return decide(typed_moment(state, evaluator.rules), evaluator, strategy)
+    return decide(typed_input(state, evaluator.rules), evaluator, strategy)
 
 
 class BruteForce:
@@ -213,7 +213,7 @@ def test_shares_and_differences_are_counted_exactly(seed):
         for side, facilitator in zip(("old", "new"), facilitators, strict=True):
             assert explain_state(facilitator, change["example"])["behaviour"] == change[side]["behaviour"]
 
-    survey, shares = Survey([old]), Counter()
+    survey, shares = Census([old]), Counter()
     for part in survey.parts():
         for outcome, states in part.selections[0].items():
             shares[(outcome,)] += states.bit_count() * part.times / survey.states

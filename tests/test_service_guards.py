@@ -19,7 +19,7 @@ from confidence.cli.commands.serve import _guards
 from confidence.service.http.app import bare_app
 from confidence.service.http.bodies import read_json
 from confidence.service.http.guards import BODY_BYTES, Guards
-from confidence.service.http.worker_pool import Lane
+from confidence.service.http.worker_pool import WorkerPool
 
 pytest_plugins = ["serving"]
 
@@ -225,15 +225,15 @@ def test_what_is_added_to_an_app_is_behind_the_same_guards(tmp_path, caplog):
 
 
 def test_work_that_cannot_begin_is_refused_and_never_done():
-    app, lane, done = bare_app(), Lane(1, patience=0.05), []
+    app, pool, done = bare_app(), WorkerPool(1, patience=0.05), []
     ours, theirs = socket.socketpair()
 
     @app.get("/busy")
     async def busy():
-        first = asyncio.create_task(lane.run(theirs.recv, 1))
+        first = asyncio.create_task(pool.run(theirs.recv, 1))
         await asyncio.sleep(0.01)
         try:
-            await lane.run(done.append, "second")
+            await pool.run(done.append, "second")
         finally:
             ours.send(b"x")
             done.append(await first)

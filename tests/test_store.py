@@ -17,7 +17,7 @@ from sqlalchemy import func, select, text
 
 from confidence import Choice, Experiment, Facilitator, InputError
 from confidence.store import ConflictError, NotFoundError, Store, StoreError, tables
-from confidence.store.hooks import Steward
+from confidence.store.hooks import StoreHooks
 from confidence.store.store import database_of
 
 pytest_plugins = ["serving"]
@@ -103,21 +103,21 @@ def test_messages_may_be_sent_whole_or_in_pieces_that_overlap(store, facilitator
 
 
 def test_a_write_that_fails_at_the_last_moment_leaves_nothing(db_url, facilitator):
-    class Failing(Steward):
+    class Failing(StoreHooks):
         failing = False
 
         def committing(self, connection, written):
             if self.failing:
                 connection.execute(text("SELECT * FROM no_such_table"))
 
-    steward, serial = Failing(facilitator), facilitator.start("c")
-    with Store(db_url, steward) as store:
+    hooks, serial = Failing(facilitator), facilitator.start("c")
+    with Store(db_url, hooks) as store:
         for number, turn in enumerate(CHECKOUT["turns"][:3], 1):
-            before, steward.failing = list(store.export(decisions=True)), True
+            before, hooks.failing = list(store.export(decisions=True)), True
             with pytest.raises(StoreError):
                 store.step("c", number, {"findings": [{"id": "lost"}]})
             assert list(store.export(decisions=True)) == before
-            steward.failing = False
+            hooks.failing = False
             assert store.step("c", number, turn) == serial.step(turn)
 
 

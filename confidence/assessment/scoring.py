@@ -18,14 +18,14 @@ def ramp(measured: float, none: float, full: float) -> float:
     return 0.0 if measured <= none else 1.0 if measured >= full else (measured - none) / (full - none)
 
 
-def reaching(measured: float, threshold: float, full: float | None = None) -> float:
+def threshold_score(measured: float, threshold: float, full: float | None = None) -> float:
     """A score that is AT_THRESHOLD at the threshold and 1 at `full`, by default twice the threshold."""
     if measured < threshold:
         return AT_THRESHOLD * measured / threshold if measured > 0 else 0.0
     return AT_THRESHOLD + (1 - AT_THRESHOLD) * ramp(measured, threshold, full or 2 * threshold)
 
 
-def either(*scores: float) -> float:
+def noisy_or(*scores: float) -> float:
     """Separate grounds for one value: each closes a share of the doubt that the others leave."""
     doubt = 1.0
     for score in scores:
@@ -33,7 +33,7 @@ def either(*scores: float) -> float:
     return 1 - doubt
 
 
-def beneath(score: float, *more_telling: float) -> float:
+def yield_to(score: float, *more_telling: float) -> float:
     """A score that gives way once a more specific description of the same turns holds."""
     rival = max(more_telling)
     return min(score, 1 - rival) if rival >= AT_THRESHOLD else score
@@ -60,7 +60,7 @@ def nothing_known(dimension: str) -> Reading:
     return Reading(UNDETERMINED, 0.0, dict.fromkeys(DIMENSIONS[dimension], 0.0), {})
 
 
-def verdict(
+def pick_value(
     scores: dict[str, float],
     trace: Callable[[], dict[str, Signal]],
     settings: Common,

@@ -13,8 +13,8 @@ from ..rulebase.loading import loader
 from ..rulebase.loading.extends import locate
 from ..rulebase.model import RuleSet
 from .analysis import TooHard
-from .analysis.census import Survey
-from .analysis.lints.linter import Doubts, gaps
+from .analysis.census import Census
+from .analysis.lints.linter import Linter, gaps
 
 
 @dataclass(slots=True)
@@ -61,7 +61,7 @@ def _check(path: Path | None, text: str | None, name: str) -> Checked:
 def analysed(rules: RuleSet) -> Checked:
     lenient = gaps(rules)
     try:
-        survey = Survey([rules], list(lenient.values()))
+        census = Census([rules], list(lenient.values()))
     except TooHard:
         message = "these rules ask too many different things of the past to be analysed"
         file = str(rules.files[0]) if rules.files else rules.name
@@ -70,10 +70,10 @@ def analysed(rules: RuleSet) -> Checked:
         )
         return Checked(rules, [*rules.warnings, problem])
     selected = dict.fromkeys(rules.behaviours, 0)
-    for part in survey.parts():
+    for part in census.parts():
         for (name, _), states in part.selections[0].items():
             selected[name] += states.bit_count() * part.times
-    problems = [*rules.warnings, *Doubts(survey.whole, lenient).all(filter(selected.get, selected))]
+    problems = [*rules.warnings, *Linter(census.whole, lenient).all(filter(selected.get, selected))]
     problems.sort(key=lambda problem: (problem.file, problem.line, problem.column))
     ranked = dict(sorted(selected.items(), key=lambda pair: -pair[1]))
-    return Checked(rules, problems, survey.states, survey.counted, survey.sampled, ranked)
+    return Checked(rules, problems, census.states, census.counted, census.sampled, ranked)

@@ -9,9 +9,9 @@ from typing import Any, Literal
 from ..errors import InputError
 from ..rulebase import export
 from ..rulebase.model import RuleSet
-from ..support.wording import fold
+from ..support.wording import normalise_name
 from .analysis import TooHard
-from .analysis.census import Survey
+from .analysis.census import Census
 from .analysis.search import Changes, as_typed
 from .analysis.symbolic_priority import Outcome
 
@@ -86,31 +86,33 @@ def outcome_data(outcome: Outcome) -> dict[str, str | None]:
 
 def alike(first: Outcome, second: Outcome) -> bool:
     """A behaviour whose name is merely spelt another way is the same behaviour."""
-    return first == second or [fold(name or "") for name in first] == [fold(name or "") for name in second]
+    return first == second or [normalise_name(name or "") for name in first] == [
+        normalise_name(name or "") for name in second
+    ]
 
 
 def diff(old: RuleSet, new: RuleSet) -> Difference:
     try:
-        survey = Survey([old, new])
+        census = Census([old, new])
     except TooHard:
         raise InputError("these rules ask too many different things of the past to be compared") from None
     shifts: dict[tuple[Outcome, Outcome], Shift] = {}
-    for part in survey.parts():
+    for part in census.parts():
         before, after = part.selections
         gained = {outcome: s ^ s & before.get(outcome, 0) for outcome, s in after.items()}
-        far = sum([case != survey.origin.cases[key] for key, case in part.outer.items()])
+        far = sum([case != census.origin.cases[key] for key, case in part.outer.items()])
         for was, states in before.items():
             lost = states ^ states & after.get(was, 0)
             for now in after if lost else ():
                 if not (moved := lost & gained[now]) or alike(was, now):
                     continue
                 if (shift := shifts.get((was, now))) is None:
-                    shift = shifts[was, now] = Shift(was, now, 0, survey.origin.nearest(moved, part.outer))
-                elif len(shift.example) > far and moved & survey.origin.within(len(shift.example) - far - 1):
-                    shift.example = survey.origin.nearest(moved, part.outer)
+                    shift = shifts[was, now] = Shift(was, now, 0, census.origin.nearest(moved, part.outer))
+                elif len(shift.example) > far and moved & census.origin.within(len(shift.example) - far - 1):
+                    shift.example = census.origin.nearest(moved, part.outer)
                 shift.states += moved.bit_count() * part.times
     ranked = sorted(shifts.values(), key=lambda shift: -shift.states)
-    return Difference(old, new, edits(old, new), ranked, survey.states, survey.counted, survey.sampled)
+    return Difference(old, new, edits(old, new), ranked, census.states, census.counted, census.sampled)
 
 
 def edits(old: RuleSet, new: RuleSet) -> list[Edit]:
@@ -129,7 +131,9 @@ def edits(old: RuleSet, new: RuleSet) -> list[Edit]:
 def _things(rules: RuleSet, other: RuleSet) -> dict[tuple[Any, str], tuple[str, Mapping[str, Any]]]:
     """All that can be edited, by kind and folded name."""
     meaning = export.meaning(rules, canonical=True)
-    shared = [fold(name) for name in rules.behaviours if fold(name) in other.behaviour_names]
+    shared = [
+        normalise_name(name) for name in rules.behaviours if normalise_name(name) in other.behaviour_names
+    ]
     named: list[tuple[str, str, Mapping[str, Any]]] = [
         *[("rule", rule.pop("id"), {"weight": 1} | rule) for rule in meaning["rules"]],
         *[("behaviour", name, keys) for name, keys in meaning["behaviours"].items()],
@@ -138,4 +142,4 @@ def _things(rules: RuleSet, other: RuleSet) -> dict[tuple[Any, str], tuple[str, 
         *[("setting", f"thresholds of {name}", keys) for name, keys in meaning["thresholds"].items()],
         ("setting", "tie_order", {"order": shared}),
     ]
-    return {(kind, fold(name)): (name, keys) for kind, name, keys in named}
+    return {(kind, normalise_name(name)): (name, keys) for kind, name, keys in named}

@@ -13,9 +13,9 @@ from ..rulebase.conditions import Condition, Test, in_words, voices
 from ..rulebase.model import Rule, RuleSet
 from ..rulebase.state import Count, Previous, Run, State, Value
 from ..rulebase.typed_state import read_state
-from ..runtime.decide import Moment, decide, typed_moment
+from ..runtime.decide import DecisionInput, decide, typed_input
 from ..selection.priority import WORN_OUT
-from ..support.wording import clipped, counted, fold, listed, suggest
+from ..support.wording import clipped, counted, listed, normalise_name, suggest
 
 if TYPE_CHECKING:
     from ..runtime.facilitator import Facilitator
@@ -30,26 +30,26 @@ def explain_state(
     from ..runtime.facilitator import parts  # the `explain` command does without it, and so without pydantic
 
     evaluator, strategy = parts(facilitator)
-    moment = typed_moment(read_state(facts, evaluator.rules), evaluator.rules)
-    return of_a_state(explain_moment(moment, decide(moment, evaluator, strategy), evaluator.rules, why_not))
+    inputs = typed_input(read_state(facts, evaluator.rules), evaluator.rules)
+    return of_a_state(explain_decision(inputs, decide(inputs, evaluator, strategy), evaluator.rules, why_not))
 
 
 def of_a_state(explained: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in explained.items() if key not in _OF_A_CONVERSATION}
 
 
-def explain_moment(
-    moment: Moment, decision: Decision, rules: RuleSet, why_not: str | None = None
+def explain_decision(
+    inputs: DecisionInput, decision: Decision, rules: RuleSet, why_not: str | None = None
 ) -> dict[str, Any]:
     """The decision's own keys, with the rules that `matched` and, if it is asked, `why_not`."""
-    matched = [_rule(rule) for rule in rules.rules if voices(rule.when, moment.state) is not None]
+    matched = [_rule(rule) for rule in rules.rules if voices(rule.when, inputs.state) is not None]
     explained = decision.to_dict() | {"matched": matched}
     if why_not is not None:
-        if (name := rules.behaviour_names.get(fold(why_not))) is None:
+        if (name := rules.behaviour_names.get(normalise_name(why_not))) is None:
             raise InputError(
                 f"'{clipped(why_not)}' is not a known behaviour. {suggest(why_not, rules.behaviours)}"
             )
-        explained["why_not"] = _why_not(name, moment, decision, rules)
+        explained["why_not"] = _why_not(name, inputs, decision, rules)
     return explained
 
 
@@ -65,20 +65,20 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def hindrances(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> list[dict[str, Any]]:
+def hindrances(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> list[dict[str, Any]]:
     """All that keeps a behaviour from being selected, the most decisive first."""
     if name == decision.behaviour:
         return []
-    obstacles = list(_obstacles(name, moment, decision.readiness, rules))
-    return [*obstacles, *_standing(name, moment, decision, rules, eligible=not obstacles)]
+    obstacles = list(_obstacles(name, inputs, decision.readiness, rules))
+    return [*obstacles, *_standing(name, inputs, decision, rules, eligible=not obstacles)]
 
 
-def _why_not(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> dict[str, Any]:
-    reasons = hindrances(name, moment, decision, rules)
+def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict[str, Any]:
+    reasons = hindrances(name, inputs, decision, rules)
     unmatched = [
-        _rule(rule) | {"failed": failures(rule.when, moment, rules)}
+        _rule(rule) | {"failed": failures(rule.when, inputs, rules)}
         for rule in rules.rules
-        if name in rule.presses + rule.supports and voices(rule.when, moment.state) is None
+        if name in rule.presses + rule.supports and voices(rule.when, inputs.state) is None
     ]
     # The nearest misses first: patterns before votes, and then by the part of the rule that did hold.
     unmatched.sort(key=lambda rule: (name not in rule["presses"], len(rule["failed"])))
@@ -87,7 +87,7 @@ def _why_not(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> d
         "verdict": reasons[0]["kind"] if reasons else "selected",
         "reasons": reasons,
         "unmatched": unmatched,
-        "smallest_change": _smallest_change(name, moment.state, rules) if reasons else None,
+        "smallest_change": _smallest_change(name, inputs.state, rules) if reasons else None,
     }
 
 
@@ -95,10 +95,12 @@ def _reason(kind: str, text: str, rules: tuple[str, ...] = ()) -> dict[str, Any]
     return {"kind": kind, "text": text, "rules": list(rules)}
 
 
-def _obstacles(name: str, moment: Moment, readiness: Readiness, rules: RuleSet) -> Iterator[dict[str, Any]]:
+def _obstacles(
+    name: str, inputs: DecisionInput, readiness: Readiness, rules: RuleSet
+) -> Iterator[dict[str, Any]]:
     behaviour = rules.behaviours[name]
     if name not in readiness.available:
-        found = failures(behaviour.availability, moment, rules)[0]["found"]
+        found = failures(behaviour.availability, inputs, rules)[0]["found"]
         yield _reason(
             "unavailable", f"It needs the phase to be {listed(behaviour.phases, 'or')}, but {found}."
         )
@@ -107,7 +109,7 @@ def _obstacles(name: str, moment: Moment, readiness: Readiness, rules: RuleSet) 
             text = f"'{rule.id}' forbids it when {in_words(rule.when)}. {rule.because}"
             yield _reason("vetoed", text.replace("when always", "always").rstrip(), (rule.id,))
         if veto.unmet_requirement:
-            seen = dict.fromkeys(each["found"] for each in failures(behaviour.requires, moment, rules))
+            seen = dict.fromkeys(each["found"] for each in failures(behaviour.requires, inputs, rules))
             yield _reason("vetoed", f"It requires that {in_words(behaviour.requires)}, but {listed(seen)}.")
         if veto.cooling_down:
             lately = counted(behaviour.cooldown, "turn")
@@ -115,7 +117,7 @@ def _obstacles(name: str, moment: Moment, readiness: Readiness, rules: RuleSet) 
 
 
 def _standing(
-    name: str, moment: Moment, decision: Decision, rules: RuleSet, *, eligible: bool
+    name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet, *, eligible: bool
 ) -> Iterator[dict[str, Any]]:
     readiness, winner = decision.readiness, decision.behaviour
     own = next((each for each in readiness.pressed_for if each.behaviour == name), None)
@@ -135,7 +137,7 @@ def _standing(
     if decision.strategy != "priority":
         yield _reason("outranked", f"It could have been selected, but '{decision.strategy}' chose {winner}.")
     elif best is None:
-        tired = moment.recent[-WORN_OUT:] == (name,) * WORN_OUT
+        tired = inputs.recent[-WORN_OUT:] == (name,) * WORN_OUT
         cause = (
             f"it has been delivered {WORN_OUT} times running"
             if tired
@@ -163,17 +165,17 @@ def _claim(pressure: Pressure) -> str:
     return f"the support of {listed(pressure.dimensions)}, of strength {pressure.strength:g}"
 
 
-def failures(condition: Condition, moment: Moment, rules: RuleSet) -> list[dict[str, str]]:
+def failures(condition: Condition, inputs: DecisionInput, rules: RuleSet) -> list[dict[str, str]]:
     """The tests that keep a condition from holding, each with what was found instead."""
-    if voices(condition, moment.state) is not None:
+    if voices(condition, inputs.state) is not None:
         return []
     if not isinstance(condition, Test):
-        return [failure for part in condition.parts for failure in failures(part, moment, rules)]
-    return [{"condition": in_words(condition), "found": found_instead(condition, moment, rules)}]
+        return [failure for part in condition.parts for failure in failures(part, inputs, rules)]
+    return [{"condition": in_words(condition), "found": found_instead(condition, inputs, rules)}]
 
 
-def found_instead(test: Test, moment: Moment, rules: RuleSet) -> str:
-    quantity, state = test.quantity, moment.state
+def found_instead(test: Test, inputs: DecisionInput, rules: RuleSet) -> str:
+    quantity, state = test.quantity, inputs.state
     fact, measured = quantity.fact, quantity.of(state)
     if isinstance(quantity, Count):
         return f"it was delivered {counted(int(measured), 'time')}" if measured else "it was not delivered"
@@ -183,7 +185,7 @@ def found_instead(test: Test, moment: Moment, rules: RuleSet) -> str:
     if isinstance(quantity, Run) and value in quantity.values:
         return f"{fact} has been so for {counted(int(measured), 'turn')}"
     if fact in DIMENSIONS and value == UNDETERMINED:
-        reading = getattr(moment.assessment, fact)
+        reading = getattr(inputs.assessment, fact)
         if reading.value != UNDETERMINED:
             short = f"{reading.certainty:.2f}, under the {rules.min_certainty:g} needed"
             return f"{fact} is undetermined (it looks {reading.value}, but with a certainty of {short})"

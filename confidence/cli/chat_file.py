@@ -17,7 +17,7 @@ from ..investigation.requests import StartCaseRequest
 from ..llm import Provider
 from ..runtime.facilitator import Facilitator
 from ..support import encoding
-from ..support.wording import whole
+from ..support.wording import repair_surrogates
 from .output import note
 
 
@@ -32,7 +32,7 @@ class CaseFile:
         self._seen = self._on_disk()
         if not (text := encoding.decode(self._seen)).strip():
             parse(StartCaseRequest, {"scenario": "-", "promptVersion": version})
-            return Case.new(whole(self.path.stem), version, facilitator, provider)
+            return Case.new(repair_surrogates(self.path.stem), version, facilitator, provider)
         try:
             case = Case(archive.loads(text), facilitator, provider)
             if version not in (None, case.record.prompt_version):

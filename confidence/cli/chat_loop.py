@@ -20,7 +20,7 @@ from ..investigation.orchestrator import REPAIRS, Case
 from ..investigation.report import STANDING
 from ..investigation.requests import ANSWER, SCENARIO
 from ..llm.asking import model_name
-from ..support.wording import counted, suggest, whole
+from ..support.wording import counted, repair_surrogates, suggest
 from .chat_file import CaseFile, write_report
 from .output import complain, console, note, safe, table
 
@@ -60,7 +60,7 @@ class Chat:
                 import readline  # noqa: F401  (it gives `input` line editing, and lines over 4,096 bytes)
         self._aside(f"Model: {model_name(case.provider)}." if case.provider else _NO_MODEL)
         self._aside("Type /help for commands, /quit to leave.")
-        case.set_goal(goal and whole(goal).strip())
+        case.set_goal(goal and repair_surrogates(goal).strip())
         try:
             self._begin()
             while (line := self._input()) is not None:
@@ -94,7 +94,7 @@ class Chat:
         except UnicodeDecodeError:
             complain("that is not text in this terminal's encoding, so it was not taken")
             return ""
-        return whole("\n".join(lines)).strip().removeprefix("\ufeff")
+        return repair_surrogates("\n".join(lines)).strip().removeprefix("\ufeff")
 
     def _answer(self, answer: str) -> None:
         most = ANSWER if self._case.record.evidence else SCENARIO

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from ..errors import InputError
 from ..formats import detect
-from ..formats.speakers import Cast
+from ..formats.speakers import SpeakerRoles
 from ..messages.transcript import Transcript, turns_in
 from .output import UNUSABLE, complain, console, note
 from .pipe import NAME
@@ -28,7 +28,7 @@ class Conversations:
         self.name = NAME if file == "-" else file
         self.status = 0
         self._stream = stream or (sys.stdin.buffer if file == "-" else detect.opened(Path(file)))
-        self._cast = Cast(facilitators, lambda notice: note(f"note: {notice}"), facts)
+        self._cast = SpeakerRoles(facilitators, lambda notice: note(f"note: {notice}"), facts)
 
     def __iter__(self) -> Iterator[Transcript]:
         empty, usable = [], False

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..support.wording import fold
+from ..support.wording import normalise_name
 
 if TYPE_CHECKING:
     from ..llm import Provider
@@ -56,7 +56,7 @@ def options(command: Callable[..., int]) -> Callable[..., int]:
 
 
 def is_llm(strategy: Any) -> bool:
-    return fold(str(strategy.get("name") if isinstance(strategy, Mapping) else strategy)) == "llm"
+    return normalise_name(str(strategy.get("name") if isinstance(strategy, Mapping) else strategy)) == "llm"
 
 
 def strategy_with(strategy: Any, provider: Provider | None) -> Any:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from ..errors import InputError
 from ..formats import detect, json_lines
 from ..formats.grouping import Row
-from ..formats.speakers import Cast
+from ..formats.speakers import SpeakerRoles
 from ..messages.transcript import Transcript
 from ..support import encoding
 from .output import UNUSABLE, complain, print_json
@@ -33,8 +33,8 @@ def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
     return io.BytesIO("".join(chain(head, lines)).encode("utf-8", "replace"))
 
 
-def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
-    courses: dict[str, Take] = {}
+def serve(lines: Iterator[str], reader: Reader, speaker_roles: SpeakerRoles) -> int:
+    sessions: dict[str, Take] = {}
     status = number = 0
     latest: dict[str, Take] = {}  # of the conversations that came whole, so that a batch takes no more memory
     gone: set[str] = set()
@@ -42,24 +42,24 @@ def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
     for record in json_lines.records(lines, NAME):
         if isinstance(record, Transcript):
             whole, number = True, number + 1
-            id, take = record.id, reader.follow(detect.ready(record, number, cast), strict=True)
+            id, take = record.id, reader.follow(detect.ready(record, number, speaker_roles), strict=True)
             for _, decision in take(record.steps):
                 print_json(decision.to_dict())
             print(end="", flush=True)
             gone.update(latest)
             latest = {id: take} if id else {}
             if id:
-                courses.pop(id, None)
+                sessions.pop(id, None)
             continue
         try:
             if isinstance(record, InputError):
                 raise record
             if record.id in latest:
-                courses[record.id] = latest.pop(record.id)
-            elif record.id in gone and record.id not in courses:
+                sessions[record.id] = latest.pop(record.id)
+            elif record.id in gone and record.id not in sessions:
                 cause = "this conversation came whole, and only the latest that did can be added to"
                 raise InputError(cause, ("conversation_id",))
-            _answer(record, courses, reader, cast)
+            _answer(record, sessions, reader, speaker_roles)
         except InputError as error:
             status = UNUSABLE
             placed = error.at(NAME, record.line)
@@ -72,10 +72,10 @@ def serve(lines: Iterator[str], reader: Reader, cast: Cast) -> int:
     return status
 
 
-def _answer(row: Row, courses: dict[str, Take], reader: Reader, cast: Cast) -> None:
+def _answer(row: Row, sessions: dict[str, Take], reader: Reader, speaker_roles: SpeakerRoles) -> None:
     if isinstance(row.step, InputError):
         raise row.step
-    piece = detect.ready(Transcript(row.id or None, steps=[row.step]), 1, cast)
-    take = courses.get(row.id) or courses.setdefault(row.id, reader.follow(piece))
+    piece = detect.ready(Transcript(row.id or None, steps=[row.step]), 1, speaker_roles)
+    take = sessions.get(row.id) or sessions.setdefault(row.id, reader.follow(piece))
     for _, decision in take(piece.steps):
         print_json(decision.to_dict(), flush=True)

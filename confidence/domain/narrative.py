@@ -21,7 +21,7 @@ from pydantic import (
 
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import clipped, fold, suggest, whole
+from ..support.wording import clipped, normalise_name, repair_surrogates, suggest
 
 FindingKind = Literal["claim", "observation", "assumption", "connection", "conclusion"]
 FindingStatus = Literal["provisional", "supported", "weakened", "contradicted", "withdrawn"]
@@ -42,7 +42,7 @@ FactValue = bool | int | float | str | None
 def _within_limit(text: str) -> str:
     if limits.too_long(text):
         raise ValueError("is over the limit of 1 MB for one message")
-    return whole(text)
+    return repair_surrogates(text)
 
 
 def _as_list(value: object) -> object:
@@ -173,7 +173,7 @@ def parse_turn(data: Turn | Mapping[str, Any]) -> Turn:
 def _tidied(value: object, field: str, depth: int) -> object:
     """The same data with keys and fixed words in their usual spelling."""
     if isinstance(value, str):
-        return fold(value) if field in _WORD_FIELDS else whole(value)
+        return normalise_name(value) if field in _WORD_FIELDS else repair_surrogates(value)
     if depth > 3:
         return value
     if isinstance(value, list | tuple):
@@ -181,7 +181,9 @@ def _tidied(value: object, field: str, depth: int) -> object:
     if isinstance(value, Mapping):
         if field == "facts":
             return {_tidied(key, "", depth): _tidied(each, "", 4) for key, each in value.items()}
-        keys = [fold(whole(key[:100])) if isinstance(key, str) else key for key in value]
+        keys = [
+            normalise_name(repair_surrogates(key[:100])) if isinstance(key, str) else key for key in value
+        ]
         if len(set(keys)) == len(keys):
             pairs = zip(keys, value.values(), strict=True)
             return {key: _tidied(each, key, depth + 1) for key, each in pairs}

@@ -14,14 +14,14 @@ from pydantic import TypeAdapter
 
 from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
-from ..runtime.conversation import off_the_loop
+from ..runtime.conversation import in_thread
 from ..store import store as stores
 from ..store.payloads import stored_id
 from ..store.store import DEFAULT, Store
 from ..support import extras
 from .assignment import Assignment
 from .exposure import ExperimentDecision
-from .store_hooks import ExperimentSteward
+from .store_hooks import ExperimentHooks
 
 if TYPE_CHECKING:
     from ..store.writer import Answer
@@ -44,18 +44,18 @@ class Experiment:
     ):
         if not isinstance(file, str | os.PathLike):
             raise InputError("must be the path of an experiment file", ("file",))
-        self._steward = ExperimentSteward.load(file, engine=engine, watch=watch)
+        self._hooks = ExperimentHooks.load(file, engine=engine, watch=watch)
         self._db = db
         self._store: Store | None = None
         self._opening = threading.Lock()
 
     @property
     def name(self) -> str:
-        return self._steward.definition.name
+        return self._hooks.definition.name
 
     def assign(self, id: str | int) -> Assignment:
         """The `id`, `bucket` and `arm` that a new conversation or unit would get. Nothing is stored."""
-        return self._steward.definition.assign(id)
+        return self._hooks.definition.assign(id)
 
     def start(
         self,
@@ -69,20 +69,20 @@ class Experiment:
         store = self._opened()
         id = os.urandom(8).hex() if id is None else id
         answer = stores.open_conversation(store, id, goal, facts, {"unit": unit})
-        place = self._steward.arm_of(answer.notes), self._steward.delivers(answer.notes)
+        place = self._hooks.arm_of(answer.notes), self._hooks.delivers(answer.notes)
         return ExperimentConversation(store, stored_id(id), answer, *place)
 
     def record(
         self, id: str | int, outcomes: Mapping[str, bool | float], *, at: datetime | str | None = None
     ) -> dict[str, Any]:
         """Report how a conversation turned out, and when if not just now. It is safe to repeat."""
-        return self._steward.report(stores.database_of(self._opened()), id, outcomes, at)
+        return self._hooks.report(stores.database_of(self._opened()), id, outcomes, at)
 
     def report(self) -> dict[str, Any]:
         """What `confidence experiment report --json` prints."""
         from .report.data import report_of
 
-        return report_of(self._steward.definition, stores.database_of(self._opened()))
+        return report_of(self._hooks.definition, stores.database_of(self._opened()))
 
     def close(self) -> None:
         with self._opening:
@@ -100,7 +100,7 @@ class Experiment:
         with self._opening:
             if self._store is None:
                 extras.require("experiments", "sqlalchemy", "alembic")
-                self._store = Store(self._db, self._steward)
+                self._store = Store(self._db, self._hooks)
             return self._store
 
 
@@ -134,10 +134,10 @@ class ExperimentConversation:
             return self._taken(stores.add_messages(self._store, self.id, self._messages, messages))
 
     async def astep(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
-        return await off_the_loop(self.step, turn)
+        return await in_thread(self.step, turn)
 
     async def afeed(self, messages: Iterable[Any]) -> list[ExperimentDecision]:
-        return await off_the_loop(self.feed, messages)
+        return await in_thread(self.feed, messages)
 
     def _taken(self, answer: Answer) -> list[ExperimentDecision]:
         self._turn, self._messages = answer.turn, answer.message_count

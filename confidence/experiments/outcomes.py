@@ -23,7 +23,7 @@ from ..store.database import Database, upsert
 from ..store.errors import NotFoundError
 from ..store.queries import find
 from ..support import limits
-from ..support.wording import clipped, fold, suggest, truth
+from ..support.wording import clipped, normalise_name, suggest, truth
 from .definition import BUILT_IN, MOST_METRICS, Definition
 
 _LONGEST_NAME = 200
@@ -66,7 +66,7 @@ def record(
 
 
 def _keep(connection: Connection, number: int, name: str, value: float, at: float, late: bool) -> str:
-    table, key = tables.outcomes, {"conversation": number, "metric": fold(name)}
+    table, key = tables.outcomes, {"conversation": number, "metric": normalise_name(name)}
     in_force = select(table.c.value).filter_by(**key).where(table.c.at <= at).order_by(table.c.at.desc())
     before = connection.scalar(in_force.limit(1))
     if before == value:
@@ -86,20 +86,20 @@ def _named(outcomes: object) -> Mapping[str, object]:
     for name in outcomes:
         if not (isinstance(name, str) and name.isprintable() and 0 < len(name.strip()) <= _LONGEST_NAME):
             raise InputError(f"each name must be 1 to {_LONGEST_NAME} printable characters", ("outcomes",))
-        if fold(name) in BUILT_IN:
+        if normalise_name(name) in BUILT_IN:
             raise InputError("is built in, and is measured for you", ("outcomes", name))
-        if fold(name) in seen:
+        if normalise_name(name) in seen:
             raise InputError("is given twice, in different spellings", ("outcomes", name))
-        seen.add(fold(name))
+        seen.add(normalise_name(name))
     return outcomes
 
 
 def _value(name: str, raw: Any, declared: Mapping[str, Any]) -> float:
     """A bool for a yes or a no."""
     path = ("outcomes", name)
-    if declared and fold(name) not in declared:
+    if declared and normalise_name(name) not in declared:
         raise InputError(f"is not a metric of this experiment. {suggest(name, declared)}", path)
-    kind = declared[fold(name)][0] if declared else None
+    kind = declared[normalise_name(name)][0] if declared else None
     if getattr(raw, "shape", None) == ():  # one of NumPy's, as pandas gives
         raw = raw.item()
     if isinstance(raw, str):

@@ -24,7 +24,7 @@ from ..errors import ConfidenceError
 from ..messages.transcript import Transcript
 from ..rulebase.export import to_yaml
 from ..rulebase.loading.loader import load_text
-from ..runtime.facilitator import Facilitator, new_course, parts
+from ..runtime.facilitator import Facilitator, new_session, parts
 from ..support.wording import clipped
 from .definition import Definition
 
@@ -81,11 +81,11 @@ class _Replayer:
 
     def _replay(self, arm: str, transcript: Transcript) -> Iterator[tuple[Turn, Decision]]:
         evaluator, strategy, deliver = self._arms[arm]
-        course = new_course(transcript.id, transcript.goal, transcript.facts)
-        for turn in course.turns(transcript.steps):
-            decision = course.take(turn, evaluator, strategy)[1]
+        session = new_session(transcript.id, transcript.goal, transcript.facts)
+        for turn in session.turns(transcript.steps):
+            decision = session.advance(turn, evaluator, strategy)[1]
             if not deliver:
-                course.saved.selected = decision.companion = None
+                session.state.selected = decision.companion = None
                 decision.behaviour, decision.guidance = NOTHING_DELIVERED, ""
                 decision.reason = "A holdout is given no advice."
             yield turn, decision

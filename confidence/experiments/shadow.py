@@ -14,42 +14,42 @@ from ..assessment.tracking.memory import PhaseMemory
 from ..domain.decision import Decision
 from ..rulebase.history import History, believed
 from ..rulebase.model import RuleSet
-from ..runtime.conversation import Course
+from ..runtime.conversation import Session
 from ..runtime.decide import decide
 from ..runtime.facilitator import Facilitator, parts
 
 STUCK = ("stalled", "looping")
 
 
-def is_stuck(course: Course, decision: Decision, deciding_rules: RuleSet, control: RuleSet) -> bool:
+def is_stuck(session: Session, decision: Decision, deciding_rules: RuleSet, control: RuleSet) -> bool:
     """Whether the latest turn is stuck by the control's thresholds, whichever rules decided it."""
     assessment = decision.assessment
     if deciding_rules.thresholds != control.thresholds:
-        assessment = _twin(course, copy(course.saved.memory.phase)).assessor.judge(control.thresholds)
+        assessment = _twin(session, copy(session.state.memory.phase)).assessor.judge(control.thresholds)
     return believed(assessment, control.min_certainty)["progress"] in STUCK
 
 
-def would_decide(course: Course, onlooker: Facilitator, own: dict[str, Any]) -> Decision:
+def would_decide(session: Session, onlooker: Facilitator, own: dict[str, Any]) -> Decision:
     """Its decision on the latest turn. `own` is plain data that it keeps between turns, empty at first."""
     evaluator, strategy = parts(onlooker)
-    rules, real, turn = evaluator.rules, course.saved.history, course.saved.memory.turn
+    rules, real, turn = evaluator.rules, session.state.history, session.state.memory.turn
     if not own:
         # One that joins half way starts from the deciding arm's view of the past.
-        phase = course.saved.memory.phase if turn > 1 else PhaseMemory()
+        phase = session.state.memory.phase if turn > 1 else PhaseMemory()
         last_held = deepcopy(real.last_held) if turn > 1 else {}
         own.update(phase=asdict(phase), values=dict(real.previous), last_held=last_held)
-    twin = _twin(course, PhaseMemory(**own["phase"]))
+    twin = _twin(session, PhaseMemory(**own["phase"]))
     history = History(own["values"], {}, own["last_held"], real.deliveries, real.recent)
     assessment = twin.assessor.judge(rules.thresholds)
     history.record(assessment, rules.min_certainty, turn)
-    own.update(phase=asdict(twin.saved.memory.phase), values=history.values)
-    return decide(twin.moment(assessment, history, rules, []), evaluator, strategy)
+    own.update(phase=asdict(twin.state.memory.phase), values=history.values)
+    return decide(twin.decision_input(assessment, history, rules, []), evaluator, strategy)
 
 
-def _twin(course: Course, phase: PhaseMemory) -> Course:
-    """It shares the course's ledger, which would cost as much to build again as the conversation is long."""
-    twin = copy(course)
-    twin.saved = replace(course.saved, memory=replace(course.saved.memory, phase=phase))
-    twin.assessor = copy(course.assessor)
-    twin.assessor.memory = twin.saved.memory
+def _twin(session: Session, phase: PhaseMemory) -> Session:
+    """It shares the session's ledger, which would cost as much to build again as the conversation is long."""
+    twin = copy(session)
+    twin.state = replace(session.state, memory=replace(session.state.memory, phase=phase))
+    twin.assessor = copy(session.assessor)
+    twin.assessor.memory = twin.state.memory
     return twin

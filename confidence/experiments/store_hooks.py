@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
 from ..errors import InputError
-from ..runtime.conversation import Course
+from ..runtime.conversation import Session
 from ..runtime.facilitator import Facilitator, parts
 from ..store.errors import ConflictError
-from ..store.hooks import Notes, Steward, Written
+from ..store.hooks import Notes, StoreHooks, Written
 from ..store.payloads import LONGEST_ID, stored_id
 from . import shadow
 from .definition import Definition
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _WITHHELD = "This conversation is held out of the advice, so do as you did before. Withheld: "
 
 
-class ExperimentSteward(Steward):
+class ExperimentHooks(StoreHooks):
     """A conversation's place in the experiment is settled at its first write, and kept in its notes.
 
     Those outside it (left out by its coverage, or begun before it) get `default`, or else the control.
@@ -67,7 +67,7 @@ class ExperimentSteward(Steward):
         *,
         engine: str | None = None,
         watch: bool = False,
-    ) -> ExperimentSteward:
+    ) -> ExperimentHooks:
         return cls(loader.load(file), default, engine=engine, watch=watch)
 
     def facilitators(self) -> Iterable[Facilitator]:
@@ -89,7 +89,7 @@ class ExperimentSteward(Steward):
         _require_same_unit(notes, given)
         return self._facilitators.get(self.arm_of(notes) or "", self.default)
 
-    def decided(self, notes: Notes, course: Course, decision: Decision) -> Mapping[str, Any]:
+    def decided(self, notes: Notes, session: Session, decision: Decision) -> Mapping[str, Any]:
         arm, place = self.arm_of(notes), notes.get("experiment", {})
         control = parts(self._control)[0].rules
         rules = parts(self._facilitators.get(arm or "", self.default))[0].rules
@@ -99,12 +99,12 @@ class ExperimentSteward(Steward):
             self.definition.hash,
             place.get("unit", decision.conversation_id),
             self.delivers(notes),
-            shadow.is_stuck(course, decision, rules, control),
+            shadow.is_stuck(session, decision, rules, control),
         )
         warnings = list(decision.warnings)
         for name in [each.name for each in self.definition.arms if arm and each.shadow and each.name != arm]:
             own = place.setdefault("shadows", {}).setdefault(name, {})
-            would = shadow.would_decide(course, self._facilitators[name], own)
+            would = shadow.would_decide(session, self._facilitators[name], own)
             exposure.shadow[name] = Shadow(
                 would.behaviour, would.companion, would.propensity, would.rules_revision
             )
@@ -117,7 +117,7 @@ class ExperimentSteward(Steward):
         if not exposure.deliver:
             # A host that passes guidance on without a look stays uncontaminated, and no cooldown starts.
             keys |= {"guidance": "", "say": None, "reason": _WITHHELD + decision.reason}
-            course.saved.selected = None
+            session.state.selected = None
         return keys
 
     def committing(self, connection: Connection, written: Written) -> None:

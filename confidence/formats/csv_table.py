@@ -10,9 +10,9 @@ from itertools import islice
 from ..errors import InputError
 from ..messages.model import parse_message
 from ..messages.transcript import Transcript
-from ..support.wording import fold
+from ..support.wording import normalise_name
 from .grouping import Row, grouped
-from .speakers import Cast, message
+from .speakers import SpeakerRoles, message
 
 _HEADINGS = {
     "role": ("role", "speaker_role"),
@@ -47,7 +47,7 @@ def find_layout(lines: Iterable[str]) -> Layout | None:
     for number, line in enumerate(islice(lines, _TITLE_ROWS), 1):
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True), [])
-            heading = [fold(cell) for cell in cells]
+            heading = [normalise_name(cell) for cell in cells]
             columns = {
                 column: heading.index(found)
                 for column, words in _HEADINGS.items()
@@ -58,7 +58,7 @@ def find_layout(lines: Iterable[str]) -> Layout | None:
     return None
 
 
-def read(lines: Lines, file: str, cast: Cast) -> Iterator[Transcript | InputError]:
+def read(lines: Lines, file: str, speaker_roles: SpeakerRoles) -> Iterator[Transcript | InputError]:
     """The file is read twice: first for who speaks and where each conversation ends, then for the text."""
     layout = find_layout(lines())
     if layout is None:
@@ -73,8 +73,8 @@ def read(lines: Lines, file: str, cast: Cast) -> Iterator[Transcript | InputErro
         last_lines[id] = line
         if isinstance(cells, list):
             name = layout.cell(cells, "speaker")
-            speakers[name if cast.is_named(name) else layout.cell(cells, "role") or name] = None
-    role_of = cast.roles(filter(None, speakers), file)
+            speakers[name if speaker_roles.is_named(name) else layout.cell(cells, "role") or name] = None
+    role_of = speaker_roles.roles(filter(None, speakers), file)
 
     def row(line: int, id: str, cells: list[str] | InputError) -> Row:
         if isinstance(cells, InputError):
@@ -83,7 +83,9 @@ def read(lines: Lines, file: str, cast: Cast) -> Iterator[Transcript | InputErro
         if not name and not role:
             return Row(line, id, InputError("this row has no speaker"))
         data = message(
-            name or role, role_of(name if cast.is_named(name) else role or name), layout.cell(cells, "text")
+            name or role,
+            role_of(name if speaker_roles.is_named(name) else role or name),
+            layout.cell(cells, "text"),
         )
         return Row.parsed(line, id, parse_message, data | {"behaviour": layout.cell(cells, "behaviour")})
 
@@ -127,7 +129,7 @@ def _records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, str, l
                 yield line, layout.cell(cells, "conversation") or id, InputError(cause)
                 continue
             cells = next(csv.reader(raw, delimiter=layout.delimiter)) if not tabs else cells
-        if not any(map(str.strip, cells)) or [fold(cell[:40]) for cell in cells] == layout.heading:
+        if not any(map(str.strip, cells)) or [normalise_name(cell[:40]) for cell in cells] == layout.heading:
             continue
         id = layout.cell(cells, "conversation") or id
         if any(map(str.strip, cells[len(layout.heading) :])):

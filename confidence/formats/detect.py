@@ -14,7 +14,7 @@ from ..messages.model import Message
 from ..messages.transcript import Transcript
 from ..support import encoding
 from . import captions, csv_table, json_lines, json_yaml, plain_text
-from .speakers import Cast
+from .speakers import SpeakerRoles
 
 _HEAD = 40  # the lines that are looked at to tell a file's form
 _JSON_START = re.compile(r"\s*(?:\{\s*(?:\"|\}|$)|\[\s*(?:[{\[\]\"]|$))")
@@ -32,12 +32,12 @@ def opened(path: Path) -> BinaryIO:
         raise InputError(f"cannot be read: {cause}", file=str(path)) from None
 
 
-def read_path(path: Path, cast: Cast | None = None) -> Iterator[Transcript | InputError]:
+def read_path(path: Path, speaker_roles: SpeakerRoles | None = None) -> Iterator[Transcript | InputError]:
     with opened(path) as stream:
-        yield from read(stream, str(path), cast or Cast())
+        yield from read(stream, str(path), speaker_roles or SpeakerRoles())
 
 
-def read(stream: BinaryIO, file: str, cast: Cast) -> Iterator[Transcript | InputError]:
+def read(stream: BinaryIO, file: str, speaker_roles: SpeakerRoles) -> Iterator[Transcript | InputError]:
     """Each conversation, or why it cannot be used. A fault in the file as a whole is raised."""
     if not stream.seekable():  # some forms are read twice
         from shutil import copyfileobj
@@ -45,7 +45,7 @@ def read(stream: BinaryIO, file: str, cast: Cast) -> Iterator[Transcript | Input
 
         with TemporaryFile() as copy:
             copyfileobj(stream, copy)
-            yield from read(copy, file, cast)
+            yield from read(copy, file, speaker_roles)
         return
 
     def lines() -> Iterator[str]:
@@ -56,24 +56,26 @@ def read(stream: BinaryIO, file: str, cast: Cast) -> Iterator[Transcript | Input
     if kind := encoding.other_kind(stream.read(8)):
         raise InputError(f"this is {kind}. Save it as CSV or plain text", file=file)
     count = 0
-    for count, item in enumerate(_by_form(lines, file, cast), 1):
-        yield ready(item, count, cast) if isinstance(item, Transcript) else item
+    for count, item in enumerate(_by_form(lines, file, speaker_roles), 1):
+        yield ready(item, count, speaker_roles) if isinstance(item, Transcript) else item
     if not count:
         raise InputError("there is no conversation in it", file=file)
 
 
-def ready(transcript: Transcript, number: int, cast: Cast) -> Transcript:
+def ready(transcript: Transcript, number: int, speaker_roles: SpeakerRoles) -> Transcript:
     """With an id and the given facts, and with the messages of any named facilitator marked as such."""
     transcript.id = transcript.id or f"conversation-{number}"
-    if cast.facts:
-        transcript.facts = {**(transcript.facts or {}), **cast.facts}
-    for step in transcript.steps if cast.facilitators else ():
-        if isinstance(step, Message) and step.role == "user" and cast.is_named(step.name):
+    if speaker_roles.facts:
+        transcript.facts = {**(transcript.facts or {}), **speaker_roles.facts}
+    for step in transcript.steps if speaker_roles.facilitators else ():
+        if isinstance(step, Message) and step.role == "user" and speaker_roles.is_named(step.name):
             step.role = "assistant"
     return transcript
 
 
-def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Iterator[Transcript | InputError]:
+def _by_form(
+    lines: Callable[[], Iterable[str]], file: str, speaker_roles: SpeakerRoles
+) -> Iterator[Transcript | InputError]:
     suffix = Path(file).suffix.lower()
     head = list(islice((line for line in lines() if line.strip()), _HEAD))
     if not head:
@@ -85,12 +87,12 @@ def _by_form(lines: Callable[[], Iterable[str]], file: str, cast: Cast) -> Itera
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head[0]):
         return _json(lines, head, file)
     if captions.opens(map(uncoloured, head)):
-        return plain_text.read(captions.spoken(map(uncoloured, lines())), file, cast, in_pieces=True)
+        return plain_text.read(captions.spoken(map(uncoloured, lines())), file, speaker_roles, in_pieces=True)
     if suffix in (".csv", ".tsv") or csv_table.find_layout(lines()):
-        return csv_table.read(lines, file, cast)
+        return csv_table.read(lines, file, speaker_roles)
     if any(map(_YAML_LINE.match, head)):
         return json_yaml.read_yaml("".join(lines()), file)
-    return plain_text.read(map(uncoloured, lines()), file, cast)
+    return plain_text.read(map(uncoloured, lines()), file, speaker_roles)
 
 
 def _json(

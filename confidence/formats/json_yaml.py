@@ -12,7 +12,7 @@ from ..errors import InputError, KeyPath
 from ..messages.model import folded, is_message
 from ..messages.transcript import Transcript, is_conversation, parse_transcript
 from ..support import limits
-from ..support.wording import clipped, fold
+from ..support.wording import clipped, normalise_name
 from ..support.yaml_nodes import Items, Node, Pairs, Scalar, YamlError, compose
 
 _SPACE = re.compile(r"[\s,:]*")
@@ -97,9 +97,9 @@ class _JsonPlaces:
         for step in path:
             if start not in self._known:
                 self._known[start] = {
-                    fold(str(key)): (at, value) for key, at, value in _members(self._text, start)
+                    normalise_name(str(key)): (at, value) for key, at, value in _members(self._text, start)
                 }
-            if (found := self._known[start].get(fold(str(step)))) is None:
+            if (found := self._known[start].get(normalise_name(str(step)))) is None:
                 break
             place, start = found
         at, line = self._counted if self._counted[0] <= place else (0, 1)
@@ -155,7 +155,7 @@ def yaml_line(node: Node, path: KeyPath) -> int:
             line = node.line
         elif isinstance(node, Pairs):
             for key, value in node.pairs:
-                if fold(key.text) == fold(str(step)):
+                if normalise_name(key.text) == normalise_name(str(step)):
                     node, line = value, key.line
                     break
     return line

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from ..errors import InputError
 from ..messages.model import ROLES, parse_message
 from ..messages.transcript import Transcript
-from ..support.wording import counted, fold, listed
+from ..support.wording import counted, listed, normalise_name
 from .grouping import Row, grouped
-from .speakers import Cast, message
+from .speakers import SpeakerRoles, message
 
 _TIME = (
     r"(?:\[[^\]]{0,30}\d[^\]]{0,12}\]|\([^)]{0,30}\d[^)]{0,12}\)"
@@ -42,25 +42,25 @@ class _Line:
 
 
 def read(
-    lines: Iterable[str], file: str, cast: Cast, *, in_pieces: bool = False
+    lines: Iterable[str], file: str, speaker_roles: SpeakerRoles, *, in_pieces: bool = False
 ) -> Iterator[Transcript | InputError]:
     """`in_pieces` says that one speech may be cut into several, each under its speaker's name."""
-    labelled = list(_labelled(lines, cast))
-    speakers = _speakers(labelled, file, cast)
-    role_of = cast.roles(speakers.values(), file)
+    labelled = list(_labelled(lines, speaker_roles))
+    speakers = _speakers(labelled, file, speaker_roles)
+    role_of = speaker_roles.roles(speakers.values(), file)
     said: list[tuple[_Line, list[str]]] = []
     heading = 0
     for line in labelled:
-        if in_pieces and said and fold(line.label) == fold(said[-1][0].label):
+        if in_pieces and said and normalise_name(line.label) == normalise_name(said[-1][0].label):
             said[-1][1].append(line.rest)
-        elif fold(line.label) in speakers:
+        elif normalise_name(line.label) in speakers:
             said.append((line, [line.rest]))
         elif said:
             said[-1][1].append(line.text)
         else:
             heading += bool(line.text.strip())
     if heading > _HEADING:
-        cast.notify(f"{file}: the {counted(heading, 'line')} before the first speaker are left out.")
+        speaker_roles.notify(f"{file}: the {counted(heading, 'line')} before the first speaker are left out.")
     rows = []
     for line, parts in said:
         text = (" " if in_pieces else "\n").join(filter(None, map(str.strip, parts)))
@@ -70,7 +70,7 @@ def read(
     return grouped(rows, {}, file)
 
 
-def _labelled(lines: Iterable[str], cast: Cast) -> Iterator[_Line]:
+def _labelled(lines: Iterable[str], speaker_roles: SpeakerRoles) -> Iterator[_Line]:
     fenced = False
     for number, text in enumerate(lines, 1):
         line = _Line(number, text)
@@ -79,13 +79,15 @@ def _labelled(lines: Iterable[str], cast: Cast) -> Iterator[_Line]:
             words = label.split()
             # "Dana Ruiz" and "speaker 2" are names; "Here is why" is the start of a sentence.
             name = len(words) == 1 or (len(words) <= _NAME_WORDS and not words[-1].islower())
-            if cast.is_named(label) or ((name or len(words) == 2) and not _NOT_NAMES.fullmatch(fold(label))):
+            if speaker_roles.is_named(label) or (
+                (name or len(words) == 2) and not _NOT_NAMES.fullmatch(normalise_name(label))
+            ):
                 line.label, line.indented, line.rest = label, bool(match[1]), text[match.end() :]
         fenced ^= text.count("```") % 2 == 1
         yield line
 
 
-def _speakers(lines: list[_Line], file: str, cast: Cast) -> dict[str, str]:
+def _speakers(lines: list[_Line], file: str, speaker_roles: SpeakerRoles) -> dict[str, str]:
     labelled = [line for line in lines if line.label]
     labelled = [line for line in labelled if not line.indented] or labelled
     if not labelled:
@@ -97,10 +99,10 @@ def _speakers(lines: list[_Line], file: str, cast: Cast) -> dict[str, str]:
         )
     times: dict[str, list[_Line]] = {}
     for line in labelled:
-        times.setdefault(fold(line.label), []).append(line)
+        times.setdefault(normalise_name(line.label), []).append(line)
     speakers = {key: found[0].label for key, found in times.items()}
-    sure = {key for key in speakers if key in ROLES or cast.leads(key)}
-    two_roles = any(ROLES.get(key) == "user" for key in sure) and any(map(cast.leads, sure))
+    sure = {key for key in speakers if key in ROLES or speaker_roles.leads(key)}
+    two_roles = any(ROLES.get(key) == "user" for key in sure) and any(map(speaker_roles.leads, sure))
     # Between User and Assistant any other label is part of a message; so is a phrase that comes only once.
     doubtful = [
         key
@@ -109,7 +111,7 @@ def _speakers(lines: list[_Line], file: str, cast: Cast) -> dict[str, str]:
     ]
     if doubtful:
         shown = listed([f"'{speakers[key]}:' (line {times[key][0].number})" for key in doubtful[:3]])
-        cast.notify(f"{file}: read as part of a message, not as a speaker: {shown}.")
+        speaker_roles.notify(f"{file}: read as part of a message, not as a speaker: {shown}.")
     return {key: name for key, name in speakers.items() if key not in doubtful}
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..domain.narrative import FactValue
 from ..errors import InputError
 from ..messages.model import ROLES, Role
-from ..support.wording import clipped, fold, listed, suggest
+from ..support.wording import clipped, listed, normalise_name, suggest
 
 # These lead a conversation as a rule, but may also be the one who is being helped.
 _LIKELY_FACILITATORS = frozenset(
@@ -17,7 +17,7 @@ _LIKELY_FACILITATORS = frozenset(
 
 
 @dataclass(slots=True)
-class Cast:
+class SpeakerRoles:
     """What the user adds to a file, and where to send a remark on anything that had to be assumed."""
 
     facilitators: tuple[str, ...] = ()
@@ -26,20 +26,20 @@ class Cast:
     _named: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        self._named = frozenset(map(fold, self.facilitators))
+        self._named = frozenset(map(normalise_name, self.facilitators))
 
     def is_named(self, speaker: str) -> bool:
-        return fold(speaker) in self._named
+        return normalise_name(speaker) in self._named
 
     def leads(self, speaker: str) -> bool:
-        key = fold(speaker)
+        key = normalise_name(speaker)
         return key in self._named or key in _LIKELY_FACILITATORS or ROLES.get(key) == "assistant"
 
     def roles(self, speakers: Iterable[str], file: str) -> Callable[[str], Role]:
         """Each speaker's role, given all who speak in a file."""
-        present = {fold(speaker): speaker for speaker in speakers}
+        present = {normalise_name(speaker): speaker for speaker in speakers}
         for name in self.facilitators:
-            if fold(name) not in present:
+            if normalise_name(name) not in present:
                 help = suggest(name, present.values())
                 raise InputError(f"nobody called '{clipped(name)}' speaks here. {help}", file=file)
         leaders = self._named | {key for key in present if ROLES.get(key) == "assistant"}
@@ -54,9 +54,11 @@ class Cast:
                 f"{'is read as a participant' if len(doubtful) == 1 else 'are read as participants'}. "
                 "Name the facilitator, if there is one, with --facilitator NAME."
             )
-        return lambda speaker: "assistant" if (key := fold(speaker)) in leaders else ROLES.get(key, "user")
+        return lambda speaker: (
+            "assistant" if (key := normalise_name(speaker)) in leaders else ROLES.get(key, "user")
+        )
 
 
 def message(speaker: str, role: Role, text: str) -> dict[str, str | None]:
     """A role word is not a name, so `User: hello` is the same as a user message without one."""
-    return {"role": role, "name": None if fold(speaker) in ROLES else speaker, "content": text}
+    return {"role": role, "name": None if normalise_name(speaker) in ROLES else speaker, "content": text}

@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_camel
 from ..domain.narrative import CouldChange, Flag, Id, Importance, Text
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import clipped, suggest, whole
+from ..support.wording import clipped, repair_surrogates, suggest
 
 SituationKind = Literal[
     "observation",
@@ -236,7 +236,7 @@ def parse(model: type[_Model], data: object) -> _Model:
 def mended(value: object, depth: int = 0) -> Any:
     """The same data without half characters, which JSON can carry and nothing can then save."""
     if isinstance(value, str):
-        return whole(value)
+        return repair_surrogates(value)
     if depth < limits.NESTING and isinstance(value, list | tuple):
         return [mended(each, depth + 1) for each in value]
     if depth < limits.NESTING and isinstance(value, Mapping):

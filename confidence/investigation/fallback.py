@@ -9,21 +9,21 @@ from ..domain.narrative import Contradiction, Finding, Item, Turn, Unknown
 from ..graph.narrate import make_turn
 from ..messages.model import Message
 from ..readers.pairing import ReaderMemory
-from ..runtime.conversation import Course
+from ..runtime.conversation import Session
 from .archive import Evidence
 
 ITEMS = ("findings", "unknowns", "contradictions")
 _GUESSED = "~"  # how the reader's ids begin
 
 
-def read(course: Course, evidence: Evidence) -> Turn:
+def read(session: Session, evidence: Evidence) -> Turn:
     """The turn as its words alone show it."""
     if evidence.tool:
         return _spoken(evidence, inferred=True)
     asked = [Message("assistant", evidence.question)] if evidence.question else []
-    (turn,) = course.turns([*asked, Message("user", evidence.answer, evidence.speaker or "")])
+    (turn,) = session.turns([*asked, Message("user", evidence.answer, evidence.speaker or "")])
     # The reader keeps a question that went unanswered as an unknown. Ours would be quoted back.
-    held, question = course.saved.memory.record.unknowns, " ".join((evidence.question or "").split())
+    held, question = session.state.memory.record.unknowns, " ".join((evidence.question or "").split())
     theirs = [
         each
         for each in turn.unknowns or ()
@@ -32,10 +32,10 @@ def read(course: Course, evidence: Evidence) -> Turn:
     return turn.model_copy(update={"unknowns": theirs})
 
 
-def retire(course: Course, evidence: Evidence) -> Turn:
+def retire(session: Session, evidence: Evidence) -> Turn:
     """The turn without guesses. Those still open are closed, or they would hold the case open for ever."""
-    course.saved.reader = ReaderMemory()
-    held = course.saved.memory.record
+    session.state.reader = ReaderMemory()
+    held = session.state.memory.record
     return _spoken(
         evidence,
         unknowns=[
@@ -51,9 +51,9 @@ def retire(course: Course, evidence: Evidence) -> Turn:
     )
 
 
-def guesses(course: Course, evidence: Sequence[Evidence]) -> Turn:
+def guesses(session: Session, evidence: Sequence[Evidence]) -> Turn:
     """What the reader has made of the answers that no model has read."""
-    held, read_up_to = course.saved.memory.record, sum(each.read for each in evidence)
+    held, read_up_to = session.state.memory.record, sum(each.read for each in evidence)
 
     def items(kind: type[Item], among: Iterable[Any]) -> list[Item]:
         fresh = [each for each in among if each.inferred and each.turn > read_up_to]

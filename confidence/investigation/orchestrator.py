@@ -22,10 +22,10 @@ from ..llm.asking import Outcome, ask
 from ..llm.settings import NO_MODEL
 from ..messages.transcript import check_length
 from ..runtime import snapshot
-from ..runtime.conversation import Course
-from ..runtime.facilitator import Facilitator, new_course, parts
+from ..runtime.conversation import Session
+from ..runtime.facilitator import Facilitator, new_session, parts
 from ..selection.strategy import Strategy
-from ..support.wording import counted, whole
+from ..support.wording import counted, repair_surrogates
 from . import archive, fallback, prompts, proposals, questions
 from .archive import Archive, Evidence, Record, Reply
 from .replies import AnalysisReply, UpdateReply, checked
@@ -48,7 +48,7 @@ class Case:
         self._facilitator = facilitator
         self._warnings: list[str] = []  # for the next decision
         resumed = kept.conversation
-        self._course = Course(snapshot.from_json(resumed)) if resumed else new_course(kept.case.id)
+        self._session = Session(snapshot.from_json(resumed)) if resumed else new_session(kept.case.id)
 
     @classmethod
     def new(cls, id: str, version: str | None, facilitator: Facilitator, provider: Provider | None) -> Case:
@@ -64,16 +64,16 @@ class Case:
         return [each for each in self.record.evidence if not each.read]
 
     def dumps(self, indent: int | None = None) -> str:
-        self.archive.conversation = snapshot.to_json(self._course.saved)
+        self.archive.conversation = snapshot.to_json(self._session.state)
         return archive.dumps(self.archive, indent)
 
     def story(self) -> dict[str, list[str]]:
         """The graph, and the guesses that stand in for whatever no model has read."""
-        guesses = fallback.guesses(self._course, self.record.evidence)
+        guesses = fallback.guesses(self._session, self.record.evidence)
         return story(fallback.joined(narrate(self.graph), guesses))
 
     def set_facts(self, facts: Mapping[str, FactValue] | None) -> None:
-        self._course.assessor.ledger.open(None, facts)
+        self._session.assessor.ledger.open(None, facts)
 
     def set_goal(self, goal: str | None) -> None:
         """A conclusion that was drawn for another decision has to be earned again."""
@@ -112,7 +112,14 @@ class Case:
         id = f"answer-{len(evidence) + 1}-{digest(f'{question} {answer}')}"
         about = self.archive.about if question == self.archive.question else None
         evidence.append(
-            Evidence(id=id, answer=whole(answer), question=question, about=about, speaker=speaker, tool=tool)
+            Evidence(
+                id=id,
+                answer=repair_surrogates(answer),
+                question=question,
+                about=about,
+                speaker=speaker,
+                tool=tool,
+            )
         )
 
     def read(self) -> ModelError | None:
@@ -165,11 +172,11 @@ class Case:
         for each in missed:
             # What they added is told with the last. Nobody saw these decisions, so none was delivered.
             said = make_turn(question=each.question, answer=each.answer, inferred=True)
-            each.behaviour = self._course.take(said, evaluator, Strategy("priority"))[1].behaviour
+            each.behaviour = self._session.advance(said, evaluator, Strategy("priority"))[1].behaviour
             stated = make_turn(delivered=NOTHING_DELIVERED)
         changes = narrate(self.graph, self.archive.narrated) if self.archive.narrated else make_turn()
-        said = fallback.retire(self._course, last) if last.read else fallback.read(self._course, last)
-        decision = self._course.take(
+        said = fallback.retire(self._session, last) if last.read else fallback.read(self._session, last)
+        decision = self._session.advance(
             fallback.joined(said, changes, stated or make_turn()), evaluator, strategy
         )[1]
         decision.warnings += self._warnings
@@ -187,7 +194,7 @@ class Case:
         """The next question. The model may improve on the rule file's wording, but not change its aim."""
         rules = parts(self._facilitator)[0].rules
         behaviour = rules.behaviours.get(decision.behaviour) or next(iter(rules.behaviours.values()))
-        standing = self._course.assessor.ledger.standing_conclusion()
+        standing = self._session.assessor.ledger.standing_conclusion()
         unknown = self.graph.by_id.get(self.graph.active_unknown_node_id or "")
         question = questions.compose(decision, behaviour, unknown, standing.text if standing else None)
         kept, last = self.archive, self.record.evidence[-1]
@@ -223,7 +230,7 @@ class Case:
                 request_sha256=attempt.request,
                 raw=attempt.raw,
                 milliseconds=attempt.milliseconds,
-                problems=[whole(problem) for problem in attempt.problems],
+                problems=[repair_surrogates(problem) for problem in attempt.problems],
             )
             for attempt in outcome.attempts
         ]

@@ -10,11 +10,11 @@ from ..domain.narrative import CouldChange, Importance
 from ..errors import InputError
 from ..graph.model import ConfidenceLevel, SituationRelationship, Wire, mended
 from ..llm.asking import Unusable
-from ..support.wording import fold
+from ..support.wording import normalise_name
 
 _Reply = TypeVar("_Reply", bound="Additions")
 _Item = TypeVar("_Item")
-_Folded = BeforeValidator(lambda word: fold(word) if isinstance(word, str) else word)
+_Folded = BeforeValidator(lambda word: normalise_name(word) if isinstance(word, str) else word)
 Word = Annotated[_Item, _Folded]
 Few = Annotated[list[_Item], Field(max_length=50)]
 Words = Annotated[str, Field(max_length=2000)]

@@ -58,7 +58,7 @@ def is_call(question: str | None) -> bool:
     return bool(question and question.endswith(")") and _CALL.match(question))
 
 
-def steadied(result: str) -> str:
+def mask_volatile(result: str) -> str:
     """A result without its timestamps, durations and ids."""
     lowered = uncoloured(result).lower()
     return " ".join((_VOLATILE.sub(_masked, lowered) if _MAY_VARY.search(lowered) else lowered).split())

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from ..errors import InputError
-from ..support.wording import clipped, fold, suggest
+from ..support.wording import clipped, normalise_name, suggest
 from .ollama import CONTEXT, Ollama
 from .openai_compatible import OpenAICompatible
 from .provider import Provider
@@ -80,7 +80,7 @@ def _variable(name: str) -> str:
 def _api(named: str, url: str) -> str:
     """Ollama, unless told otherwise. A key alone does not tell: text is never sent away by accident."""
     if named:
-        if (api := fold(named).removesuffix("_compatible")) not in APIS:
+        if (api := normalise_name(named).removesuffix("_compatible")) not in APIS:
             raise InputError(f"'{clipped(named)}' is not a known provider. {suggest(named, APIS)}")
         return api
     if url:

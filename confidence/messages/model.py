@@ -11,7 +11,7 @@ from typing import Any, Literal
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import clipped, fold, suggest, whole
+from ..support.wording import clipped, normalise_name, repair_surrogates, suggest
 
 Role = Literal["assistant", "user", "tool", "system"]
 ROLES: dict[str, Role] = {
@@ -72,7 +72,7 @@ def parse_message(data: object) -> Message:
     texts = _read_parts([keys] if bare_part else keys.get("content"), message, ("content",))
     if isinstance(keys.get("refusal"), str):
         texts.append(keys["refusal"])
-    message.text = whole("\n".join(texts))
+    message.text = repair_surrogates("\n".join(texts))
     _read_calls(keys, message)
     if message.role == "tool" and not message.results:
         message.results.append(Result(_word(keys, "tool_call_id") or "", message.text))
@@ -111,7 +111,7 @@ def _role(keys: Mapping[Any, Any]) -> Role:
         return "assistant" if keys["type"] in _CALL_PARTS else "tool"
     if not isinstance(role, str):
         raise InputError("is needed: user, assistant, tool or system", ("role",))
-    if known := ROLES.get(role) or ROLES.get(fold(role)):
+    if known := ROLES.get(role) or ROLES.get(normalise_name(role)):
         return known
     help = suggest(role, ("user", "assistant", "tool", "system", "developer"))
     raise InputError(f"'{clipped(role)}' is not a known role. {help}", ("role",))
@@ -123,7 +123,7 @@ def _word(keys: Mapping[Any, Any], key: str) -> str | None:
         return None
     if not isinstance(value, str | int) or isinstance(value, bool):
         raise InputError("must be text", (key,))
-    return whole(str(value).strip()[:1000]) or None
+    return repair_surrogates(str(value).strip()[:1000]) or None
 
 
 def _read_parts(content: object, message: Message, path: tuple[str | int, ...]) -> list[str]:
@@ -152,7 +152,7 @@ def _read_parts(content: object, message: Message, path: tuple[str | int, ...]) 
         elif part.get("type") in _RESULT_PARTS and len(path) == 1:
             inner = _read_parts(part.get("content", part.get("output")), Message("tool"), (*path, index))
             failed = part.get("is_error") in (True, "true")
-            text = whole(("Error: " if failed else "") + "\n".join(inner))
+            text = repair_surrogates(("Error: " if failed else "") + "\n".join(inner))
             message.results.append(Result(str(part.get("tool_use_id") or part.get("call_id") or ""), text))
         elif isinstance(text := part.get("text", part.get("refusal", "")), str | int | float):
             texts += [str(text)] if text != "" else []
@@ -190,8 +190,8 @@ def _call(id: object, name: object, arguments: object) -> Call:
         text = arguments
     else:
         text = "" if arguments in (None, {}) else _as_json(arguments, ("tool_calls",))
-    tool = whole(str(name or "tool"))
-    return Call(str(id or ""), tool, f"{tool}({whole(text)})")
+    tool = repair_surrogates(str(name or "tool"))
+    return Call(str(id or ""), tool, f"{tool}({repair_surrogates(text)})")
 
 
 def _as_json(value: object, path: tuple[str | int, ...]) -> str:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ..domain.narrative import FactValue, Turn, parse_turn
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import closest, whole
+from ..support.wording import closest, repair_surrogates
 from .model import Message, folded, is_message, parse_message
 
 Step = Turn | Message
@@ -32,7 +32,7 @@ def is_conversation(data: object) -> bool:
 def parse_id(id: object) -> str:
     if not isinstance(id, str | int) or isinstance(id, bool) or not 0 < len(str(id)) <= 1000:
         raise InputError("must be text of 1 to 1,000 characters, or a whole number", ("id",))
-    return whole(str(id))
+    return repair_surrogates(str(id))
 
 
 def parse_step(data: object) -> Step:

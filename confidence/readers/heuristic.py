@@ -17,7 +17,7 @@ from ..language import sentences as utterance
 from ..language import tool_output
 from ..language.sentences import Sentence, Utterance
 from ..language.words import NOT, fingerprint, overlap
-from ..support.wording import clipped, fold
+from ..support.wording import clipped, normalise_name
 
 _REMEMBERED = 40  # statements that later ones are compared with
 _SENTENCES = 12  # read from one message: its first and its last
@@ -69,7 +69,7 @@ class Guesser:
         self._speaker = ""
 
     def read_reply(self, question: str | None, answer: str, speaker: str) -> None:
-        self._speaker = fold(speaker)
+        self._speaker = normalise_name(speaker)
         prompt, reply = utterance.read(question), utterance.read(answer)
         self._hear_facilitator(prompt)
         if "realisation" in reply.cues:
@@ -91,7 +91,7 @@ class Guesser:
         self._hear(utterance.read(narration), only_reasoning=True)
         if failed or not result.strip():
             return
-        mark = fingerprint(f"{call}\0{tool_output.steadied(result)}")
+        mark = fingerprint(f"{call}\0{tool_output.mask_volatile(result)}")
         if all(note.fingerprint != mark for note in self._notes.statements):
             note = Note(
                 self._id("f"), self._turn, tool, utterance.read(result[:2000]).terms, fingerprint=mark

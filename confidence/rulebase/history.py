@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..domain.assessment import Assessment
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..support import limits
-from ..support.wording import clipped, fold, suggest
+from ..support.wording import clipped, normalise_name, suggest
 from .model import RuleSet
 from .state import BEFORE_THE_START, Measured, State
 
@@ -26,7 +26,7 @@ class History:
     recent: list[str] = field(default_factory=list)  # the latest deliveries, oldest first
 
     def deliver(self, behaviour: str, turn: int) -> None:
-        turns = self.deliveries.setdefault(fold(behaviour), [])
+        turns = self.deliveries.setdefault(normalise_name(behaviour), [])
         turns.append(turn)
         del turns[: -limits.DELIVERIES]
         self.recent.append(behaviour)
@@ -53,7 +53,7 @@ def host_facts(given: Mapping[str, object], rules: RuleSet, warnings: list[str])
     """A host's facts in the rules' terms. Those that the rules do not know are left out, with a warning."""
     values: dict[str, Measured] = {}
     for key, raw in given.items():
-        name = key if key in rules.host_facts else rules.fact_names.get(fold(key), "")
+        name = key if key in rules.host_facts else rules.fact_names.get(normalise_name(key), "")
         if (fact := rules.host_facts.get(name)) is None:
             warnings.append(f"The rules do not declare the fact '{clipped(key)}', so they ignore it.")
         elif (value := fact.read(raw)) is not None:
@@ -72,6 +72,6 @@ def state_of(history: History, turn: int, facts: Mapping[str, Measured], rules: 
     values: dict[str, Measured] = {**history.values, **facts, "turn": turn}
     if history.recent:
         last = history.recent[-1]
-        known = last if last in rules.behaviours else rules.behaviour_names.get(fold(last))
+        known = last if last in rules.behaviours else rules.behaviour_names.get(normalise_name(last))
         values["last_behaviour"] = known or UNDETERMINED
     return State(values, history.previous, turn, history.last_held, history.deliveries)

@@ -12,7 +12,7 @@ from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import Problem
 from ..support import bundled, limits
-from ..support.wording import fold, truth
+from ..support.wording import normalise_name, truth
 from ..support.yaml_entries import Entry, names
 from .conditions import ALWAYS, NEVER, Condition, Test
 from .state import Count, Measured, Value
@@ -51,7 +51,7 @@ class Fact:
         if isinstance(given, int) and abs(given) > limits.LARGEST_NUMBER:
             return None
         text = str(given)
-        if (value := self.spellings.get(text) or self.spellings.get(fold(text))) is not None:
+        if (value := self.spellings.get(text) or self.spellings.get(normalise_name(text))) is not None:
             return value
         if self.kind == "integer":
             digits = text.strip().removeprefix("-")

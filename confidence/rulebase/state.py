@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from ..domain.vocabulary import UNDETERMINED
-from ..support.wording import fold
+from ..support.wording import normalise_name
 
 Measured = str | int
 BEFORE_THE_START = ""  # in `last_held`: no run reaches back past this
@@ -70,7 +70,7 @@ class Count:
     folded: tuple[str, ...] = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "folded", tuple(map(fold, self.behaviours)))
+        object.__setattr__(self, "folded", tuple(map(normalise_name, self.behaviours)))
 
     def of(self, state: State) -> Measured:
         count = 0
@@ -88,7 +88,7 @@ class Streak:
     fact: str = field(default="delivered", init=False)
 
     def of(self, state: State) -> Measured:
-        own = fold(self.behaviour)
+        own = normalise_name(self.behaviour)
         others = [turns[-1] for name, turns in state.deliveries.items() if name != own and turns]
         turns = state.deliveries.get(own, [])
         return len(turns) - (bisect_right(turns, max(others)) if others else 0)

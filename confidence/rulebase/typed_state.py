@@ -13,7 +13,7 @@ from typing import Any
 from ..domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import clipped, fold, suggest
+from ..support.wording import clipped, normalise_name, suggest
 from .model import Fact, RuleSet
 from .state import BEFORE_THE_START, Measured, State
 
@@ -44,7 +44,9 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
             seen.add(key)
             state.values[key] = value
             continue
-        name = rules.fact_names.get(key) or rules.fact_names.get(fold(str(key)), fold(str(key)))
+        name = rules.fact_names.get(key) or rules.fact_names.get(
+            normalise_name(str(key)), normalise_name(str(key))
+        )
         if name in seen:
             raise InputError("is given twice", (str(key),))
         seen.add(name)
@@ -60,7 +62,7 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
                 raise InputError("must be the latest behaviour in `delivered`", (name,))
             state.values[name] = read
     if last := state.values.get("last_behaviour"):
-        state.deliveries.setdefault(fold(str(last)), [state.now])
+        state.deliveries.setdefault(normalise_name(str(last)), [state.now])
     return state
 
 
@@ -85,7 +87,7 @@ def set_deliveries(state: State, timeline: Timeline) -> None:
         if behaviour not in (UNDETERMINED, NOTHING_DELIVERED):
             last = behaviour
             kept = range(turn - min(turns, limits.DELIVERIES) + 1, turn + 1)
-            state.deliveries.setdefault(fold(behaviour), []).extend(kept)
+            state.deliveries.setdefault(normalise_name(behaviour), []).extend(kept)
     if last and state.values.setdefault("last_behaviour", last) != last:
         raise InputError("must be the latest behaviour in `delivered`", ("last_behaviour",))
 

@@ -20,15 +20,15 @@ from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.history import History, believed, host_facts, state_of
 from ..rulebase.model import RuleSet
 from ..selection.strategy import Strategy
-from ..support.wording import clipped, fold
+from ..support.wording import clipped, normalise_name
 from . import snapshot
-from .decide import Moment, decide
+from .decide import DecisionInput, decide
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-async def off_the_loop(
+async def in_thread(
     call: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
 ) -> _Result:
     import asyncio  # whoever awaits this has loaded it; nobody else should wait for it
@@ -36,11 +36,11 @@ async def off_the_loop(
     return await asyncio.to_thread(call, *args, **kwargs)
 
 
-class Course:
+class Session:
     """The course of a conversation, for this package's own front ends. It takes no lock."""
 
-    def __init__(self, state: snapshot.Saved):
-        self.saved = state
+    def __init__(self, state: snapshot.SessionState):
+        self.state = state
         self.assessor = Assessor(state.memory)
 
     def turns(self, steps: Iterable[Step]) -> Iterator[Turn]:
@@ -49,47 +49,49 @@ class Course:
             if isinstance(step, Turn):
                 yield step
             else:
-                yield from pairing.read(step, self.saved.reader, self.saved.memory.turn)
+                yield from pairing.read(step, self.state.reader, self.state.memory.turn)
 
-    def take(self, turn: Turn, evaluator: Evaluator, strategy: Strategy) -> tuple[Moment, Decision]:
+    def advance(self, turn: Turn, evaluator: Evaluator, strategy: Strategy) -> tuple[DecisionInput, Decision]:
         """Assess and decide a checked turn."""
-        state, rules = self.saved, evaluator.rules
+        state, rules = self.state, evaluator.rules
         assessment, warnings = self.assessor.step(turn, rules.thresholds)
         self._note_delivery(turn, rules, warnings)
         state.history.record(assessment, rules.min_certainty, state.memory.turn)
-        moment = self.moment(assessment, state.history, rules, warnings)
-        decision = decide(moment, evaluator, strategy)
+        inputs = self.decision_input(assessment, state.history, rules, warnings)
+        decision = decide(inputs, evaluator, strategy)
         state.selected = decision.behaviour
-        return moment, decision
+        return inputs, decision
 
     def opening(self, evaluator: Evaluator, strategy: Strategy) -> Decision:
         """The decision before any turn. It changes nothing."""
-        return decide(self.opening_moment(evaluator.rules), evaluator, strategy)
+        return decide(self.opening_input(evaluator.rules), evaluator, strategy)
 
-    def opening_moment(self, rules: RuleSet) -> Moment:
+    def opening_input(self, rules: RuleSet) -> DecisionInput:
         assessment = self.assessor.opening()
-        return self.moment(assessment, History(believed(assessment, rules.min_certainty)), rules, [])
+        return self.decision_input(assessment, History(believed(assessment, rules.min_certainty)), rules, [])
 
     def _note_delivery(self, turn: Turn, rules: RuleSet, warnings: list[str]) -> None:
-        state = self.saved
+        state = self.state
         named = turn.delivered
         if named is None:
             # A companion is not counted: it is a manner of delivering the behaviour.
             if state.selected and turn.question and not turn.question.isspace():
                 state.history.deliver(state.selected, state.memory.turn)
-        elif (key := fold(named)) != NOTHING_DELIVERED:
+        elif (key := normalise_name(named)) != NOTHING_DELIVERED:
             if key not in rules.behaviour_names:
                 warnings.append(
                     f"The rules do not declare the behaviour '{clipped(named)}', so they ignore it."
                 )
             state.history.deliver(rules.behaviour_names.get(key, named), state.memory.turn)
 
-    def moment(self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]) -> Moment:
-        ledger, turn = self.assessor.ledger, self.saved.memory.turn
+    def decision_input(
+        self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]
+    ) -> DecisionInput:
+        ledger, turn = self.assessor.ledger, self.state.memory.turn
         facts = host_facts(ledger.record.facts, rules, warnings)
         facts["open_unknowns"], facts["contested_areas"] = ledger.open_unknowns, ledger.contested_areas
-        return Moment(
-            self.saved.id,
+        return DecisionInput(
+            self.state.id,
             turn,
             state_of(history, turn, facts, rules),
             assessment,
@@ -102,20 +104,20 @@ class Course:
 class Conversation:
     """Made by `Facilitator.start` and `Facilitator.resume`. Calls from several threads take turns."""
 
-    def __init__(self, course: Course, in_force: Callable[[], Evaluator], strategy: Strategy):
-        self._course = course
+    def __init__(self, session: Session, in_force: Callable[[], Evaluator], strategy: Strategy):
+        self._session = session
         self._in_force = in_force
         self._strategy = strategy
         self._lock = threading.RLock()
 
     @property
     def id(self) -> str:
-        return self._course.saved.id
+        return self._session.state.id
 
     @property
     def turn(self) -> int:
         """How many turns it has had."""
-        return self._course.saved.memory.turn
+        return self._session.state.memory.turn
 
     def step(self, turn: Turn | Mapping[str, Any]) -> Decision:
         """Take one turn and decide. A turn that is refused changes nothing."""
@@ -137,18 +139,20 @@ class Conversation:
         )
 
     async def astep(self, turn: Turn | Mapping[str, Any]) -> Decision:
-        return await off_the_loop(self.step, turn)
+        return await in_thread(self.step, turn)
 
     async def afeed(self, messages: Iterable[Any]) -> list[Decision]:
-        return await off_the_loop(self.feed, messages)
+        return await in_thread(self.feed, messages)
 
     def to_json(self) -> str:
         """Everything that `Facilitator.resume` needs. The text is opaque, and later versions will read it."""
         with self._lock:
-            return snapshot.to_json(self._course.saved)
+            return snapshot.to_json(self._session.state)
 
     def _advance(self, steps: Iterable[Step]) -> list[Decision]:
-        course = self._course
+        session = self._session
         with self._lock:
             check_length(self.turn + turns_in(steps))
-            return [course.take(turn, self._in_force(), self._strategy)[1] for turn in course.turns(steps)]
+            return [
+                session.advance(turn, self._in_force(), self._strategy)[1] for turn in session.turns(steps)
+            ]

@@ -22,7 +22,7 @@ _QUOTED = 160
 
 
 @dataclass(slots=True)
-class Moment:
+class DecisionInput:
     """One turn of one conversation, or a typed state, ready to be decided."""
 
     conversation_id: str
@@ -34,7 +34,7 @@ class Moment:
     subject: Callable[[Sequence[str]], About | None]
 
 
-def typed_moment(state: State, rules: RuleSet) -> Moment:
+def typed_input(state: State, rules: RuleSet) -> DecisionInput:
     """A state that someone typed, in which every given value is certain."""
     readings = {}
     for dimension, values in DIMENSIONS.items():
@@ -46,22 +46,24 @@ def typed_moment(state: State, rules: RuleSet) -> Moment:
     recent = tuple(rules.behaviour_names.get(name, name) for _, name in delivered)
     turn = state.values.get("turn")
     assessment = Assessment(**readings, sufficiency=sufficiency)
-    return Moment("", turn if isinstance(turn, int) else 0, state, assessment, recent, [], lambda kinds: None)
+    return DecisionInput(
+        "", turn if isinstance(turn, int) else 0, state, assessment, recent, [], lambda kinds: None
+    )
 
 
-def decide(moment: Moment, evaluator: Evaluator, strategy: Strategy) -> Decision:
-    rules, warnings = evaluator.rules, list(moment.warnings)
-    readiness = evaluator.readiness(moment.state)
-    seed = f"{strategy.seed}:{moment.conversation_id}:{moment.turn}"
-    context = Context(moment.recent, moment.turn, evaluator.guidance, seed)
+def decide(inputs: DecisionInput, evaluator: Evaluator, strategy: Strategy) -> Decision:
+    rules, warnings = evaluator.rules, list(inputs.warnings)
+    readiness = evaluator.readiness(inputs.state)
+    seed = f"{strategy.seed}:{inputs.conversation_id}:{inputs.turn}"
+    context = Context(inputs.recent, inputs.turn, evaluator.guidance, seed)
     choice, chooser = strategy.choose(readiness, context, warnings)
     behaviour = rules.behaviours[choice.behaviour]
     companion = choice.companion if choice.companion != choice.behaviour else None
-    basis, reason = _grounds(choice.behaviour, readiness, moment.state, rules)
-    about = moment.subject(behaviour.about) if behaviour.about else None
+    basis, reason = _grounds(choice.behaviour, readiness, inputs.state, rules)
+    about = inputs.subject(behaviour.about) if behaviour.about else None
     return Decision(
-        moment.conversation_id,
-        moment.turn,
+        inputs.conversation_id,
+        inputs.turn,
         choice.behaviour,
         companion,
         basis,
@@ -69,14 +71,14 @@ def decide(moment: Moment, evaluator: Evaluator, strategy: Strategy) -> Decision
         f"{behaviour.guidance} Also: {rules.behaviours[companion].guidance}"
         if companion
         else behaviour.guidance,
-        _say(behaviour, about, moment.turn),
+        _say(behaviour, about, inputs.turn),
         about,
         warnings,
         chooser,
         choice.probability,
         evaluator.revision,
         evaluator.engine,
-        moment.assessment,
+        inputs.assessment,
         readiness,
     )
 

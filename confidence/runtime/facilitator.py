@@ -20,8 +20,8 @@ from ..rulebase.typed_state import read_state
 from ..selection.strategy import Strategy, StrategySpec
 from ..support.file_watch import Watch
 from . import snapshot
-from .conversation import Conversation, Course, off_the_loop
-from .decide import Moment
+from .conversation import Conversation, Session, in_thread
+from .decide import DecisionInput
 
 _UNNAMED = "conversation-1"  # as the first in a file would be
 
@@ -74,12 +74,12 @@ class Facilitator:
         facts: Mapping[str, FactValue] | None = None,
     ) -> Conversation:
         """A new conversation. Without an `id` it gets a random one."""
-        course = new_course(os.urandom(8).hex() if id is None else id, goal, facts)
-        return Conversation(course, self._in_force, self._strategy)
+        session = new_session(os.urandom(8).hex() if id is None else id, goal, facts)
+        return Conversation(session, self._in_force, self._strategy)
 
     def resume(self, state: str | bytes) -> Conversation:
         """The conversation that `Conversation.to_json` saved, going on under this facilitator's rules."""
-        return Conversation(Course(snapshot.from_json(state)), self._in_force, self._strategy)
+        return Conversation(Session(snapshot.from_json(state)), self._in_force, self._strategy)
 
     def decide(
         self,
@@ -94,17 +94,17 @@ class Facilitator:
         `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
         """
         transcript = parse_transcript(messages)
-        course = new_course(
+        session = new_session(
             transcript.id or _UNNAMED if id is None else id, transcript.goal, transcript.facts
         )
-        _open(course, goal, facts)
+        _open(session, goal, facts)
         evaluator, last = self._in_force(), turns_in(transcript.steps)
         # Earlier selections only stand in for what was delivered, so a costly selector is not asked for them.
         earlier = self._strategy if self._strategy.replayable else Strategy("priority")
         decision = None
-        for number, turn in enumerate(course.turns(transcript.steps), 1):
-            _, decision = course.take(turn, evaluator, self._strategy if number == last else earlier)
-        return decision or course.opening(evaluator, self._strategy)
+        for number, turn in enumerate(session.turns(transcript.steps), 1):
+            _, decision = session.advance(turn, evaluator, self._strategy if number == last else earlier)
+        return decision or session.opening(evaluator, self._strategy)
 
     async def adecide(
         self,
@@ -114,7 +114,7 @@ class Facilitator:
         goal: str | None = None,
         facts: Mapping[str, FactValue] | None = None,
     ) -> Decision:
-        return await off_the_loop(self.decide, messages, id=id, goal=goal, facts=facts)
+        return await in_thread(self.decide, messages, id=id, goal=goal, facts=facts)
 
     def readiness(self, facts: Mapping[str, Any]) -> Readiness:
         """The four signals for a state that is given outright, such as `{"progress": "stalled"}`."""
@@ -171,16 +171,16 @@ class Facilitator:
         return self._evaluator
 
 
-def new_course(id: object, goal: str | None = None, facts: Mapping[str, FactValue] | None = None) -> Course:
-    course = Course(snapshot.Saved(snapshot.FORMAT, parse_id(id)))
-    _open(course, goal, facts)
-    return course
+def new_session(id: object, goal: str | None = None, facts: Mapping[str, FactValue] | None = None) -> Session:
+    session = Session(snapshot.SessionState(snapshot.FORMAT, parse_id(id)))
+    _open(session, goal, facts)
+    return session
 
 
-def _open(course: Course, goal: str | None, facts: Mapping[str, FactValue] | None) -> None:
+def _open(session: Session, goal: str | None, facts: Mapping[str, FactValue] | None) -> None:
     if goal is not None or facts is not None:
         opening = parse_turn({"goal": goal, "facts": facts})
-        course.assessor.ledger.open(opening.goal, opening.facts)
+        session.assessor.ledger.open(opening.goal, opening.facts)
 
 
 def parts(facilitator: Facilitator) -> tuple[Evaluator, Strategy]:
@@ -188,8 +188,10 @@ def parts(facilitator: Facilitator) -> tuple[Evaluator, Strategy]:
     return facilitator._in_force(), facilitator._strategy
 
 
-def replay(facilitator: Facilitator, transcript: Transcript) -> Iterator[tuple[Turn, Moment, Decision]]:
+def replay(
+    facilitator: Facilitator, transcript: Transcript
+) -> Iterator[tuple[Turn, DecisionInput, Decision]]:
     """Every turn of a checked conversation. A moment is good only until the next is asked for."""
-    course = new_course(transcript.id or _UNNAMED, transcript.goal, transcript.facts)
-    for turn in course.turns(transcript.steps):
-        yield turn, *course.take(turn, *parts(facilitator))
+    session = new_session(transcript.id or _UNNAMED, transcript.goal, transcript.facts)
+    for turn in session.turns(transcript.steps):
+        yield turn, *session.advance(turn, *parts(facilitator))

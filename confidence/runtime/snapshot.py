@@ -18,7 +18,7 @@ FORMAT = 1
 
 
 @dataclass(slots=True)
-class Saved:
+class SessionState:
     format: int
     id: str
     memory: Memory = field(default_factory=Memory)
@@ -36,16 +36,16 @@ def plain(value: Any) -> Any:
     raise TypeError(type(value))
 
 
-def to_json(saved: Saved) -> str:
+def to_json(saved: SessionState) -> str:
     return json.dumps(saved, default=plain, separators=(",", ":"))
 
 
 @cache
-def _adapter() -> TypeAdapter[Saved]:
-    return TypeAdapter(Saved)
+def _adapter() -> TypeAdapter[SessionState]:
+    return TypeAdapter(SessionState)
 
 
-def from_json(text: str | bytes) -> Saved:
+def from_json(text: str | bytes) -> SessionState:
     try:
         data = json.loads(text)
     except (TypeError, ValueError, RecursionError) as error:
@@ -56,7 +56,7 @@ def from_json(text: str | bytes) -> Saved:
             f"this conversation was saved in format {version}, and this version reads up to format {FORMAT}. "
             "Upgrade confidence-engine."
         )
-    if version != FORMAT or not data.keys() >= set(Saved.__slots__):
+    if version != FORMAT or not data.keys() >= set(SessionState.__slots__):
         raise InputError("this is not a saved conversation: pass the text that to_json() gave")
     try:
         return _adapter().validate_python(data)

@@ -10,7 +10,7 @@ from ..domain.readiness import Readiness
 from ..errors import InputError
 from ..llm import Provider, Request, make_provider, shapes
 from ..llm.asking import Unusable, as_data, ask
-from ..support.wording import clipped, fold
+from ..support.wording import clipped, normalise_name
 from .priority import companion_of
 from .protocol import Choice, Context
 
@@ -92,7 +92,7 @@ def _read(reply: dict[str, Any], eligible: tuple[str, ...]) -> tuple[str, str | 
     named, reason = reply.get("behaviour", reply.get("behavior")), reply.get("reason")
     if not isinstance(named, str):
         raise Unusable(["it names no behaviour"])
-    behaviour = {fold(name): name for name in eligible}.get(fold(named))
+    behaviour = {normalise_name(name): name for name in eligible}.get(normalise_name(named))
     if behaviour is None:
         raise Unusable([f"{clipped(named)!r} is not eligible"])
     words = clipped(reason, _REASON) if isinstance(reason, str) else ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..domain.readiness import Readiness
 from ..errors import ConfidenceError, InputError
-from ..support.wording import clipped, fold, suggest
+from ..support.wording import clipped, normalise_name, suggest
 from .priority import Priority
 from .protocol import Choice, Context, Selector
 
@@ -80,7 +80,7 @@ def _named(spec: Mapping[str, Any]) -> tuple[str, Selector]:
 
 
 def _factory(name: str) -> tuple[str, Any]:
-    if (key := fold(name)) in _BUNDLED:
+    if (key := normalise_name(name)) in _BUNDLED:
         return key, getattr(import_module(f".{key}", __package__), _BUNDLED[key])
     from importlib.metadata import entry_points  # slow to load, and seldom needed
 

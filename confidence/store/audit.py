@@ -15,7 +15,7 @@ from sqlalchemy import Row, select
 
 from ..assessment.assessor import Assessor
 from ..assessment.tracking.memory import Memory
-from ..authoring.explain import explain_moment
+from ..authoring.explain import explain_decision
 from ..domain.assessment import Assessment
 from ..domain.decision import Decision
 from ..domain.narrative import Turn, parse_turn
@@ -71,8 +71,8 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
         row = find(connection, id)
         if number > row.turn:
             raise NotFoundError(f"the conversation has only {counted(row.turn, 'turn')}", ("turn",))
-        course = begun(id, row.opening).course
-        course.assessor = assessor = _AsAssessed(course.saved.memory)
+        session = begun(id, row.opening).session
+        session.assessor = assessor = _AsAssessed(session.state.memory)
         evaluators: dict[str, Evaluator] = {}
         for past in turns_between(connection, row.number, 0, number):
             if (revision := past.rules_revision) not in evaluators:
@@ -81,13 +81,13 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
             data = json.loads(past.decision)
             assessor.stored = stored = decision_from(data)
             strategy = _strategy(past, stored, again=past.turn == number)
-            moment, decision = course.take(
+            inputs, decision = session.advance(
                 parse_turn(json.loads(past.content)), evaluators[revision], strategy
             )
             if not data.get("experiment", {}).get("deliver", True):
-                course.saved.selected = None  # advice that was withheld was not delivered
+                session.state.selected = None  # advice that was withheld was not delivered
     try:
-        explanation = explain_moment(moment, decision, evaluators[revision].rules, why_not)
+        explanation = explain_decision(inputs, decision, evaluators[revision].rules, why_not)
     except InputError as error:
         raise InputError(error.cause, ("why_not",)) from None
     same = all(

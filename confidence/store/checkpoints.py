@@ -20,8 +20,8 @@ from ..assessment.tracking.ledger import Record
 from ..domain.narrative import parse_turn
 from ..errors import InputError
 from ..runtime import snapshot
-from ..runtime.conversation import Course
-from ..runtime.facilitator import new_course
+from ..runtime.conversation import Session
+from ..runtime.facilitator import new_session
 from .errors import StoreError
 from .tables import checkpoints, turns
 
@@ -36,7 +36,7 @@ _TURNS_FROM = (
 
 @dataclass(slots=True)
 class Live:
-    course: Course
+    session: Session
     stamp: str = ""  # of the write that left the conversation so
     turn_stamp: str = ""  # of the write that added its latest turn
     record_bytes: int = 0
@@ -71,11 +71,11 @@ class Recent:
 
 
 def begun(id: str, opening: str) -> Live:
-    return Live(new_course(id, **json.loads(opening)), record_bytes=len(opening))
+    return Live(new_session(id, **json.loads(opening)), record_bytes=len(opening))
 
 
-def head_of(course: Course) -> str:
-    state = course.saved
+def head_of(session: Session) -> str:
+    state = session.state
     return snapshot.to_json(replace(state, memory=replace(state.memory, record=Record())))
 
 
@@ -97,23 +97,23 @@ def _rebuilt(connection: Connection, row: Row[Any], live: Live | None) -> Live:
     def turns_from(first: int) -> list[Row[int, str, str]]:
         return list(connection.execute(_TURNS_FROM, {"number": row.number, "first": first}))
 
-    missed = turns_from(live.course.saved.memory.turn) if live else []
+    missed = turns_from(live.session.state.memory.turn) if live else []
     # The stamps differ if the id was deleted and used again, or the database was put back from a backup.
     if not (live and missed and missed[0].stamp == live.turn_stamp):
         if row.checkpoint_turn:
             state = connection.scalar(select(checkpoints.c.state).filter_by(conversation=row.number)) or ""
-            live = Live(Course(snapshot.from_json(state)), record_bytes=len(state))
+            live = Live(Session(snapshot.from_json(state)), record_bytes=len(state))
         else:
             live = begun(row.id, row.opening)
         missed = turns_from(row.checkpoint_turn)
-    course = live.course
+    session = live.session
     for number, stamp, content in missed:
         live.turn_stamp = stamp
-        if number > course.saved.memory.turn:
-            course.assessor.ledger.apply(parse_turn(json.loads(content)), number)
+        if number > session.state.memory.turn:
+            session.assessor.ledger.apply(parse_turn(json.loads(content)), number)
             live.record_bytes += len(content)
     head = snapshot.from_json(row.head)
-    head.memory.record = course.saved.memory.record
-    course.saved, course.assessor.memory = head, head.memory
+    head.memory.record = session.state.memory.record
+    session.state, session.assessor.memory = head, head.memory
     live.stamp, live.head_bytes = row.stamp, len(row.head)
     return live

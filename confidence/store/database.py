@@ -36,7 +36,7 @@ class Database:
         self._in_memory = self._sqlite and url.database in (None, "", ":memory:")
         # SQLite's own wait for a writer is a sleep, so this process's writers queue here instead.
         self._writer: AbstractContextManager[Any] = threading.RLock() if self._sqlite else nullcontext()
-        self._reader = self._writer if self._in_memory else nullcontext()
+        self._queries = self._writer if self._in_memory else nullcontext()
         if self._sqlite:
             self.name = url.database or ":memory:"
             self.engine = _sqlite_engine(None if self._in_memory else Path(self.name), create)
@@ -62,7 +62,7 @@ class Database:
     @contextmanager
     def reading(self, *, patient: bool = False) -> Iterator[Connection]:
         """One consistent view. Only if `patient` may a statement take as long as it likes."""
-        with self._reader, self._connected(self._snapshots, patient) as connection:
+        with self._queries, self._connected(self._snapshots, patient) as connection:
             if self._sqlite:
                 connection.exec_driver_sql("BEGIN")
             yield connection

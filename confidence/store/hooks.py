@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
-from ..runtime.conversation import Course
+from ..runtime.conversation import Session
 from ..runtime.facilitator import Facilitator
 from .errors import ConflictError
 
@@ -32,7 +32,7 @@ class Written:
     at: datetime
 
 
-class Steward:
+class StoreHooks:
     """This one has every conversation decided by the same facilitator.
 
     A write that loses a race is thrown away and made again, so only `committing` may have effects outside
@@ -53,7 +53,7 @@ class Steward:
         """Who decides this call, which may be a repeat. `given` holds any of `keys`."""
         return self.default
 
-    def decided(self, notes: Notes, course: Course, decision: Decision) -> Mapping[str, Any]:
+    def decided(self, notes: Notes, session: Session, decision: Decision) -> Mapping[str, Any]:
         """Keys to lay over the decision that is stored and returned."""
         return {}
 

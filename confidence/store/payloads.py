@@ -20,7 +20,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f]")
 
 
 @dataclass(slots=True)
-class Entry:
+class Payload:
     step: Turn | Message
     text: str
 
@@ -66,7 +66,7 @@ def _plain(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else str(value)
 
 
-def of_turn(data: Turn | Mapping[str, Any]) -> Entry:
+def of_turn(data: Turn | Mapping[str, Any]) -> Payload:
     try:
         turn = parse_turn(data)
     except InputError as error:
@@ -74,7 +74,7 @@ def of_turn(data: Turn | Mapping[str, Any]) -> Entry:
             raise InputError("this is a chat message, not a turn: send it as messages", error.path) from None
         raise
     _refuse_infinite_facts(turn)
-    return Entry(turn, as_json(turn))
+    return Payload(turn, as_json(turn))
 
 
 def opening(goal: object, facts: object) -> str:
@@ -87,7 +87,7 @@ def _refuse_infinite_facts(turn: Turn) -> None:
             raise InputError("must be a finite number", ("facts", name))
 
 
-def of_message(data: object) -> Entry:
+def of_message(data: object) -> Payload:
     message = parse_message(data)
     if message.role == "system":
         # Its words decide nothing, are the host's own business, and change whenever guidance is added.
@@ -99,7 +99,7 @@ def of_message(data: object) -> Entry:
         raise InputError("cannot be written as JSON: look for a number that is not finite") from None
     if text.count("[") + text.count("{") > _DEEPEST and _too_deep(json.loads(text)):
         raise InputError(f"is over the limit of {_DEEPEST} levels of nesting")
-    return Entry(message, text)
+    return Payload(message, text)
 
 
 def _too_deep(value: object) -> bool:

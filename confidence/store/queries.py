@@ -60,7 +60,7 @@ def spliced(data: dict[str, Any], **lists: Iterable[str]) -> str:
     return as_json(data)[:-1] + "".join(f',"{key}":[{",".join(each)}]' for key, each in lists.items()) + "}"
 
 
-class Reader:
+class Queries:
     def __init__(self, database: Database):
         self._database = database
 

@@ -15,18 +15,18 @@ from ..domain.decision import Decision
 from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
 from ..messages.transcript import parse_each
-from ..runtime.conversation import off_the_loop
+from ..runtime.conversation import in_thread
 from ..runtime.facilitator import Facilitator
 from ..support import extras
 from . import payloads
 from .errors import NotFoundError
-from .hooks import Steward
+from .hooks import StoreHooks
 from .payloads import count
 from .payloads import stored_id as stored_id
 
 if TYPE_CHECKING:
     from .database import Database
-    from .queries import Reader
+    from .queries import Queries
     from .writer import Answer
 
 DEFAULT = "confidence.db"
@@ -43,23 +43,23 @@ class Store:
     def __init__(
         self,
         db: str | os.PathLike[str] = DEFAULT,
-        facilitator: Facilitator | Steward | None = None,
+        facilitator: Facilitator | StoreHooks | None = None,
         *,
         create: bool = True,
     ):
         extras.require("server", "sqlalchemy", "alembic")
         from .database import Database
-        from .queries import Reader
+        from .queries import Queries
         from .writer import Writer
 
-        if not isinstance(facilitator, Facilitator | Steward | None):
+        if not isinstance(facilitator, Facilitator | StoreHooks | None):
             raise InputError("must be a Facilitator", ("facilitator",))
-        self._steward = (
-            facilitator if isinstance(facilitator, Steward) else Steward(facilitator or Facilitator())
+        self._hooks = (
+            facilitator if isinstance(facilitator, StoreHooks) else StoreHooks(facilitator or Facilitator())
         )
         self._database = Database(db, create=create)
-        self._writer = Writer(self._database, self._steward)
-        self._reader = Reader(self._database)
+        self._writer = Writer(self._database, self._hooks)
+        self._queries = Queries(self._database)
 
     def step(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
         """Take turn `number`, counting from 1, and decide.
@@ -85,7 +85,7 @@ class Store:
         return _decisions(add_messages(self, id, offset, messages, goal, facts))
 
     async def astep(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
-        return await off_the_loop(self.step, id, number, turn)
+        return await in_thread(self.step, id, number, turn)
 
     async def afeed(
         self,
@@ -96,22 +96,22 @@ class Store:
         goal: str | None = None,
         facts: Mapping[str, FactValue] | None = None,
     ) -> list[Decision]:
-        return await off_the_loop(self.feed, id, offset, messages, goal=goal, facts=facts)
+        return await in_thread(self.feed, id, offset, messages, goal=goal, facts=facts)
 
     def get(self, id: str | int, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
         """A conversation as plain data, with its `turns` and `decisions` from the one after `after`."""
         most = None if limit is None else count(limit, "limit", 1)
-        return dict(json.loads(self._reader.conversation(stored_id(id), count(after, "after", 0), most)))
+        return dict(json.loads(self._queries.conversation(stored_id(id), count(after, "after", 0), most)))
 
     def conversations(self, *, after: str | None = None, limit: int = 100) -> dict[str, Any]:
         """A page of `conversations`, newest first. Pass its `next` as `after` for the one that follows."""
-        return self._reader.listing(after, count(limit, "limit", 1, LONGEST_PAGE))
+        return self._queries.listing(after, count(limit, "limit", 1, LONGEST_PAGE))
 
     def delete(self, id: str | int) -> bool:
         """Remove a conversation and all that was said in it, and say whether there was one."""
         known = stored_id(id)
         self._writer.recent.take(known)
-        return self._reader.delete(known)
+        return self._queries.delete(known)
 
     def explain(self, id: str | int, number: int, *, why_not: str | None = None) -> dict[str, Any]:
         """Work a past decision out again under the rules of its day, and say how it came about."""
@@ -121,17 +121,17 @@ class Store:
 
     def rules(self, revision: str) -> str:
         """The rules behind a decision's `rules_revision`, as a rule file that extends nothing."""
-        return self._reader.rules(str(revision))
+        return self._queries.rules(str(revision))
 
     def export(self, ids: Iterable[str | int] | None = None, *, decisions: bool = False) -> Iterator[str]:
         """Each conversation as a line of JSON that `confidence run` reads. By default all, oldest first."""
         if ids is not None:
             for id in [ids] if isinstance(ids, str | int) else ids:
-                yield self._reader.exported(stored_id(id), decisions)
+                yield self._queries.exported(stored_id(id), decisions)
             return
-        for id in self._reader.ids():
+        for id in self._queries.ids():
             with suppress(NotFoundError):  # it was deleted meanwhile
-                yield self._reader.exported(id, decisions)
+                yield self._queries.exported(id, decisions)
 
     def close(self) -> None:
         self._database.close()
@@ -185,12 +185,12 @@ def database_of(store: Store) -> Database:
     return store._database
 
 
-def reader_of(store: Store) -> Reader:
-    return store._reader
+def reader_of(store: Store) -> Queries:
+    return store._queries
 
 
-def steward_of(store: Store) -> Steward:
-    return store._steward
+def hooks_of(store: Store) -> StoreHooks:
+    return store._hooks
 
 
 @cache

@@ -47,7 +47,7 @@ conversations = Table(
     Column("message_count", Integer, nullable=False),
     Column("behaviour", Text),  # the latest selected
     Column("opening", Text, nullable=False),  # `goal` and `facts`
-    Column("notes", Text, nullable=False),  # the steward's
+    Column("notes", Text, nullable=False),  # the hooks'
     Column("head", Text, nullable=False),  # see `states`
     Column("stamp", String(16), nullable=False),  # random, and new with each write
     Column("checkpoint_turn", Integer, nullable=False),

@@ -28,12 +28,12 @@ from ..runtime.facilitator import parts
 from ..selection.priority import Priority
 from ..selection.strategy import Strategy
 from ..selection.weighted import Weighted
-from . import checkpoints as states
 from . import migrations
+from .checkpoints import Live, Recent, begun, checkpoint_due, head_of, restore
 from .database import Database, insert_all, upsert
 from .errors import ConflictError, StoreError
-from .hooks import Notes, Steward, Written
-from .payloads import Entry, as_json, same
+from .hooks import Notes, StoreHooks, Written
+from .payloads import Payload, as_json, same
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
@@ -59,7 +59,7 @@ class Answer:
 
 # Compares a call with what is stored. Gives the decisions that it repeats, and the entries to write,
 # or None if there is nothing to write.
-Sifted = tuple[list[str], Sequence[Entry] | None]
+Sifted = tuple[list[str], Sequence[Payload] | None]
 Sift = Callable[[Connection, Row[Any] | None], Sifted]
 
 
@@ -68,15 +68,15 @@ class _Overtaken(Exception):
 
 
 class Writer:
-    def __init__(self, database: Database, steward: Steward):
+    def __init__(self, database: Database, hooks: StoreHooks):
         self._database = database
-        self._steward = steward
-        self.recent = states.Recent()
+        self._hooks = hooks
+        self.recent = Recent()
         self._kept_rules: set[str] = set()
         self._queues: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def turn(self, id: str, number: int, entry: Entry, given: Mapping[str, Any]) -> Answer:
+    def turn(self, id: str, number: int, entry: Payload, given: Mapping[str, Any]) -> Answer:
         def sift(connection: Connection, row: Row[Any] | None) -> Sifted:
             expected = (row.turn if row else 0) + 1
             if number == expected:
@@ -95,7 +95,7 @@ class Writer:
         return self._add(id, sift, "{}", given)
 
     def messages(
-        self, id: str, offset: int, entries: Sequence[Entry], opening: str, given: Mapping[str, Any]
+        self, id: str, offset: int, entries: Sequence[Payload], opening: str, given: Mapping[str, Any]
     ) -> Answer:
         def sift(connection: Connection, row: Row[Any] | None) -> Sifted:
             held = row.message_count if row else 0
@@ -142,11 +142,11 @@ class Writer:
             answer = (
                 Answer(repeated, [], row.turn, row.message_count, json.loads(row.notes)) if row else Answer()
             )
-            facilitator = self._steward.facilitator(id, answer.notes, given, row is None)
+            facilitator = self._hooks.facilitator(id, answer.notes, given, row is None)
             if entries is None:
                 return answer
             check_length(answer.turn + turns_in([entry.step for entry in entries]))
-            live = states.restore(connection, row, self.recent.take(id)) if row else states.begun(id, opening)
+            live = restore(connection, row, self.recent.take(id)) if row else begun(id, opening)
         evaluator, strategy = parts(facilitator)
         change = _Change(
             Written(0, id, row is None, answer.notes, [], datetime.now(UTC)), os.urandom(8).hex()
@@ -159,8 +159,8 @@ class Writer:
 
     def _decide(
         self,
-        entry: Entry,
-        live: states.Live,
+        entry: Payload,
+        live: Live,
         evaluator: Evaluator,
         strategy: Strategy,
         change: _Change,
@@ -170,10 +170,10 @@ class Writer:
         if position is not None:
             change.messages.append({"position": position, "content": entry.text})
             answer.message_count += 1
-        for turn in live.course.turns([entry.step]):
-            _, decision = live.course.take(turn, evaluator, strategy)
+        for turn in live.session.turns([entry.step]):
+            _, decision = live.session.advance(turn, evaluator, strategy)
             data = decision.to_dict()
-            data.update(self._steward.decided(change.written.notes, live.course, decision))
+            data.update(self._hooks.decided(change.written.notes, live.session, decision))
             content, text = entry.text if position is None else as_json(turn), as_json(data)
             change.written.decisions.append(data)
             change.turns.append(
@@ -198,14 +198,14 @@ class Writer:
         self,
         row: Row[Any] | None,
         opening: str,
-        live: states.Live,
+        live: Live,
         evaluator: Evaluator,
         change: _Change,
         answer: Answer,
     ) -> None:
         written, last = change.written, row.checkpoint_turn if row else 0
-        checkpoint = snapshot.to_json(live.course.saved) if states.checkpoint_due(answer.turn, last) else None
-        head = states.head_of(live.course)
+        checkpoint = snapshot.to_json(live.session.state) if checkpoint_due(answer.turn, last) else None
+        head = head_of(live.session)
         values = {
             "turn": answer.turn,
             "message_count": answer.message_count,
@@ -234,7 +234,7 @@ class Writer:
                 connection.execute(
                     checkpoints.insert(), {"conversation": written.number, "state": checkpoint}
                 )
-            self._steward.committing(connection, written)
+            self._hooks.committing(connection, written)
         self._kept_rules.add(evaluator.revision)
         live.stamp, live.head_bytes = change.stamp, len(head)
         if checkpoint:
@@ -269,7 +269,7 @@ def _require_same_opening(given: str, stored: str, expected: int) -> None:
             raise ConflictError(cause, (key,), expected)
 
 
-def _repeated(connection: Connection, row: Row[Any], offset: int, known: Sequence[Entry]) -> list[str]:
+def _repeated(connection: Connection, row: Row[Any], offset: int, known: Sequence[Payload]) -> list[str]:
     """The decisions for messages that are already stored, provided that they are the same."""
     span = offset, offset + len(known) - 1
     stored = select(messages.c.content).filter_by(conversation=row.number).order_by(messages.c.position)

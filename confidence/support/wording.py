@@ -13,19 +13,19 @@ _BRITISH = {"iz": "is", "behavior": "behaviour", "spiraling": "spiralling"}
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def fold(word: str) -> str:
+def normalise_name(word: str) -> str:
     """The form in which names are compared: `Too broad` is `too_broad`, `Summarize` is `summarise`."""
-    return _fold_short(word) if len(word) <= 40 else _fold(word)
+    return _normalise_short(word) if len(word) <= 40 else _normalise(word)
 
 
-def _fold(word: str) -> str:
+def _normalise(word: str) -> str:
     if not word.isascii() and len(word) <= 1000:
         word = unicodedata.normalize("NFKC", word)
     joined = _SEPARATORS.sub("_", word.strip().casefold())
     return _AMERICAN.sub(lambda match: _BRITISH[match[0]], joined)
 
 
-_fold_short = lru_cache(maxsize=1024)(_fold)  # the same few names come on every turn
+_normalise_short = lru_cache(maxsize=1024)(_normalise)  # the same few names come on every turn
 
 
 def truth(word: str) -> bool | None:
@@ -37,9 +37,9 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a slip for."""
     from difflib import get_close_matches  # only errors need it, and it slows start-up
 
-    by_fold = {fold(candidate): candidate for candidate in known}
-    matches = get_close_matches(fold(word[:100]), by_fold, n=1, cutoff=0.7)
-    return by_fold[matches[0]] if matches else None
+    by_name = {normalise_name(candidate): candidate for candidate in known}
+    matches = get_close_matches(normalise_name(word[:100]), by_name, n=1, cutoff=0.7)
+    return by_name[matches[0]] if matches else None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -70,6 +70,6 @@ def clipped(text: str, most: int = 60) -> str:
     return line if len(line) <= most and len(text) <= most * 4 else line[: most - 1].rstrip() + "…"
 
 
-def whole(text: str) -> str:
+def repair_surrogates(text: str) -> str:
     """Text without half characters, which appear where a log was cut in the middle of an emoji."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -15,7 +15,7 @@ from typing import Literal
 from ..errors import Problem, RuleError
 from . import limits
 from .encoding import decode, other_kind
-from .wording import clipped, fold, suggest, truth
+from .wording import clipped, normalise_name, suggest, truth
 from .yaml_nodes import COMPARING, Items, Node, Pairs, Scalar, YamlError, compose
 
 _NODES = 400_000  # about what 2 MB can hold without aliases
@@ -65,7 +65,7 @@ class Source:
 
 def names(words: Iterable[str]) -> dict[str, str]:
     """Words by the form in which they are compared, as `Entry.choice` and `Entry.keys` take them."""
-    return {fold(word): word for word in words}
+    return {normalise_name(word): word for word in words}
 
 
 @dataclass(slots=True, eq=False)
@@ -93,7 +93,7 @@ class Entry:
         return isinstance(self.node, Items)
 
     def says(self, word: str) -> bool:
-        return isinstance(self.node, Scalar) and fold(self.node.text[:_LONGEST_NAME]) == word
+        return isinstance(self.node, Scalar) and normalise_name(self.node.text[:_LONGEST_NAME]) == word
 
     def at_key(self) -> Entry:
         return Entry(self.key or self.node, self.key, self.source, self.report)
@@ -118,7 +118,9 @@ class Entry:
             word = entry.at_key().word() if known is None else entry.at_key().choice(known, noun, slips=slips)
             if word is None:
                 continue
-            if (first := found.setdefault(fold(word) if known is None else word, entry)) is not entry:
+            if (
+                first := found.setdefault(normalise_name(word) if known is None else word, entry)
+            ) is not entry:
                 line = first.at_key().node.line
                 message = f"'{clipped(key.text)}' is given twice, on line {line} and line {key.line}"
                 entry.at_key().fail("duplicate-key", message, "Keep one, or merge the two.")
@@ -181,11 +183,11 @@ class Entry:
         """One of the `known` words, however it is spelt. `slips` has help for words often put here."""
         if (word := self.word()) is None:
             return None
-        if (chosen := known.get(word) or known.get(fold(word))) is not None:
+        if (chosen := known.get(word) or known.get(normalise_name(word))) is not None:
             return chosen
         help = suggest(word, dict.fromkeys(known.values())) if self.report.errors < _SUGGESTIONS else ""
-        if fold(word) in slips:
-            help = slips[fold(word)]
+        if normalise_name(word) in slips:
+            help = slips[normalise_name(word)]
         elif ":" in word:
             help = "Put a space after the colon."
         elif "," in word:
@@ -288,7 +290,7 @@ def readable_format(top: Entry, newest: int) -> bool:
     """Checks `format`. A later format's keys would only give misleading errors, so it stops the reading."""
     for key, node in top.node.pairs if isinstance(top.node, Pairs) else ():
         entry = Entry(node, key, top.source, top.report)
-        if fold(key.text) == "format" and (version := entry.whole(1) or 1) > newest:
+        if normalise_name(key.text) == "format" and (version := entry.whole(1) or 1) > newest:
             message = f"this file is in format {version}, and this version reads up to format {newest}"
             entry.fail("newer-format", message, "Upgrade confidence-engine.")
             return False

@@ -10,7 +10,7 @@ from ..service.http.app import bare_app
 from ..service.http.errors import Refusal
 from .routes import routes
 from .stored import Stored
-from .workspace import Desk
+from .workspace import Workspace
 
 _PAGE = Path(__file__).parent / "page"
 # Not left to `mimetypes`, which on Windows goes by the registry and may call a script plain text.
@@ -26,9 +26,9 @@ _HEADERS = {
 }
 
 
-def create_app(desk: Desk, stored: Stored) -> FastAPI:
+def create_app(workspace: Workspace, stored: Stored) -> FastAPI:
     app = bare_app(title="Confidence Engine workbench")
-    app.include_router(routes(desk, stored))
+    app.include_router(routes(workspace, stored))
     files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
 
     @app.get("/")

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from importlib.metadata import entry_points
 from typing import Any
 
-from ..authoring.explain import explain_moment
+from ..authoring.explain import explain_decision
 from ..domain.vocabulary import ASSESSED, UNDETERMINED
 from ..errors import ConfidenceError, InputError
 from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.typed_state import read_state
-from ..runtime.decide import decide, typed_moment
+from ..runtime.decide import decide, typed_input
 from ..selection.protocol import Context
 from ..selection.strategy import ENTRY_POINTS, Strategy
 from ..selection.weighted import Weighted
@@ -22,11 +22,11 @@ _PRIORITY = Strategy("priority")
 
 def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None) -> dict[str, Any]:
     rules = evaluator.rules
-    moment = typed_moment(read_state(facts, rules), rules)
-    decision = decide(moment, evaluator, _PRIORITY)
+    inputs = typed_input(read_state(facts, rules), rules)
+    decision = decide(inputs, evaluator, _PRIORITY)
     strategies = {
         "priority": {decision.behaviour: 1.0},
-        "weighted": Weighted().chances(decision.readiness, Context(moment.recent)),
+        "weighted": Weighted().chances(decision.readiness, Context(inputs.recent)),
     }
     for name in sorted({point.name for point in entry_points(group=ENTRY_POINTS)}):
         try:
@@ -34,9 +34,9 @@ def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None)
         except ConfidenceError:  # it needs parameters, which only its host knows
             continue
         if strategy.replayable:  # others may call a model, and cost money at every click
-            strategies[name] = {decide(moment, evaluator, strategy).behaviour: 1.0}
-    explained = explain_moment(moment, decision, rules, why_not)
-    return explained | {"strategies": strategies, "obstacles": obstacles(moment, decision, rules)}
+            strategies[name] = {decide(inputs, evaluator, strategy).behaviour: 1.0}
+    explained = explain_decision(inputs, decision, rules, why_not)
+    return explained | {"strategies": strategies, "obstacles": obstacles(inputs, decision, rules)}
 
 
 def chart(evaluator: Evaluator, facts: Mapping[str, Any], down: str, across: str) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def chart(evaluator: Evaluator, facts: Mapping[str, Any], down: str, across: str
 
     def cell(row: str, column: str) -> dict[str, str]:
         state = read_state({**facts, down: row, across: column}, evaluator.rules)
-        decision = decide(typed_moment(state, evaluator.rules), evaluator, _PRIORITY)
+        decision = decide(typed_input(state, evaluator.rules), evaluator, _PRIORITY)
         return {"behaviour": decision.behaviour, "basis": decision.basis, "reason": decision.reason}
 
     return {

@@ -23,7 +23,7 @@ class ChangedOnDisk(ConfidenceError):
     """Someone else has written the file since it was read."""
 
 
-class Kept:
+class EditedFile:
     """A text file that is replaced whole or not at all, and only in the state in which it was last seen."""
 
     def __init__(self, path: Path, blank: str):
@@ -76,7 +76,7 @@ def _as_before(text: str, before: bytes) -> bytes:
     return text.replace("\r\n", "\n").replace("\n", ending).encode(encoding, "replace")
 
 
-def open_files(reference: str) -> tuple[Kept, Kept]:
+def open_files(reference: str) -> tuple[EditedFile, EditedFile]:
     """The rules and their cases. A bundled pack is never written: a new file extends it."""
     path = locate(reference).absolute()
     pack = next(
@@ -92,4 +92,4 @@ def open_files(reference: str) -> tuple[Kept, Kept]:
         cause = OSError("it is not an ordinary file" if path.exists() else "there is no such file")
         raise RuleError([Problem(reference, 0, 0, "unreadable", *unreadable(reference, cause))])
     rules = f"format: 1\nname: {inline(path.stem)}\nextends: {pack or 'default'}\n"
-    return Kept(path, rules), Kept(beside(path), f"format: 1\nrules: {inline(path.name)}\n")
+    return EditedFile(path, rules), EditedFile(beside(path), f"format: 1\nrules: {inline(path.name)}\n")

@@ -21,7 +21,7 @@ from ..rulebase.conditions import ALWAYS, All, AnyOf, Condition, Test, in_words,
 from ..rulebase.loading import loader
 from ..rulebase.model import Rule, RuleSet
 from ..rulebase.state import Count, Previous, Run, Value
-from ..support.wording import fold
+from ..support.wording import normalise_name
 from .yaml_edit import Document
 
 _TANGLED = "this part of the file shares its text with another, so a form cannot change it. Edit the YAML"
@@ -57,7 +57,7 @@ class RuleForm(Form):
 def table(text: str, rules: RuleSet, path: Path) -> dict[str, Any]:
     """Every rule, the disabled ones too, with what the drop-downs offer."""
     document = Document(text)
-    here = {fold(id): member.start_mark.line + 1 for id, member in _rules_in(document)}
+    here = {normalise_name(id): member.start_mark.line + 1 for id, member in _rules_in(document)}
     everything = rules
     if document.members("disable"):
         with suppress(RuleError):  # a disabled rule is never checked, so it may be a broken one
@@ -68,7 +68,7 @@ def table(text: str, rules: RuleSet, path: Path) -> dict[str, Any]:
             _form_of(rule).model_dump()
             | {
                 "words": in_words(rule.when),
-                "line": here.get(fold(rule.id)),
+                "line": here.get(normalise_name(rule.id)),
                 "file": Path(rule.place.source.name).name if rule.place else "",
                 "disabled": rule.id not in rules.by_id,
             }
@@ -147,11 +147,18 @@ def put(text: str, path: Path, form: RuleForm, replacing: str | None) -> str:
     if replacing and old is None:
         raise InputError(f"there is no rule '{replacing}' in force")
     new = _rule(form, old.when if old else ALWAYS)
-    taken = {fold(id) for id in (*rules.by_id, *[str(each.value) for each in document.members("disable")])}
-    if fold(new.id) in taken - {fold(replacing or "")}:
+    taken = {
+        normalise_name(id)
+        for id in (*rules.by_id, *[str(each.value) for each in document.members("disable")])
+    }
+    if normalise_name(new.id) in taken - {normalise_name(replacing or "")}:
         raise InputError(f"another rule is called '{new.id}'")
-    own = [at for at, (id, _) in enumerate(_rules_in(document)) if old and fold(id) == fold(old.id)]
-    if old and not own and fold(old.id) != fold(new.id):
+    own = [
+        at
+        for at, (id, _) in enumerate(_rules_in(document))
+        if old and normalise_name(id) == normalise_name(old.id)
+    ]
+    if old and not own and normalise_name(old.id) != normalise_name(new.id):
         raise InputError("an inherited rule keeps its name. Disable it and add another")
 
     def change(document: Document) -> Document:
@@ -170,7 +177,9 @@ def put(text: str, path: Path, form: RuleForm, replacing: str | None) -> str:
 def remove(text: str, path: Path, id: str) -> str:
     """Takes a rule out of this file. If it replaced an inherited one, that comes back."""
     rules, document = loader.load_text(text, path), Document(text)
-    member = next((member for each, member in _rules_in(document) if fold(each) == fold(id)), None)
+    member = next(
+        (member for each, member in _rules_in(document) if normalise_name(each) == normalise_name(id)), None
+    )
     if member is None:
         raise InputError(f"'{id}' is not in this file")
     return _carefully(lambda document: document.drop("rules", member), document, rules, path, {id})
@@ -179,7 +188,11 @@ def remove(text: str, path: Path, id: str) -> str:
 def switch(text: str, path: Path, id: str, *, on: bool) -> str:
     """Adds a rule to `disable`, or takes it off."""
     rules, document = loader.load_text(text, path), Document(text)
-    ids = [str(each.value) for each in document.members("disable") if fold(str(each.value)) != fold(id)]
+    ids = [
+        str(each.value)
+        for each in document.members("disable")
+        if normalise_name(str(each.value)) != normalise_name(id)
+    ]
     ids += [] if on else [id]
     return _carefully(lambda each: each.set(each.top, "disable", ids or None), document, rules, path, {id})
 
@@ -200,7 +213,9 @@ def _carefully(
         raise
     meanings = [export.meaning(rules, canonical=True) for rules in (before, after)]
     for meaning in meanings:
-        meaning["rules"] = [rule for rule in meaning["rules"] if fold(rule["id"]) not in map(fold, ids)]
+        meaning["rules"] = [
+            rule for rule in meaning["rules"] if normalise_name(rule["id"]) not in map(normalise_name, ids)
+        ]
     if meanings[0] != meanings[1]:
         raise InputError(_TANGLED)
     return text

@@ -10,12 +10,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..formats import detect
-from ..formats.speakers import Cast
+from ..formats.speakers import SpeakerRoles
 from ..messages.model import Message
 from ..messages.transcript import Step, Transcript, check_length, turns_in
 
 
-class Shelf:
+class OpenConversations:
     """A conversation is never changed, only replaced, so one that is being replayed needs no lock."""
 
     def __init__(self) -> None:
@@ -50,7 +50,9 @@ class Shelf:
         """Opens each usable conversation of a file. Gives the first's handle, and remarks on the rest."""
         notes: list[str] = []
         usable, faults = [], []
-        for item in detect.read(io.BytesIO(data), name, Cast(tuple(facilitators), notes.append, facts or {})):
+        for item in detect.read(
+            io.BytesIO(data), name, SpeakerRoles(tuple(facilitators), notes.append, facts or {})
+        ):
             if isinstance(item, InputError):
                 faults.append(item)
             elif turns_in(item.steps):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from ..authoring.explain import explain_moment, hindrances
+from ..authoring.explain import explain_decision, hindrances
 from ..domain.decision import Decision
 from ..domain.narrative import Turn
 from ..domain.vocabulary import ASSESSED, DIMENSIONS, NOTHING_DELIVERED, UNDETERMINED
@@ -16,7 +16,7 @@ from ..rulebase.engines.state_key import Classifier
 from ..rulebase.model import RuleSet
 from ..rulebase.state import State
 from ..rulebase.typed_state import read_state, written
-from ..runtime.decide import Moment, typed_moment
+from ..runtime.decide import DecisionInput, typed_input
 from ..runtime.facilitator import Facilitator, parts, replay
 from ..selection.priority import WORN_OUT
 from ..support.wording import clipped
@@ -27,7 +27,7 @@ _SHOWN = 4000  # characters of one message
 @dataclass(slots=True)
 class _Step:
     turn: Turn
-    moment: Moment
+    inputs: DecisionInput
     decision: Decision
 
 
@@ -37,14 +37,14 @@ class Replay:
         self._rules = parts(facilitator)[0].rules
         self._steps: list[_Step] = []
         self._items: dict[str, list[tuple[int, str]]] = {}  # each item's wordings, with their turns
-        for turn, moment, decision in replay(facilitator, transcript):
-            self._steps.append(_Step(turn, replace(moment, state=moment.state.copy()), decision))
+        for turn, inputs, decision in replay(facilitator, transcript):
+            self._steps.append(_Step(turn, replace(inputs, state=inputs.state.copy()), decision))
             for item in (*(turn.findings or ()), *(turn.unknowns or ()), *(turn.contradictions or ())):
                 between = " against ".join(
-                    self._item(id, moment.turn)["text"] for id in getattr(item, "between", None) or ()
+                    self._item(id, inputs.turn)["text"] for id in getattr(item, "between", None) or ()
                 )
                 if text := item.text or between:
-                    self._items.setdefault(item.id, []).append((moment.turn, clipped(text, 300)))
+                    self._items.setdefault(item.id, []).append((inputs.turn, clipped(text, 300)))
 
     def _item(self, id: str, turn: int) -> dict[str, Any]:
         at, text = next((each for each in reversed(self._items.get(id, [])) if each[0] <= turn), (None, id))
@@ -70,7 +70,7 @@ class Replay:
                     name: {
                         "value": (reading := getattr(step.decision.assessment, name)).value,
                         "certainty": reading.certainty,
-                        "doubted": reading.value != step.moment.state.values[name],
+                        "doubted": reading.value != step.inputs.state.values[name],
                     }
                     for name in DIMENSIONS
                 },
@@ -81,33 +81,33 @@ class Replay:
     def chain(self, turn: int, why_not: str | None) -> dict[str, Any]:
         """The explanation of a turn, with the words of each item that a signal names."""
         step = self._step(turn)
-        explained = explain_moment(step.moment, step.decision, self._rules, why_not)
+        explained = explain_decision(step.inputs, step.decision, self._rules, why_not)
         readings = [explained["assessment"][name] for name in DIMENSIONS]
         ids = {
             id for reading in readings for each in reading["signals"].values() for id in each.get("ids", ())
         }
         return explained | {
             "items": {id: self._item(id, turn) for id in ids},
-            "obstacles": obstacles(step.moment, step.decision, self._rules),
+            "obstacles": obstacles(step.inputs, step.decision, self._rules),
             "state": self.state(turn),
         }
 
     def state(self, turn: int) -> dict[str, Any]:
         """A turn's facts as they would be typed, with only as much of the past as the rules can see."""
-        moment, rules = self._step(turn).moment, self._rules
-        values, classifier = moment.state.values, Classifier(rules.conditions)
+        inputs, rules = self._step(turn).inputs, self._rules
+        values, classifier = inputs.state.values, Classifier(rules.conditions)
         pasts = {
-            fact: [str(step.moment.state.values[fact]) for step in self._steps[:turn]] for fact in ASSESSED
+            fact: [str(step.inputs.state.values[fact]) for step in self._steps[:turn]] for fact in ASSESSED
         }
         delivered = pasts["delivered"] = [NOTHING_DELIVERED] * turn
-        for name, turns in moment.state.deliveries.items():
+        for name, turns in inputs.state.deliveries.items():
             for at in turns:
                 delivered[at - 1] = rules.behaviour_names.get(name, NOTHING_DELIVERED)
         facts: dict[str, Any] = {key: value for key, value in values.items() if key != "last_behaviour"}
         facts |= {fact: _typed(past) for fact, past in pasts.items()}
 
         def seen(state: State) -> object:
-            return classifier.key(state), typed_moment(state, rules).recent[-WORN_OUT:]
+            return classifier.key(state), typed_input(state, rules).recent[-WORN_OUT:]
 
         whole = seen(read_state(facts, rules))
         for fact, past in pasts.items():
@@ -120,12 +120,12 @@ class Replay:
         }
 
 
-def obstacles(moment: Moment, decision: Decision, rules: RuleSet) -> dict[str, list[str]]:
+def obstacles(inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict[str, list[str]]:
     """For each behaviour that is not eligible, why."""
     return {
         name: [
             reason["text"]
-            for reason in hindrances(name, moment, decision, rules)
+            for reason in hindrances(name, inputs, decision, rules)
             if reason["kind"] in ("unavailable", "vetoed")
         ]
         for name in rules.behaviours

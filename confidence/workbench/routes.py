@@ -17,12 +17,12 @@ from ..messages.transcript import Transcript
 from ..runtime.facilitator import parts
 from ..service.http import bodies
 from ..service.http.errors import Refusal
-from ..service.http.worker_pool import Lane
+from ..service.http.worker_pool import WorkerPool
 from . import explorer, forms
 from .files import ChangedOnDisk
 from .forms import Form
 from .stored import Stored
-from .workspace import Desk
+from .workspace import Workspace
 
 
 class Draft(Form):
@@ -79,8 +79,8 @@ class Paging(Form):
     after: str | None = None
 
 
-def routes(desk: Desk, stored: Stored) -> APIRouter:
-    router, lane = APIRouter(prefix="/workbench"), Lane(4, patience=120)
+def routes(workspace: Workspace, stored: Stored) -> APIRouter:
+    router, pool = APIRouter(prefix="/workbench"), WorkerPool(4, patience=120)
 
     def route(asked: type[Form]) -> Callable[[Callable[[Any], object]], None]:
         """Each is a POST named after its function, so no link or picture on another site can call one."""
@@ -88,66 +88,74 @@ def routes(desk: Desk, stored: Stored) -> APIRouter:
         def add(answer: Callable[[Any], object]) -> None:
             @router.post(f"/{answer.__name__}", name=answer.__name__)
             async def respond(request: Request) -> Response:
-                return bodies.reply(await lane.run(_answered, answer, asked, await bodies.read_json(request)))
+                return bodies.reply(await pool.run(_answered, answer, asked, await bodies.read_json(request)))
 
         return add
 
-    def shelved(handle: int | None, notes: list[str] | None = None) -> object:
-        return {"conversations": desk.shelf.listing(), "handle": handle, "notes": notes or []}
+    def listing(handle: int | None, notes: list[str] | None = None) -> object:
+        return {"conversations": workspace.conversations.listing(), "handle": handle, "notes": notes or []}
 
     @route(Form)
     def start(asked: Form) -> object:
-        text, stamp = desk.rule_file.read()
-        names = {"file": desk.path.name, "folder": str(desk.path.parent), "cases": desk.case_file.path.name}
-        return names | stored.offers() | {"text": text, "stamp": stamp, "conversations": desk.shelf.listing()}
+        text, stamp = workspace.rule_file.read()
+        names = {
+            "file": workspace.path.name,
+            "folder": str(workspace.path.parent),
+            "cases": workspace.case_file.path.name,
+        }
+        return (
+            names
+            | stored.offers()
+            | {"text": text, "stamp": stamp, "conversations": workspace.conversations.listing()}
+        )
 
     @route(Draft)
     def check(asked: Draft) -> object:
-        checked = check_text(asked.text, desk.path)
+        checked = check_text(asked.text, workspace.path)
         report = checked.to_dict()
         for problem in report["problems"]:
-            problem["here"] = problem["file"] == str(desk.path)
-        return report | {"table": checked.rules and forms.table(asked.text, checked.rules, desk.path)}
+            problem["here"] = problem["file"] == str(workspace.path)
+        return report | {"table": checked.rules and forms.table(asked.text, checked.rules, workspace.path)}
 
     @route(Editing)
     def edit(asked: Editing) -> object:
         if asked.action == "put" and asked.rule:
-            return {"text": forms.put(asked.text, desk.path, asked.rule, asked.id)}
+            return {"text": forms.put(asked.text, workspace.path, asked.rule, asked.id)}
         if asked.action == "put" or asked.id is None:
             raise InputError("no rule is given")
         if asked.action == "remove":
-            return {"text": forms.remove(asked.text, desk.path, asked.id)}
-        return {"text": forms.switch(asked.text, desk.path, asked.id, on=asked.action == "enable")}
+            return {"text": forms.remove(asked.text, workspace.path, asked.id)}
+        return {"text": forms.switch(asked.text, workspace.path, asked.id, on=asked.action == "enable")}
 
     @route(Reviewing)
     def review(asked: Reviewing) -> object:
-        return desk.review(asked.text, asked.handle)
+        return workspace.review(asked.text, asked.handle)
 
     @route(Saving)
     def save(asked: Saving) -> object:
-        desk.rules(asked.text)  # a host may be watching the file, so a broken one is never saved
-        return {"stamp": desk.rule_file.write(asked.text, asked.stamp)}
+        workspace.rules(asked.text)  # a host may be watching the file, so a broken one is never saved
+        return {"stamp": workspace.rule_file.write(asked.text, asked.stamp)}
 
     @route(Expecting)
     def save_case(asked: Expecting) -> object:
         return {
-            "stamp": desk.save_case(
+            "stamp": workspace.save_case(
                 asked.text, asked.handle, asked.turn, asked.behaviour, asked.name, as_state=asked.as_state
             )
         }
 
     @route(Looking)
     def timeline(asked: Looking) -> object:
-        replay = desk.replay(asked.text, asked.handle)
+        replay = workspace.replay(asked.text, asked.handle)
         return {"goal": replay.transcript.goal, "turns": replay.timeline()}
 
     @route(Looking)
     def chain(asked: Looking) -> object:
-        return desk.replay(asked.text, asked.handle).chain(asked.turn, asked.why_not)
+        return workspace.replay(asked.text, asked.handle).chain(asked.turn, asked.why_not)
 
     @route(Exploring)
     def explore(asked: Exploring) -> object:
-        evaluator, _ = parts(desk.facilitator(desk.rules(asked.text)))
+        evaluator, _ = parts(workspace.facilitator(workspace.rules(asked.text)))
         chart = explorer.chart(evaluator, asked.facts, asked.down, asked.across)
         return explorer.explore(evaluator, asked.facts, asked.why_not) | {"map": chart}
 
@@ -157,15 +165,17 @@ def routes(desk: Desk, stored: Stored) -> APIRouter:
             data = base64.b64decode(asked.data, validate=True)
         except ValueError:
             raise InputError("must be Base64", ("data",)) from None
-        return shelved(*desk.shelf.read(data, asked.name, asked.facilitators, asked.facts))
+        return listing(*workspace.conversations.read(data, asked.name, asked.facilitators, asked.facts))
 
     @route(Opening)
     def open_live(asked: Opening) -> object:
-        return shelved(desk.shelf.add(Transcript(asked.name, asked.goal or None, asked.facts), "typed here"))
+        return listing(
+            workspace.conversations.add(Transcript(asked.name, asked.goal or None, asked.facts), "typed here")
+        )
 
     @route(Opening)
     def open_stored(asked: Opening) -> object:
-        return shelved(*desk.shelf.read(stored.conversation(asked.name), "the store", []))
+        return listing(*workspace.conversations.read(stored.conversation(asked.name), "the store", []))
 
     @route(Paging)
     def list_stored(asked: Paging) -> object:
@@ -173,18 +183,18 @@ def routes(desk: Desk, stored: Stored) -> APIRouter:
 
     @route(Speaking)
     def speak(asked: Speaking) -> object:
-        desk.shelf.extend(asked.handle, [parse_message(message) for message in asked.messages])
-        return shelved(asked.handle)
+        workspace.conversations.extend(asked.handle, [parse_message(message) for message in asked.messages])
+        return listing(asked.handle)
 
     @route(Speaking)
     def take_back(asked: Speaking) -> object:
-        desk.shelf.shorten(asked.handle)
-        return shelved(asked.handle)
+        workspace.conversations.shorten(asked.handle)
+        return listing(asked.handle)
 
     @route(Speaking)
     def close(asked: Speaking) -> object:
-        desk.shelf.close(asked.handle)
-        return shelved(None)
+        workspace.conversations.close(asked.handle)
+        return listing(None)
 
     @route(Form)
     def report(asked: Form) -> object:

@@ -22,7 +22,7 @@ from ..rulebase.model import RuleSet
 from ..runtime.facilitator import Facilitator
 from ..support import bundled
 from .files import open_files
-from .open_conversations import Shelf, written
+from .open_conversations import OpenConversations, written
 from .replays import Replay
 from .yaml_edit import Document
 
@@ -32,18 +32,18 @@ _LISTED = 200  # changed turns
 _EXAMPLES = {"agent": "agent-trace.jsonl", "tutor": "tutoring.txt", "default": "checkout.yaml"}
 
 
-class Desk:
+class Workspace:
     def __init__(self, reference: str):
         self.rule_file, self.case_file = open_files(reference)
         self.path = self.rule_file.path
-        self.shelf = Shelf()
+        self.conversations = OpenConversations()
         self._made: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
         saved = self._saved()
         packs = [pack.stem for pack in _packs_under(saved)] if saved else []
         for pack in dict.fromkeys([*packs, *reversed(_EXAMPLES)]):  # the most fitting comes first
             example = bundled.folder("examples") / _EXAMPLES[pack]
-            self.shelf.read(example.read_bytes(), f"example {example.name}", [])
+            self.conversations.read(example.read_bytes(), f"example {example.name}", [])
 
     def rules(self, text: str) -> RuleSet:
         """Read anew each time, since a file that it extends may have changed."""
@@ -53,7 +53,7 @@ class Desk:
         return self._remembered(export.revision(rules), lambda: Facilitator(rules))
 
     def replay(self, text: str, handle: int) -> Replay:
-        facilitator, transcript = self.facilitator(self.rules(text)), self.shelf.get(handle)
+        facilitator, transcript = self.facilitator(self.rules(text)), self.conversations.get(handle)
         key = (facilitator.rules_revision, id(transcript))  # a replay keeps its transcript, and so that id
         return self._remembered(key, lambda: Replay(facilitator, transcript))
 
@@ -79,7 +79,7 @@ class Desk:
         review: dict[str, Any] = {"suites": [_suite(file, draft, saved) for file in files if file.exists()]}
         if saved is None:
             return review
-        old, new, conversations = self.facilitator(saved), self.facilitator(draft), self.shelf.all()
+        old, new, conversations = self.facilitator(saved), self.facilitator(draft), self.conversations.all()
         changes = [
             change | {"handle": handle}
             for handle, transcript in conversations.items()

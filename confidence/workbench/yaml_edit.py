@@ -11,7 +11,7 @@ import yaml
 from yaml.composer import Composer
 from yaml.resolver import BaseResolver
 
-from ..support.wording import fold
+from ..support.wording import normalise_name
 from ..support.yaml_nodes import PARSER, plain_spaces
 
 _LINE = re.compile("[^\n\x85\u2028\u2029]*[\n\x85\u2028\u2029]?")  # as the parser counts them
@@ -78,7 +78,7 @@ class Document:
 
     def find(self, mapping: yaml.Node, name: str) -> tuple[yaml.Node, yaml.Node] | None:
         pairs = mapping.value if isinstance(mapping, yaml.MappingNode) else []
-        return next(((key, value) for key, value in pairs if fold(str(key.value)) == name), None)
+        return next(((key, value) for key, value in pairs if normalise_name(str(key.value)) == name), None)
 
     def members(self, name: str) -> list[yaml.Node]:
         """Of a list at the top, which may be written as a single value."""

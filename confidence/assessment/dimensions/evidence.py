@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Evidence
-from ..scoring import AT_THRESHOLD, beneath, of_items, ramp, reaching, verdict
+from ..scoring import AT_THRESHOLD, of_items, pick_value, ramp, threshold_score, yield_to
 from ..tracking.items import HeldFinding
 from ..tracking.ledger import latest
 from ..tracking.window import View
@@ -48,14 +48,14 @@ def assess(view: View, settings: Evidence) -> Reading:
         sampled = sum(map(len, ids.values()))
         unsound = max(len(premises) / sampled, 1 - len(grounded) / len(conclusions) if conclusions else 0.0)
         diverse = ramp(sources, 0, settings.diverse_sources)
-        strong = enough * reaching(worth, settings.firm_share, 1.0) * diverse * (1 - unsound / 2)
+        strong = enough * threshold_score(worth, settings.firm_share, 1.0) * diverse * (1 - unsound / 2)
         # One cited source in chat is a sign of care, not of weakness.
         poor = (count["shaky"] + (count["thin"] if stated else 0)) / total
         single_source = firm * (1 - diverse) * 2 * AT_THRESHOLD if stated else 0.0
-        weak = enough * min(1.0, max(reaching(poor, 1 - _SOME, 1.0), single_source))
+        weak = enough * min(1.0, max(threshold_score(poor, 1 - _SOME, 1.0), single_source))
         lesser = max(poor, firm * unsound)
-        mixed = beneath(enough * reaching(min(firm, lesser), _SOME, 0.5), strong)
-        weak = beneath(weak, mixed)
+        mixed = yield_to(enough * threshold_score(min(firm, lesser), _SOME, 0.5), strong)
+        weak = yield_to(weak, mixed)
         if stated >= settings.min_findings and firm and max(weak, strong) < AT_THRESHOLD:
             mixed = max(mixed, AT_THRESHOLD)  # what a host states is always one of the three
 
@@ -64,7 +64,7 @@ def assess(view: View, settings: Evidence) -> Reading:
     if ledger.conflicts[False]:
         contradictory, trust = 1.0, 1.0
     elif conflicts:
-        contradictory, trust = reaching(len(conflicts) + 1, 1.5), settings.text_trust
+        contradictory, trust = threshold_score(len(conflicts) + 1, 1.5), settings.text_trust
     contested, presumed = len(ledger.conflicts[False]) + len(ledger.conflicts[True]), len(presuming)
 
     def signals() -> dict[str, Signal]:
@@ -79,12 +79,12 @@ def assess(view: View, settings: Evidence) -> Reading:
         }
 
     scores = {
-        "weak": beneath(weak, contradictory),
-        "mixed": beneath(mixed, contradictory),
-        "strong": beneath(strong, contradictory),
+        "weak": yield_to(weak, contradictory),
+        "mixed": yield_to(mixed, contradictory),
+        "strong": yield_to(strong, contradictory),
         "contradictory": contradictory,
     }
-    return verdict(scores, signals, settings, trust, _OPPOSITES)
+    return pick_value(scores, signals, settings, trust, _OPPOSITES)
 
 
 def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
@@ -93,7 +93,7 @@ def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
         id: findings[id]
         for seen in view.active[-window:]
         if seen.from_text
-        for id in seen.moved.facts + seen.moved.insights + seen.moved.firmed + seen.moved.setbacks
+        for id in seen.changes.facts + seen.changes.insights + seen.changes.firmed + seen.changes.setbacks
     }
     if not touched:
         return []

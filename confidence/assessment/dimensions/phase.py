@@ -13,15 +13,15 @@ from collections import Counter
 
 from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Phase
-from ..scoring import beneath, of_items, of_turns, ramp, reaching, rounded
+from ..scoring import of_items, of_turns, ramp, rounded, threshold_score, yield_to
 from ..tracking.ledger import latest
-from ..tracking.memory import Moved, Observed, PhaseMemory
+from ..tracking.memory import ItemChanges, PhaseMemory, TurnRecord
 from ..tracking.window import View
 
 _GIVES_WAY = 0.6  # how much of an earlier phase's score a later one takes from it
 _MERELY_HELD = 0.45  # the certainty of a phase that nothing in the window bears out or challenges
 _MANY_AREAS = 3
-_NOTHING = Moved()
+_NOTHING = ItemChanges()
 _REPEATED = 0.65
 _AFTERTHOUGHT = 8  # the new terms, after talk of finishing, that show it has started up again
 
@@ -43,8 +43,10 @@ def assess(view: View, settings: Phase) -> Reading:
     tested = [*lately.firmed, *lately.setbacks, *lately.withdrawn, *lately.clashes, *lately.reconciled]
     tested += lately.details
     syntheses, facts = lately.syntheses, len(lately.facts)
-    scrutiny = reaching(len(tested), 2) * (1 - ramp(facts, 2 * len(tested), 6 * len(tested) + 1))
-    synthesis = reaching(len(syntheses), 1.5) * (1 - ramp(facts, 2 * len(syntheses), 6 * len(syntheses) + 1))
+    scrutiny = threshold_score(len(tested), 2) * (1 - ramp(facts, 2 * len(tested), 6 * len(tested) + 1))
+    synthesis = threshold_score(len(syntheses), 1.5) * (
+        1 - ramp(facts, 2 * len(syntheses), 6 * len(syntheses) + 1)
+    )
     concluding, conclusions = _concluding(view, window)
 
     early = (1 - _GIVES_WAY * scrutiny) * (1 - _GIVES_WAY * synthesis)
@@ -58,14 +60,14 @@ def assess(view: View, settings: Phase) -> Reading:
     if now.turn > 1 and not restarted and concluding:
         under_way = 1.0
     scores = {"orienting": 1 - under_way}
-    scores |= {phase: under_way * beneath(score, concluding) for phase, score in later.items()}
+    scores |= {phase: under_way * yield_to(score, concluding) for phase, score in later.items()}
     scores["concluding"] = under_way * concluding
     scores = {phase: score and rounded(score) for phase, score in scores.items()}
     # A turn that brings nothing is no news of the phase, whatever it pushes out of the window.
     if (
         restarted
         or now.advance
-        or now.moved != _NOTHING
+        or now.changes != _NOTHING
         or "concluding" in (memory.phase.value, max(scores, key=scores.__getitem__))
     ):
         _move(memory.phase, scores, now, settings, at_once=restarted)
@@ -105,14 +107,14 @@ def _note_goal(view: View) -> bool:
     memory.goal = goal
     established = _established(view)
     if replaced:
-        memory.before_goal = established - len(view.now.moved.facts)
+        memory.before_goal = established - len(view.now.changes.facts)
     memory.before_goal = min(memory.before_goal, established)
     return replaced
 
 
-def _breadth(window: list[Observed]) -> tuple[float, float]:
+def _breadth(window: list[TurnRecord]) -> tuple[float, float]:
     """How far the window ranges, and how far it gathers: by area where hosts name them, else by words."""
-    touched = [area for seen in window if seen.moved.gain for area in seen.moved.areas]
+    touched = [area for seen in window if seen.changes.gain for area in seen.changes.areas]
     if len(touched) > 1:
         lately = touched[len(touched) // 3 :]
         leading = max(Counter(lately).values()) / len(lately)
@@ -122,8 +124,8 @@ def _breadth(window: list[Observed]) -> tuple[float, float]:
         return 0.0, 0.0
     # By terms and not by turns, or every stray word would count as much as a paragraph.
     # Someone repeating themselves is not narrowing down: other dimensions speak of that.
-    fresh = [seen for seen in window if seen.turn > 1 and max(seen.said.echo, seen.recurrence) < _REPEATED]
-    sizes = [(len(seen.said.terms) or seen.tool, seen.said.novelty) for seen in fresh]
+    fresh = [seen for seen in window if seen.turn > 1 and max(seen.text.echo, seen.recurrence) < _REPEATED]
+    sizes = [(len(seen.text.terms) or seen.tool, seen.text.novelty) for seen in fresh]
     said = sum([size for size, _ in sizes])
     novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
     activity = ramp(len(adding), 0, 2)
@@ -131,7 +133,7 @@ def _breadth(window: list[Observed]) -> tuple[float, float]:
     return activity * widening, activity * (1 - widening)
 
 
-def _concluding(view: View, window: list[Observed]) -> tuple[float, list[str]]:
+def _concluding(view: View, window: list[TurnRecord]) -> tuple[float, list[str]]:
     ledger = view.ledger
     if standing := ledger.standing_conclusion():
         unknowns = ledger.unknowns
@@ -140,27 +142,29 @@ def _concluding(view: View, window: list[Observed]) -> tuple[float, list[str]]:
     # Agreement is no ground here: groups agree on wrong answers more often than not.
     if _winding_up(view.memory.recent) and not ledger.conflicts[False]:
         findings = ledger.record.findings
-        reached = [id for seen in window for id in seen.moved.syntheses if findings[id].kind == "conclusion"]
+        reached = [
+            id for seen in window for id in seen.changes.syntheses if findings[id].kind == "conclusion"
+        ]
         return (0.85 if reached else 0.7 if view.now.from_text and len(window) > 2 else 0.0), reached
     return 0.0, []
 
 
-def _winding_up(recent: list[Observed]) -> bool:
+def _winding_up(recent: list[TurnRecord]) -> bool:
     """Someone has spoken of finishing, and little that is new has been said since."""
     fresh = 0.0
     for seen in reversed(recent):
-        if "closing" in seen.said.cues:
+        if "closing" in seen.text.cues:
             return True
-        if "no_change" in seen.said.cues:
+        if "no_change" in seen.text.cues:
             break
-        fresh += len(seen.said.terms) * seen.said.novelty + _AFTERTHOUGHT * (seen.moved.gain + seen.tool)
+        fresh += len(seen.text.terms) * seen.text.novelty + _AFTERTHOUGHT * (seen.changes.gain + seen.tool)
         if fresh >= _AFTERTHOUGHT:
             break
     return False
 
 
 def _move(
-    memory: PhaseMemory, scores: dict[str, float], now: Observed, settings: Phase, *, at_once: bool
+    memory: PhaseMemory, scores: dict[str, float], now: TurnRecord, settings: Phase, *, at_once: bool
 ) -> None:
     present, turn = memory.value, now.turn
     # Only a new goal starts things afresh: losing findings is a setback within a later phase.

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Progress
-from ..scoring import AT_THRESHOLD, beneath, mean, of_items, of_turns, ramp, reaching, verdict
-from ..tracking.memory import Observed
+from ..scoring import AT_THRESHOLD, mean, of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..tracking.memory import TurnRecord
 from ..tracking.window import View
 
 _OPPOSITES = {
@@ -35,7 +35,7 @@ def assess(view: View, settings: Progress) -> Reading:
     idle = _idle_run(view.active)
 
     looping = _looping(view.active, settings)
-    stalled = beneath(_stalled(view.active, idle, settings), looping)
+    stalled = yield_to(_stalled(view.active, idle, settings), looping)
     if view.now.aside:
         # Polling is never stuck, and a thank-you does not show that a rut goes on.
         share = 0.0 if view.now.waiting else 0.5
@@ -43,9 +43,9 @@ def assess(view: View, settings: Progress) -> Reading:
     elif view.now.waiting:
         looping = stalled = 0.0
     spiralling = _spiralling(window, len(closed) + len(refined) + len(insights), settings)
-    accelerating = beneath(_accelerating(window, rate, earlier, settings), spiralling)
-    moving = reaching(min(advance, mean([seen.advance for seen in window[-2:]])), _FORWARD, 1.0)
-    steady = beneath(moving * ramp(len(window), 0, 2), accelerating, spiralling, looping, stalled)
+    accelerating = yield_to(_accelerating(window, rate, earlier, settings), spiralling)
+    moving = threshold_score(min(advance, mean([seen.advance for seen in window[-2:]])), _FORWARD, 1.0)
+    steady = yield_to(moving * ramp(len(window), 0, 2), accelerating, spiralling, looping, stalled)
 
     def signals() -> dict[str, Signal]:
         repeats = sorted({turn for seen in window if seen.recurs for turn in (seen.recurs, seen.turn)})
@@ -54,10 +54,10 @@ def assess(view: View, settings: Progress) -> Reading:
             "new_information": of_turns(advance, turns),
             "refinements": of_items(len(refined), refined),
             "unknowns_replaced": of_items(min(len(opened), len(closed)), closed + opened),
-            "new_areas": of_turns(sum([len(seen.moved.new_areas) for seen in window]), turns),
-            "reasoning_depth": of_items(max([seen.moved.depth for seen in window], default=0), insights),
+            "new_areas": of_turns(sum([len(seen.changes.new_areas) for seen in window]), turns),
+            "reasoning_depth": of_items(max([seen.changes.depth for seen in window], default=0), insights),
             "idle_turns": of_turns(len(idle), idle),
-            "same_ending": of_turns(view.now.said.upshot_echo, [view.now.turn]),
+            "same_ending": of_turns(view.now.text.ending_echo, [view.now.turn]),
             "recurrence": of_turns(mean([seen.recurrence for seen in window]), repeats),
         }
 
@@ -68,10 +68,10 @@ def assess(view: View, settings: Progress) -> Reading:
         "looping": looping,
         "spiralling": spiralling,
     }
-    return verdict(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+    return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
 
 
-def _idle_run(active: list[Observed]) -> list[int]:
+def _idle_run(active: list[TurnRecord]) -> list[int]:
     run: list[int] = []
     for seen in reversed(active):
         if seen.advance >= _IDLE:
@@ -80,7 +80,7 @@ def _idle_run(active: list[Observed]) -> list[int]:
     return run[::-1]
 
 
-def _looping(active: list[Observed], settings: Progress) -> float:
+def _looping(active: list[TurnRecord], settings: Progress) -> float:
     """The last turns all repeat, or this one does and so did most of the window."""
     if not active:
         return 0.0
@@ -89,51 +89,53 @@ def _looping(active: list[Observed], settings: Progress) -> float:
     window = max(settings.window, settings.loop_turns + 2)
     mostly = min(running[-1], sum([seen.recurrence for seen in active[-window:]]) / window)
     once = running[-1] * _SAME_AGAIN * AT_THRESHOLD  # one repeat is a hint, well short of a loop
-    return reaching(max(unbroken, mostly, once), _SAME_AGAIN, 1.0)
+    return threshold_score(max(unbroken, mostly, once), _SAME_AGAIN, 1.0)
 
 
-def _stalled(active: list[Observed], idle: list[int], settings: Progress) -> float:
+def _stalled(active: list[TurnRecord], idle: list[int], settings: Progress) -> float:
     if not idle:
         return 0.0
     # In a group, some turns are always one person catching up with another.
     people = {seen.speaker for seen in active if not seen.tool}
     needed = settings.stalled_turns * (2 if len(people) > 1 and active[-1].from_text else 1)
-    run = reaching(len(idle), needed, needed + 2)
+    run = threshold_score(len(idle), needed, needed + 2)
     # An agent that keeps meeting one error is stalled even though its attempts in between differ.
-    failure = active[-1].said.failure
-    walls = sum([seen.said.failure == failure for seen in active[-2 * needed - 1 :]]) if failure else 0
+    failure = active[-1].text.failure
+    walls = sum([seen.text.failure == failure for seen in active[-2 * needed - 1 :]]) if failure else 0
     if failure:  # one call that keeps failing alike shows it across more steps in between
-        exchange = active[-1].said.exchange
-        walls = max(walls, sum([seen.said.exchange == exchange for seen in active[-4 * needed - 1 :]]))
-    return max(run, reaching(walls - 1, needed, needed + 2))
+        exchange = active[-1].text.exchange
+        walls = max(walls, sum([seen.text.exchange == exchange for seen in active[-4 * needed - 1 :]]))
+    return max(run, threshold_score(walls - 1, needed, needed + 2))
 
 
-def _spiralling(window: list[Observed], deepenings: int, settings: Progress) -> float:
+def _spiralling(window: list[TurnRecord], deepenings: int, settings: Progress) -> float:
     """Turn after turn reaches somewhere new, and the questions pile up."""
     window = [seen for seen in window if seen.turn > 1]  # an opening is meant to be wide
-    widths = [len(seen.moved.new_areas) + len(seen.moved.opened) for seen in window]
+    widths = [len(seen.changes.new_areas) + len(seen.changes.opened) for seen in window]
     if not any(widths):
         return 0.0
     persistent = ramp(sum(map(bool, widths)), 1, _TREND_TURNS)
     # New areas with facts in them are exploration, and questions in one area are scrutiny.
-    places = {area for seen in window for area in seen.moved.areas}
-    asks = sum([len(seen.moved.opened) for seen in window])
+    places = {area for seen in window for area in seen.changes.areas}
+    asks = sum([len(seen.changes.opened) for seen in window])
     scattered = ramp(len(places), 1, _TREND_TURNS) if places else float(not window[-1].from_text)
     unanswered = 0.5 + 0.5 * ramp(asks, 0, 2)
     shallow = 1 - ramp(deepenings, 0, sum(widths) / 2)
-    return reaching(sum(widths), settings.widening, settings.widening + 2) * min(
+    return threshold_score(sum(widths), settings.widening, settings.widening + 2) * min(
         persistent, scattered, unanswered, shallow
     )
 
 
-def _accelerating(window: list[Observed], rate: float, earlier: list[Observed], settings: Progress) -> float:
+def _accelerating(
+    window: list[TurnRecord], rate: float, earlier: list[TurnRecord], settings: Progress
+) -> float:
     """Each of the last turns settles something, at a rate that is high or has risen."""
     if not rate:
         return 0.0
     last = window[-_TREND_TURNS:]
-    rate_before = mean([seen.moved.settled for seen in earlier])
-    every_turn = sum([seen.moved.settled > 0 for seen in last]) / _TREND_TURNS
-    recent = mean([seen.moved.settled for seen in last])
+    rate_before = mean([seen.changes.settled for seen in earlier])
+    every_turn = sum([seen.changes.settled > 0 for seen in last]) / _TREND_TURNS
+    recent = mean([seen.changes.settled for seen in last])
     # A high rate that has merely been kept up is steady.
     rising = 0.5 + 0.5 * ramp(max(rate, recent) - rate_before, 0, settings.fast_resolution / 2)
-    return reaching(recent, settings.fast_resolution) * every_turn**2 * rising
+    return threshold_score(recent, settings.fast_resolution) * every_turn**2 * rising

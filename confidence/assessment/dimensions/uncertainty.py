@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Uncertainty
-from ..scoring import beneath, of_items, of_turns, ramp, reaching, verdict
+from ..scoring import of_items, of_turns, pick_value, ramp, threshold_score, yield_to
 from ..tracking.ledger import latest
 from ..tracking.window import View
 
@@ -21,8 +21,8 @@ def assess(view: View, settings: Uncertainty) -> Reading:
     ledger = view.ledger
     # The opening questions set the level that later turns move from.
     window = [seen for seen in view.active[-settings.window :] if seen.turn > 1]
-    raised = sum([seen.moved.raised for seen in window])
-    lowered = sum([seen.moved.lowered for seen in window])
+    raised = sum([seen.changes.raised for seen in window])
+    lowered = sum([seen.changes.lowered for seen in window])
     net = raised - lowered
     by_status = ledger.unknowns
     left = ledger.with_status["open"] + ledger.with_status["needs_observation"]
@@ -33,19 +33,21 @@ def assess(view: View, settings: Uncertainty) -> Reading:
 
     # Questions are how people talk, so guessed ones must pile up further before they are a trend.
     shift = settings.shift * (2 if view.now.from_text else 1)
-    increasing = reaching(net, shift)
+    increasing = threshold_score(net, shift)
     # Clearing most of what was open is a trend, however little that was.
     cleared_share = -net / (ledger.open_weight - net) if net < 0 and not view.now.from_text else 0.0
-    reducing = max(reaching(-net, settings.shift), reaching(cleared_share, 0.5, 1.0) * ramp(-net, 0, 1))
+    reducing = max(
+        threshold_score(-net, settings.shift), threshold_score(cleared_share, 0.5, 1.0) * ramp(-net, 0, 1)
+    )
 
     deepest = max(ledger.areas_by_weight, default=0.0)
     asymmetric = 0.0
     if ledger.settled_areas and window:
         # It lasts: a turn that has only just opened the other area shows a rise, not a gap.
-        asymmetric = reaching(deepest, settings.deep) * (
-            1 - ramp(window[-1].moved.raised, 0, 2 * deepest or 1)
+        asymmetric = threshold_score(deepest, settings.deep) * (
+            1 - ramp(window[-1].changes.raised, 0, 2 * deepest or 1)
         )
-        if deepest >= settings.deep and not window[-1].moved.raised:
+        if deepest >= settings.deep and not window[-1].changes.raised:
             asymmetric = max(asymmetric, min(1.0, max(increasing, reducing) + 0.1))
     level = 1 - ramp(abs(net), 0, 2 * shift)
     tracked = bool(left or resolved) and not view.now.from_text
@@ -55,8 +57,8 @@ def assess(view: View, settings: Uncertainty) -> Reading:
 
     def signals() -> dict[str, Signal]:
         turns = [seen.turn for seen in window]
-        opened = [id for seen in window for id in seen.moved.opened + seen.moved.reopened]
-        closed = [id for seen in window for id in seen.moved.closed]
+        opened = [id for seen in window for id in seen.changes.opened + seen.changes.reopened]
+        closed = [id for seen in window for id in seen.changes.closed]
         return {
             "resolution_ratio": of_items(ratio, closed),
             "weight_opened": of_items(raised, opened),
@@ -69,9 +71,9 @@ def assess(view: View, settings: Uncertainty) -> Reading:
         }
 
     scores = {
-        "increasing": beneath(increasing, asymmetric) if asymmetric > increasing else increasing,
-        "reducing": beneath(reducing, asymmetric) if asymmetric >= reducing else reducing,
-        "stable": beneath(stable, increasing, reducing, asymmetric),
+        "increasing": yield_to(increasing, asymmetric) if asymmetric > increasing else increasing,
+        "reducing": yield_to(reducing, asymmetric) if asymmetric >= reducing else reducing,
+        "stable": yield_to(stable, increasing, reducing, asymmetric),
         "asymmetric": asymmetric,
     }
-    return verdict(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+    return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Understanding
-from ..scoring import beneath, of_items, of_turns, ramp, reaching, verdict
-from ..tracking.memory import Observed
+from ..scoring import of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..tracking.memory import TurnRecord
 from ..tracking.window import View
 
 _OPPOSITES = {
@@ -31,30 +31,32 @@ def assess(view: View, settings: Understanding) -> Reading:
     insights = [id for id in lately.insights if findings[id].rests_on or not findings[id].inferred]
     cleared = lately.reconciled + lately.closed + lately.withdrawn
     unsettled = lately.clashes + lately.reopened + lately.setbacks
-    realised = [seen.turn for seen in window if "realisation" in seen.said.cues]
-    lost = [seen.turn for seen in window if "confusion" in seen.said.cues]
+    realised = [seen.turn for seen in window if "realisation" in seen.text.cues]
+    lost = [seen.turn for seen in window if "confusion" in seen.text.cues]
 
     upset = sum(map(_upset, window)) if unsettled else 0.0
     relief = (len(cleared) + len(sharpened) + len(firmed)) / 2 + len(realised)
     # Saying "I'm lost" is enough by itself on that turn, and fades after it.
     admitted = sum([settings.confusions * 1.5 / (1 + view.now.turn - turn) for turn in lost])
-    confused = reaching(max(upset - relief, 0.0) + admitted, settings.confusions)
+    confused = threshold_score(max(upset - relief, 0.0) + admitted, settings.confusions)
     clear = 1 - ramp(confused, 0.3, 1.0)
 
-    if growing := reaching(len(insights) + len(realised) / 2, settings.insights):
-        learning = [seen.turn for seen in window if seen.moved.facts or seen.moved.insights]
+    if growing := threshold_score(len(insights) + len(realised) / 2, settings.insights):
+        learning = [seen.turn for seen in window if seen.changes.facts or seen.changes.insights]
         fresh = ramp(sum([seen.advance for seen in window[-2:]]), 0, 1)
         growing *= min(ramp(len(facts), 0, 2), ramp(len(learning), 0, 2), fresh) * clear
 
     coherence = len(firmed) + len(syntheses) + len(cleared) / 2
     quiet = 1 - ramp(len(facts), coherence / 2, coherence * 1.5) if coherence else 0.0
-    settling = [seen for seen in window if seen.moved.firmed or seen.moved.syntheses or seen.moved.settled]
+    settling = [
+        seen for seen in window if seen.changes.firmed or seen.changes.syntheses or seen.changes.settled
+    ]
     grounded = ramp(len(firmed) + len(syntheses), 0, 2)
-    consolidating = reaching(coherence, 2.0) * min(quiet, grounded, ramp(len(settling), 0, 2)) * clear
+    consolidating = threshold_score(coherence, 2.0) * min(quiet, grounded, ramp(len(settling), 0, 2)) * clear
 
-    piling_up = [seen.moved.stated_facts for seen in window if seen.moved.stated_facts]
+    piling_up = [seen.changes.stated_facts for seen in window if seen.changes.stated_facts]
     sense_made = len(insights) + len(cleared) / 2 + (len(firmed) + len(sharpened)) / 4
-    static = reaching(sum(piling_up), settings.unconnected_facts)
+    static = threshold_score(sum(piling_up), settings.unconnected_facts)
     static *= min(ramp(len(piling_up), 0, _TREND_TURNS) ** 2, 1 - ramp(sense_made, 0, 2))
 
     def signals() -> dict[str, Signal]:
@@ -72,14 +74,14 @@ def assess(view: View, settings: Understanding) -> Reading:
 
     scores = {
         "growing": growing,
-        "static": beneath(static, confused),
+        "static": yield_to(static, confused),
         "confused": confused,
         "consolidating": consolidating,
     }
-    return verdict(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+    return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
 
 
-def _upset(seen: Observed) -> float:
+def _upset(seen: TurnRecord) -> float:
     """One event often opens a contradiction and weakens its findings, so further items count less."""
-    count = len(seen.moved.clashes) + len(seen.moved.reopened) + len(seen.moved.setbacks)
+    count = len(seen.changes.clashes) + len(seen.changes.reopened) + len(seen.changes.setbacks)
     return 1 + min(count - 1, 2) / 4 if count else 0.0

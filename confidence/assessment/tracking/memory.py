@@ -15,11 +15,11 @@ Terms = frozenset[str]
 
 
 @dataclass(slots=True)
-class Said:
+class TextFeatures:
     """What a turn's words showed."""
 
     terms: Terms = frozenset()
-    upshot: Terms = frozenset()  # the terms of its last statement
+    ending: Terms = frozenset()  # the terms of its last statement
     words: int = 0
     questions: int = 0
     cues: Terms = frozenset()
@@ -33,7 +33,7 @@ class Said:
     novelty: float = 0.0  # the share of terms that no remembered answer had
     echo: float = 0.0  # the overlap with the closest of this speaker's earlier answers
     echo_of: int = 0
-    upshot_echo: float = 0.0  # how far it ends where one of them ended
+    ending_echo: float = 0.0  # how far it ends where one of them ended
     prompt_echo: float = 0.0
     prompt_echo_of: int = 0
     next_item: bool = False  # an earlier turn's form with a new subject, as in batch work
@@ -41,7 +41,7 @@ class Said:
 
 
 @dataclass(slots=True)
-class Moved:
+class ItemChanges:
     """What a turn did to the narrative, by item."""
 
     facts: Ids = ()  # new findings that stand alone
@@ -67,12 +67,12 @@ class Moved:
 
 
 @dataclass(slots=True)
-class Observed:
+class TurnRecord:
     """One turn, reduced to what the dimensions look at."""
 
     turn: int
-    said: Said
-    moved: Moved
+    text: TextFeatures
+    changes: ItemChanges
     speaker: str = ""
     tool: bool = False
     waiting: bool = False
@@ -95,7 +95,7 @@ class PhaseMemory:
 class Memory:
     turn: int = 0
     record: Record = field(default_factory=Record)
-    recent: list[Observed] = field(default_factory=list)
+    recent: list[TurnRecord] = field(default_factory=list)
     itemised: bool = False  # the host has stated items of its own
     informative_turns: int = 0
     phase: PhaseMemory = field(default_factory=PhaseMemory)

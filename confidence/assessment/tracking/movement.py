@@ -7,7 +7,7 @@ from typing import Any
 
 from .items import HeldContradiction, HeldFinding, HeldUnknown
 from .ledger import Changes
-from .memory import Moved
+from .memory import ItemChanges
 
 # Refining a known item, or raising a question, moves things half as far as finding or settling something.
 _HALF = 0.5
@@ -21,9 +21,9 @@ class _Tally:
         self.stated_facts = self.depth = 0
 
 
-def movement(changes: Changes) -> Moved:
+def movement(changes: Changes) -> ItemChanges:
     if not (changes.findings or changes.unknowns or changes.contradictions):
-        return Moved()
+        return ItemChanges()
     tally = _Tally()
     for old, finding in changes.findings:
         if finding.id not in changes.restated:
@@ -37,7 +37,7 @@ def movement(changes: Changes) -> Moved:
         tally.amounts["gain"] += 0.0 if contradiction.inferred else gain
     fields: dict[str, Any] = {name: tuple(ids) for name, ids in tally.ids.items()}
     fields |= tally.amounts
-    return Moved(
+    return ItemChanges(
         **fields,
         stated_facts=tally.stated_facts,
         depth=tally.depth,

@@ -6,9 +6,9 @@ from ...domain.narrative import Turn
 from ...language import sentences, tool_output
 from ...language.sentences import Utterance
 from ...language.words import fingerprint, overlap, words
-from ...support.wording import fold
+from ...support.wording import normalise_name
 from ..scoring import ramp
-from .memory import Memory, Moved, Observed, Said, Terms
+from .memory import ItemChanges, Memory, Terms, TextFeatures, TurnRecord
 
 _TEMPLATE_WORDS = 40  # a longer question is not a form being filled in
 _PLENTY_NEW = 8  # this many new terms are an advance, however long the message
@@ -25,10 +25,10 @@ _RECITED = 0.9  # the overlap at which the facilitator says a piece over again
 _FAILURES_ALIKE = 2  # one error met this often before is a wall, whatever was tried in between
 
 
-def observe(turn: Turn, moved: Moved, memory: Memory) -> Observed:
-    speaker = fold(turn.speaker) if turn.speaker else ""
+def observe(turn: Turn, moved: ItemChanges, memory: Memory) -> TurnRecord:
+    speaker = normalise_name(turn.speaker) if turn.speaker else ""
     tool = turn.tool if turn.tool is not None else speaker == "tool" or tool_output.is_call(turn.question)
-    seen = Observed(memory.turn, Said(), moved, speaker, tool, bool(turn.waiting))
+    seen = TurnRecord(memory.turn, TextFeatures(), moved, speaker, tool, bool(turn.waiting))
     seen.from_text = bool(turn.inferred) or not memory.itemised
     earlier = [other for other in memory.recent if other.tool == tool]
     if tool:
@@ -46,29 +46,29 @@ def observe(turn: Turn, moved: Moved, memory: Memory) -> Observed:
     return seen
 
 
-def _same_exchange(seen: Observed, earlier: list[Observed]) -> int:
+def _same_exchange(seen: TurnRecord, earlier: list[TurnRecord]) -> int:
     for other in reversed(earlier):
-        if other.said.exchange == seen.said.exchange and other.speaker == seen.speaker and not other.waiting:
+        if other.text.exchange == seen.text.exchange and other.speaker == seen.speaker and not other.waiting:
             return other.turn
     return 0
 
 
-def _tool_result(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
+def _tool_result(seen: TurnRecord, turn: Turn, earlier: list[TurnRecord]) -> None:
     """Tools are exact, so one changed character is a new result and words are not compared."""
-    said, result = seen.said, tool_output.steadied(turn.answer or "")
+    said, result = seen.text, tool_output.mask_volatile(turn.answer or "")
     said.exchange = fingerprint(f"{turn.question}\0{result}")
     said.failure = fingerprint(result) if tool_output.failed(result) else ""
     seen.recurs = _same_exchange(seen, earlier)
     seen.recurrence = float(bool(seen.recurs))
     said.novelty = 1 - seen.recurrence
     if said.failure:
-        alike = sum([other.said.failure == said.failure for other in earlier])
+        alike = sum([other.text.failure == said.failure for other in earlier])
         said.novelty *= 1 - ramp(alike, 0, _FAILURES_ALIKE - 1)
     seen.advance = said.novelty
 
 
-def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
-    said = seen.said
+def _reply(seen: TurnRecord, turn: Turn, earlier: list[TurnRecord]) -> None:
+    said = seen.text
     answer, prompt = sentences.read(turn.answer), sentences.read(turn.question)
     said.terms, said.words, said.questions, said.cues = (
         answer.terms,
@@ -79,8 +79,8 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     if "new_topic" in answer.cues:
         said.topic_shifts = sum(["new_topic" in sentence.cues for sentence in answer.sentences])
     statements = (each.terms for each in reversed(answer.sentences) if not each.asks)
-    said.upshot = next((terms for terms in statements if len(terms) >= _BRIEF), frozenset())
-    fresh = answer.terms.difference(*[other.said.terms for other in earlier])
+    said.ending = next((terms for terms in statements if len(terms) >= _BRIEF), frozenset())
+    fresh = answer.terms.difference(*[other.text.terms for other in earlier])
     said.novelty = len(fresh) / len(answer.terms) if fresh else 0.0
     new_subject = _compare_prompts(said, prompt, turn.question or "", earlier)
     new_content = _compare_answers(seen, fresh, earlier)
@@ -91,7 +91,7 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     if answer.words or prompt.words:
         # Hosts also send machine output without saying so; between people, times and ids are content.
         text = turn.answer or ""
-        steady = tool_output.steadied(text) if not turn.inferred and len(text) < 4000 else text.lower()
+        steady = tool_output.mask_volatile(text) if not turn.inferred and len(text) < 4000 else text.lower()
         said.exchange = fingerprint(f"{turn.question}\0{steady}")
     repeated = _same_exchange(seen, earlier) if prompt.words else 0
     advance = 0.0 if repeated else _advance_in_words(said, answer, prompt, len(fresh))
@@ -100,7 +100,7 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
         seen.recurrence, seen.recurs, said.next_item = 1.0, repeated, False
     elif not said.next_item:
         # Working through it again only to end in the same place is a loop; ending elsewhere is less of one.
-        ending = min(said.upshot_echo, _SIGN_OFF * said.echo) if said.upshot else said.echo
+        ending = min(said.ending_echo, _SIGN_OFF * said.echo) if said.ending else said.echo
         # New words lessen it, unless they are only the facilitator's handed back.
         their_own = len(fresh - prompt.terms) / (len(answer.terms) or 1)
         by_answer = (said.echo + ending) / 2 * (1 - their_own)
@@ -113,22 +113,22 @@ def _reply(seen: Observed, turn: Turn, earlier: list[Observed]) -> None:
     seen.aside = a_nod and not (answer.terms or repeated or answer.cues & _NO_NEWS)
 
 
-def _compare_answers(seen: Observed, fresh: Terms, earlier: list[Observed]) -> bool:
+def _compare_answers(seen: TurnRecord, fresh: Terms, earlier: list[TurnRecord]) -> bool:
     """Finds the speaker's closest earlier answer, and says whether this is its form with new content."""
-    said, closest = seen.said, None
+    said, closest = seen.text, None
     for other in earlier if said.terms else ():
         if other.speaker == seen.speaker and not other.waiting:
-            shared = overlap(said.terms, other.said.terms)
-            said.upshot_echo = max(said.upshot_echo, overlap(said.upshot, other.said.upshot))
+            shared = overlap(said.terms, other.text.terms)
+            said.ending_echo = max(said.ending_echo, overlap(said.ending, other.text.ending))
             if shared and shared >= said.echo:
-                said.echo, said.echo_of, closest = shared, other.turn, other.said
+                said.echo, said.echo_of, closest = shared, other.turn, other.text
     if not said.prompt_words:
         others_spoke = any(other.speaker != seen.speaker for other in earlier)
         said.echo *= ramp(len(said.terms), 0, _BRIEF_IN_A_GROUP if others_spoke and said.echo < 1 else _BRIEF)
     return closest is not None and _slot_changed(said.terms, closest.terms, fresh, said.words - closest.words)
 
 
-def _compare_prompts(said: Said, prompt: Utterance, text: str, earlier: list[Observed]) -> bool:
+def _compare_prompts(said: TextFeatures, prompt: Utterance, text: str, earlier: list[TurnRecord]) -> bool:
     """Finds the closest earlier question, and says whether this is its form with a new subject."""
     if not prompt.words:
         return False
@@ -138,16 +138,16 @@ def _compare_prompts(said: Said, prompt: Utterance, text: str, earlier: list[Obs
     closest = None
     for other in earlier:
         if not other.waiting:
-            framed = said.prompt_frame and other.said.prompt_frame
+            framed = said.prompt_frame and other.text.prompt_frame
             ours, theirs = (
-                (said.prompt_frame, other.said.prompt_frame) if framed else (said.prompt, other.said.prompt)
+                (said.prompt_frame, other.text.prompt_frame) if framed else (said.prompt, other.text.prompt)
             )
             if (shared := overlap(ours, theirs)) and shared >= said.prompt_echo:
-                said.prompt_echo, said.prompt_echo_of, closest = shared, other.turn, other.said
+                said.prompt_echo, said.prompt_echo_of, closest = shared, other.turn, other.text
     if closest is None or said.prompt_echo < _MOSTLY_NEW:
         said.prompt_echo *= _MOSTLY_NEW  # any two questions share some little words
         return False
-    fresh = said.prompt.difference(*[other.said.prompt for other in earlier])
+    fresh = said.prompt.difference(*[other.text.prompt for other in earlier])
     return _slot_changed(said.prompt, closest.prompt, fresh, said.prompt_words - closest.prompt_words)
 
 
@@ -159,7 +159,7 @@ def _slot_changed(terms: Terms, model: Terms, fresh: Terms, longer_by: int) -> b
     return 2 * len(fresh) >= len(added) or all(term[0].isdigit() for term in added | dropped)
 
 
-def _advance_in_words(said: Said, answer: Utterance, prompt: Utterance, fresh: int) -> float:
+def _advance_in_words(said: TextFeatures, answer: Utterance, prompt: Utterance, fresh: int) -> float:
     if said.next_item:
         return 1.0
     if answer.cues & _NO_ANSWER and len(answer.terms) < _BRIEF:

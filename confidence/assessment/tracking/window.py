@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .ledger import Ledger
-from .memory import Ids, Memory, Observed
+from .memory import Ids, Memory, TurnRecord
 
 
-class Lately:
-    """Some turns running, with their movements put together. `Moved` says what each kind is."""
+class Window:
+    """Some turns running, with their movements put together. `ItemChanges` says what each kind is."""
 
     facts: Ids = ()
     insights: Ids = ()
@@ -25,12 +25,12 @@ class Lately:
     clashes: Ids = ()
     reconciled: Ids = ()
 
-    def __init__(self, window: list[Observed]):
+    def __init__(self, window: list[TurnRecord]):
         self.window = window
         self.turns: list[int] = []
         advance = settled = 0.0
         for seen in window:
-            moved = seen.moved
+            moved = seen.changes
             self.turns.append(seen.turn)
             advance += seen.advance
             settled += moved.settled
@@ -61,14 +61,14 @@ class Lately:
 class View:
     memory: Memory
     ledger: Ledger
-    now: Observed
-    active: list[Observed]  # the remembered turns, without asides
-    _windows: dict[int, Lately] = field(default_factory=dict)
+    now: TurnRecord
+    active: list[TurnRecord]  # the remembered turns, without asides
+    _windows: dict[int, Window] = field(default_factory=dict)
 
-    def lately(self, turns: int) -> Lately:
+    def lately(self, turns: int) -> Window:
         """The last few active turns. Dimensions whose windows are of one length share the work."""
         if (found := self._windows.get(turns)) is None:
-            found = self._windows[turns] = Lately(self.active[-turns:])
+            found = self._windows[turns] = Window(self.active[-turns:])
         return found
 
     def trust(self, text_trust: float) -> float:

@@ -19,7 +19,7 @@ from ...rulebase.state import Count, Previous, Run, State, Streak, Value
 from ...rulebase.typed_state import Timeline, set_deliveries, set_timeline
 from ...selection.priority import WORN_OUT
 from ...support import limits
-from ...support.wording import fold
+from ...support.wording import normalise_name
 from . import TooHard
 from .delivery_solver import is_of_deliveries, realise
 
@@ -35,7 +35,7 @@ class Axis:
 
 def axis_of(test: Test) -> str:
     """The folded name of the axis that decides a test."""
-    return DELIVERED if is_of_deliveries(test) else fold(test.quantity.fact)
+    return DELIVERED if is_of_deliveries(test) else normalise_name(test.quantity.fact)
 
 
 def worn_out(behaviour: str) -> Test:
@@ -49,11 +49,13 @@ def put(state: State, name: str, case: Timeline, rules: RuleSet) -> State:
         state.values.pop("last_behaviour", None)
         set_deliveries(state, case)
         if last := state.values.get("last_behaviour"):
-            state.values["last_behaviour"] = rules.behaviour_names.get(fold(str(last)), UNDETERMINED)
+            state.values["last_behaviour"] = rules.behaviour_names.get(
+                normalise_name(str(last)), UNDETERMINED
+            )
     elif name in ASSESSED:
         state.values.pop(name, None)
         set_timeline(state, name, case)
-    elif own := rules.fact_names.get(fold(name)):
+    elif own := rules.fact_names.get(normalise_name(name)):
         value = rules.facts[own].read(case[0][0])
         state.values[own] = UNDETERMINED if value is None else value
     return state
@@ -107,7 +109,7 @@ class _Fact:
         return list(first.values())
 
     def values(self) -> list[Timeline]:
-        words = {fold(value): value for fact in self._declared for value in fact.values}
+        words = {normalise_name(value): value for fact in self._declared for value in fact.values}
         unknown: Timeline = ((UNDETERMINED, 1),)
         numbers: list[Timeline] = []
         for least in {fact.least for fact in self._declared if fact.kind == "integer"}:
@@ -148,7 +150,9 @@ class _Fact:
 
         These are for counting states. A search goes through every possible history.
         """
-        names = {fold(name): name for rules, _ in self._askers for name in rules.behaviours}.values()
+        names = {
+            normalise_name(name): name for rules, _ in self._askers for name in rules.behaviours
+        }.values()
         cases: list[Timeline] = [(), *[((name, 1),) for name in names]]
         for test in self._tests:
             if isinstance(count := test.quantity, Count) and count.within:

@@ -30,7 +30,7 @@ class Part:
     selections: list[dict[Outcome, int]]
 
 
-class Survey:
+class Census:
     def __init__(self, rule_sets: Sequence[RuleSet], also: Sequence[Condition] = ()):
         self._rule_sets, self._also = rule_sets, also
         every = axes(rule_sets, also)

@@ -15,7 +15,7 @@ from random import Random
 from ...rulebase.conditions import All, AnyOf, Condition, Test
 from ...rulebase.model import RuleSet
 from ...rulebase.state import State
-from ...support.wording import fold
+from ...support.wording import normalise_name
 from .axes import DELIVERED, Axis, axis_of, put, tests_by_axis
 
 _BITS = 1 << 19  # in one set: 64 KB, on which an operation takes a few microseconds
@@ -72,8 +72,10 @@ def grid(axes: Sequence[Axis], rules: int) -> Layout:
         while length < size:
             first |= first << length
             length *= 2
-        columns[fold(axis.name)] = [(first & full) << index * stride for index in range(len(axis.cases))]
-    return Layout({fold(axis.name): axis for axis in axes}, columns, full)
+        columns[normalise_name(axis.name)] = [
+            (first & full) << index * stride for index in range(len(axis.cases))
+        ]
+    return Layout({normalise_name(axis.name): axis for axis in axes}, columns, full)
 
 
 def sample(axes: Sequence[Axis], size: int) -> Layout:
@@ -83,8 +85,8 @@ def sample(axes: Sequence[Axis], size: int) -> Layout:
         marks = [bytearray(size // 8 + 1) for _ in axis.cases]
         for bit, case in enumerate(random.choices(marks, k=size)):
             case[bit >> 3] |= 1 << (bit & 7)
-        columns[fold(axis.name)] = [int.from_bytes(case, "little") for case in marks]
-    return Layout({fold(axis.name): axis for axis in axes}, columns, (1 << size) - 1)
+        columns[normalise_name(axis.name)] = [int.from_bytes(case, "little") for case in marks]
+    return Layout({normalise_name(axis.name): axis for axis in axes}, columns, (1 << size) - 1)
 
 
 class Space:

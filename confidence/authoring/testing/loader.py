@@ -15,7 +15,7 @@ from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED
 from ...errors import InputError
 from ...formats import detect
 from ...formats.json_yaml import yaml_data, yaml_line
-from ...formats.speakers import Cast
+from ...formats.speakers import SpeakerRoles
 from ...messages.transcript import Transcript, parse_transcript, turns_in
 from ...rulebase.loading import loader
 from ...rulebase.loading.extends import locate, unreadable
@@ -23,7 +23,7 @@ from ...rulebase.model import RuleSet
 from ...rulebase.state import State
 from ...rulebase.typed_state import read_state
 from ...selection.strategy import Strategy
-from ...support.wording import counted, fold
+from ...support.wording import counted, normalise_name
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, readable_format
 from ...support.yaml_nodes import YamlError
 
@@ -162,10 +162,10 @@ class _Reader:
                 keys[key].at_key().fail("unknown-key", f"'{key}' goes with a conversation, not with a state")
         elif "conversation" in keys:
             named = keys["facilitator"].some() if "facilitator" in keys else []
-            cast = Cast(tuple(filter(None, [each.word() for each in named])))
-            given = self._conversation(keys["conversation"], keys.get("id"), cast)
+            speaker_roles = SpeakerRoles(tuple(filter(None, [each.word() for each in named])))
+            given = self._conversation(keys["conversation"], keys.get("id"), speaker_roles)
             facts = self._host_facts(keys["facts"]) if "facts" in keys else {}
-            given = given and detect.ready(replace(given), 1, replace(cast, facts=facts))
+            given = given and detect.ready(replace(given), 1, replace(speaker_roles, facts=facts))
         last = None if given is None else 0 if isinstance(given, State) else turns_in(given.steps)
         groups = keys["expect"].some() if "expect" in keys else []
         expectations = [each for group in groups for each in self._expectations(group, last)]
@@ -191,13 +191,13 @@ class _Reader:
             _checked(value, partial(self._fact, fact), "unknown-value")
         return {fact: word for fact, value in keys.items() if (word := value.word())}
 
-    def _conversation(self, entry: Entry, id: Entry | None, cast: Cast) -> Transcript | None:
+    def _conversation(self, entry: Entry, id: Entry | None, speaker_roles: SpeakerRoles) -> Transcript | None:
         if entry.has_keys or entry.is_list or entry.null:
             return _checked(entry, lambda data: parse_transcript(data or []))
         path = self._path.parent / (entry.text() or "").strip()
         try:
-            if (found := self._files.get(key := (path, cast.facilitators))) is None:
-                noting = replace(cast, notify=partial(self._note, entry))
+            if (found := self._files.get(key := (path, speaker_roles.facilitators))) is None:
+                noting = replace(speaker_roles, notify=partial(self._note, entry))
                 found = self._files[key] = list(detect.read_path(path, noting))
             wanted = id.word() if id else None
             usable = [each for each in found if isinstance(each, Transcript) and wanted in (None, each.id)]
@@ -245,7 +245,7 @@ def _strategy(data: Any) -> Strategy:
     if not isinstance(data, Mapping):
         return Strategy(data)
     # Scalars come as text, and a selector's parameters are mostly numbers.
-    return Strategy({fold(key): _number(value) for key, value in data.items()})
+    return Strategy({normalise_name(key): _number(value) for key, value in data.items()})
 
 
 def _number(value: Any) -> Any:

@@ -13,8 +13,8 @@ from ...rulebase.conditions import Test, voices
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
 from ...rulebase.state import State, Value
-from ...runtime.decide import Moment, decide, typed_moment
-from ...runtime.facilitator import new_course
+from ...runtime.decide import DecisionInput, decide, typed_input
+from ...runtime.facilitator import new_session
 from ...support.wording import listed
 from ..explain import failures, found_instead, hindrances
 from .loader import Case, Expectation, Suite
@@ -48,13 +48,13 @@ def _run(case: Case, evaluator: Evaluator) -> Result:
     by_turn: dict[int, list[Expectation]] = {}
     for expectation in case.expectations:
         by_turn.setdefault(expectation.turn, []).append(expectation)
-    for turn, (moment, decision) in _decided(case, evaluator):
+    for turn, (inputs, decision) in _decided(case, evaluator):
         if turn not in by_turn:
             continue
-        matched = {rule.id for rule in rules.rules if voices(rule.when, moment.state) is not None}
+        matched = {rule.id for rule in rules.rules if voices(rule.when, inputs.state) is not None}
         result.exercised |= matched
         for expectation in by_turn[turn]:
-            if fault := _fault(expectation, moment, decision, matched, rules):
+            if fault := _fault(expectation, inputs, decision, matched, rules):
                 node = expectation.place.node
                 message = f"{case.name}: {f'at turn {turn}, ' if turn else ''}{fault[0]}"
                 problem = expectation.place.source.problem(
@@ -64,27 +64,27 @@ def _run(case: Case, evaluator: Evaluator) -> Result:
     return result
 
 
-def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[Moment, Decision]]]:
+def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[DecisionInput, Decision]]]:
     given = case.given
     if isinstance(given, State):
-        moment = typed_moment(given, evaluator.rules)
-        yield 0, (moment, decide(moment, evaluator, case.strategy))
+        inputs = typed_input(given, evaluator.rules)
+        yield 0, (inputs, decide(inputs, evaluator, case.strategy))
         return
-    course = new_course(given.id or "conversation-1", given.goal, given.facts)
-    moment = course.opening_moment(evaluator.rules)
-    yield 0, (moment, decide(moment, evaluator, case.strategy))
-    for number, turn in enumerate(course.turns(given.steps), 1):
-        yield number, course.take(turn, evaluator, case.strategy)
+    session = new_session(given.id or "conversation-1", given.goal, given.facts)
+    inputs = session.opening_input(evaluator.rules)
+    yield 0, (inputs, decide(inputs, evaluator, case.strategy))
+    for number, turn in enumerate(session.turns(given.steps), 1):
+        yield number, session.advance(turn, evaluator, case.strategy)
 
 
 def _fault(
-    expected: Expectation, moment: Moment, decision: Decision, matched: set[str], rules: RuleSet
+    expected: Expectation, inputs: DecisionInput, decision: Decision, matched: set[str], rules: RuleSet
 ) -> tuple[str, str] | None:
     """What went wrong, and what may explain it."""
     key, values, no = expected.key, expected.values, " not" if expected.negated else ""
     if key == "matched":
         if wrong := [id for id in values if (id in matched) == expected.negated]:
-            seen = [each["found"] for id in wrong for each in failures(rules.by_id[id].when, moment, rules)]
+            seen = [each["found"] for id in wrong for each in failures(rules.by_id[id].when, inputs, rules)]
             why = f"{listed(dict.fromkeys(seen))}.".capitalize() if seen else ""
             return f"expected {listed(wrong)}{no} to match", why
         return None
@@ -93,23 +93,23 @@ def _fault(
         if wrong := [name for name in values if (name in signal) == expected.negated]:
             why = f"{_SAID[key].capitalize()}: {listed(dict.fromkeys(signal)) or 'nothing'}."
             if wrong[0] not in signal and key == "pressed_for":
-                why += f" {_against(wrong[0], moment, decision, rules)}"
+                why += f" {_against(wrong[0], inputs, decision, rules)}"
             return f"expected {listed(wrong)}{no} to be {_SAID[key]}", why
         return None
-    actual = moment.state.values.get(key, UNDETERMINED) if key in ASSESSED else getattr(decision, key)
+    actual = inputs.state.values.get(key, UNDETERMINED) if key in ASSESSED else getattr(decision, key)
     if ((actual or NOTHING_DELIVERED) in values) != expected.negated:
         return None
     wanted = f"expected{'' if key in ASSESSED else ' the'} {key}{no} to be {listed(values, 'or')}"
     if key in ASSESSED:
-        return f"{wanted}, but {found_instead(Test(Value(key)), moment, rules)}", ""
+        return f"{wanted}, but {found_instead(Test(Value(key)), inputs, rules)}", ""
     why = f"Why {decision.behaviour}: {decision.reason}"
     if key == "behaviour" and not expected.negated:
-        why += f"\n{_against(values[0], moment, decision, rules)}"
+        why += f"\n{_against(values[0], inputs, decision, rules)}"
     return f"{wanted}, but it is {actual or NOTHING_DELIVERED}", why
 
 
-def _against(name: str, moment: Moment, decision: Decision, rules: RuleSet) -> str:
-    reasons = [reason["text"] for reason in hindrances(name, moment, decision, rules)]
+def _against(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> str:
+    reasons = [reason["text"] for reason in hindrances(name, inputs, decision, rules)]
     return f"Why not {name}: {' '.join(reasons)}" if reasons else ""
 
 

@@ -17,9 +17,9 @@ from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.loading import loader
 from ...rulebase.model import RuleSet
 from ...rulebase.typed_state import from_words, read_state
-from ...runtime.decide import Moment, decide, obstacle, typed_moment
+from ...runtime.decide import DecisionInput, decide, obstacle, typed_input
 from ...selection.strategy import Strategy
-from ...support.wording import clipped, counted, fold, listed
+from ...support.wording import clipped, counted, listed, normalise_name
 from .. import options
 from ..output import heading, note, paragraph, print_json, say
 
@@ -61,7 +61,7 @@ def command(
     if file is None and len(facts) == 1 and "=" not in facts[0] and os.path.isfile(facts[0]):  # noqa: PTH113
         file, facts = facts[0], ()
     given = from_words(facts)
-    if file and (assessed := [name for name in given if fold(name) in BUILT_IN_FACTS]):
+    if file and (assessed := [name for name in given if normalise_name(name) in BUILT_IN_FACTS]):
         raise click.UsageError(f"A conversation gives {listed(assessed)} itself. Add only facts of your own.")
     if not file and (turn or id or facilitators):
         raise click.UsageError(
@@ -69,18 +69,18 @@ def command(
         )
     selector, evaluator = Strategy(strategy), Evaluator(loader.load(rules), engine)
     if file:
-        said, moment, decision = _turn_of(evaluator, selector, file, facilitators, given, id, turn)
+        said, inputs, decision = _turn_of(evaluator, selector, file, facilitators, given, id, turn)
     else:
-        moment = typed_moment(read_state(given, evaluator.rules), evaluator.rules)
-        decision = decide(moment, evaluator, selector)
-    explained = explain.explain_moment(moment, decision, evaluator.rules, why_not)
+        inputs = typed_input(read_state(given, evaluator.rules), evaluator.rules)
+        decision = decide(inputs, evaluator, selector)
+    explained = explain.explain_decision(inputs, decision, evaluator.rules, why_not)
     if as_json:
         print_json(explained if file else explain.of_a_state(explained))
         return
     if file:
         heading(f"{decision.conversation_id}, turn {decision.turn}")
         paragraph(f'"{clipped(said, 300)}"')
-        paragraph(typed_out({fact: moment.state.values[fact] for fact in ASSESSED}))
+        paragraph(typed_out({fact: inputs.state.values[fact] for fact in ASSESSED}))
         say()
     companion = f", with {decision.companion}" if decision.companion else ""
     heading(f"{decision.behaviour}{companion} ({decision.basis})")
@@ -101,10 +101,10 @@ def _turn_of(
     facts: Mapping[str, str],
     id: str | None,
     number: int | None,
-) -> tuple[str, Moment, Decision]:
+) -> tuple[str, DecisionInput, Decision]:
     from ...messages.transcript import turns_in
     from ...runtime.facilitator import (
-        new_course,  # a typed state needs none of this, and starts sooner without
+        new_session,  # a typed state needs none of this, and starts sooner without
     )
     from ..inputs import Conversations
 
@@ -119,10 +119,10 @@ def _turn_of(
     if (number := number or turns) > turns:
         cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
         raise InputError(cause, file=conversations.name)
-    course = new_course(found[0].id, found[0].goal, found[0].facts)
-    for turn in islice(course.turns(found[0].steps), number):
-        moment, decision = course.take(turn, evaluator, selector)
-    return turn.answer or turn.question or "", moment, decision
+    session = new_session(found[0].id, found[0].goal, found[0].facts)
+    for turn in islice(session.turns(found[0].steps), number):
+        inputs, decision = session.advance(turn, evaluator, selector)
+    return turn.answer or turn.question or "", inputs, decision
 
 
 def _show_why_not(why_not: Mapping[str, Any]) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...errors import InputError
-from ...formats.speakers import Cast
+from ...formats.speakers import SpeakerRoles
 from ...messages.transcript import Transcript
 from ...runtime.facilitator import Facilitator
 from .. import model_options, options, pipe
@@ -74,7 +74,7 @@ def command(
     if file == "-" and as_json and id is None:
         arriving = pipe.sniff(sys.stdin.buffer)
         if not hasattr(arriving, "read"):
-            return pipe.serve(arriving, reader, Cast(facilitators, facts=facts))
+            return pipe.serve(arriving, reader, SpeakerRoles(facilitators, facts=facts))
         stream = arriving
     source = Conversations(file, facilitators, facts, stream)  # type: ignore[arg-type]
     transcripts: Iterator[Transcript] = iter(source) if id is None else source.only(id)

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 from ...errors import ConfidenceError
 from ...runtime.facilitator import Facilitator
 from ...store import Store
-from ...store.hooks import Steward
+from ...store.hooks import StoreHooks
 from ...store.store import DEFAULT, database_of
 from ...support import extras
 from .. import model_options, options
@@ -74,25 +74,25 @@ def command(
     facilitator = Facilitator(
         rules, model_options.strategy_with(strategy, provider), engine=engine, watch=True
     )
-    steward = Steward(facilitator) if experiment is None else _experiment(experiment, facilitator, engine)
+    hooks = StoreHooks(facilitator) if experiment is None else _experiment(experiment, facilitator, engine)
     requests_log.setLevel(logging.INFO if access_log else logging.WARNING)
-    with server.listen(host, port) as listener, Store(db, steward) as store:
+    with server.listen(host, port) as listener, Store(db, hooks) as store:
         kept = f"Conversations are kept in {database_of(store).name}."
         app = create_app(store, guards=guards, provider=provider)
         server.serve(app, listener, lambda url: note(f"Listening on {url}\n{kept}"))
     return 0
 
 
-def _experiment(file: str, facilitator: Facilitator, engine: str | None) -> Steward:
+def _experiment(file: str, facilitator: Facilitator, engine: str | None) -> StoreHooks:
     """The control serves whatever is outside the experiment, unless other rules or a strategy were named."""
-    from ...experiments.store_hooks import ExperimentSteward
+    from ...experiments.store_hooks import ExperimentHooks
 
     sources = map(click.get_current_context().get_parameter_source, ("rules", "strategy"))
     named = any(source is not ParameterSource.DEFAULT for source in sources)
-    steward = ExperimentSteward.load(file, facilitator if named else None, engine=engine, watch=True)
-    for warning in steward.definition.warnings:
+    hooks = ExperimentHooks.load(file, facilitator if named else None, engine=engine, watch=True)
+    for warning in hooks.definition.warnings:
         note(warning)
-    return steward
+    return hooks
 
 
 def _guards(host: str, token: str | None, names: tuple[str, ...]) -> Guards:

@@ -27,18 +27,18 @@ def command(rules: str, port: int, no_browser: bool, db: str, experiment: str | 
     from ...service.http import server
     from ...workbench.app import create_app
     from ...workbench.stored import Stored
-    from ...workbench.workspace import Desk
+    from ...workbench.workspace import Workspace
 
     if experiment is not None:
         from ...experiments.loading import loader
 
         loader.load(experiment)  # a slip in its name is better met here than on the page
-    desk = Desk(rules)
+    workspace = Workspace(rules)
 
     def ready(url: str) -> None:
-        note(f"The workbench is at {url}/\nRules are saved to {desk.path}. Stop it with Ctrl-C.")
+        note(f"The workbench is at {url}/\nRules are saved to {workspace.path}. Stop it with Ctrl-C.")
         if not no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(f"{url}/",), daemon=True).start()
 
-    server.run(create_app(desk, Stored(db, experiment)), "127.0.0.1", port, ready)
+    server.run(create_app(workspace, Stored(db, experiment)), "127.0.0.1", port, ready)
     return 0

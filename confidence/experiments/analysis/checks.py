@@ -13,7 +13,7 @@ from ..definition import Definition
 from . import statistics
 from .effects import Pair, weights_of
 from .numbers import when
-from .unit_data import Readings
+from .unit_data import UnitData
 
 ALARM = 0.001  # these tests are run at every look, so a laxer level would cry wolf
 _MANY_IN_TWO_ARMS = 0.1
@@ -31,7 +31,7 @@ Result = tuple[str, str]  # ok, warning or failed; and what to tell the reader
 
 
 def run(
-    definition: Definition, readings: Readings, compared: list[Pair], metrics: list[dict[str, Any]]
+    definition: Definition, readings: UnitData, compared: list[Pair], metrics: list[dict[str, Any]]
 ) -> list[dict[str, str]]:
     results = {
         ("sample_ratio_mismatch", "Sample ratio"): _ratio(readings),
@@ -48,7 +48,7 @@ def run(
     ]
 
 
-def _ratio(readings: Readings) -> Result:
+def _ratio(readings: UnitData) -> Result:
     """Each unit is held to the weights that were in force when it arrived."""
     seen = np.bincount(readings.arm, minlength=len(readings.arms))
     due = np.zeros(len(readings.arms))
@@ -69,7 +69,7 @@ def _ratio(readings: Readings) -> Result:
     )
 
 
-def _two_arms(readings: Readings) -> Result:
+def _two_arms(readings: UnitData) -> Result:
     if not readings.in_two_arms:
         return "ok", "No unit was seen in two arms."
     share = readings.in_two_arms / len(readings.arm)
@@ -79,7 +79,7 @@ def _two_arms(readings: Readings) -> Result:
     )
 
 
-def _zero_weight(definition: Definition, readings: Readings) -> Result:
+def _zero_weight(definition: Definition, readings: UnitData) -> Result:
     now = weights_of(definition.meaning)
     found = [
         f"{arm} has {counted(n, 'conversation')}"
@@ -96,7 +96,7 @@ def _zero_weight(definition: Definition, readings: Readings) -> Result:
     )
 
 
-def _missing(readings: Readings, metrics: list[dict[str, Any]]) -> Result:
+def _missing(readings: UnitData, metrics: list[dict[str, Any]]) -> Result:
     found = list(_gaps(readings, metrics))
     if not found:
         reported = any(not metric["built_in"] for metric in metrics)
@@ -105,7 +105,7 @@ def _missing(readings: Readings, metrics: list[dict[str, Any]]) -> Result:
     return status, " ".join(message for _, message in found)
 
 
-def _gaps(readings: Readings, metrics: list[dict[str, Any]]) -> Iterator[Result]:
+def _gaps(readings: UnitData, metrics: list[dict[str, Any]]) -> Iterator[Result]:
     for metric in metrics:
         name, arms = metric["name"], [arm for arm in metric["arms"] if arm["units"]]
         missing, units = [arm["missing"] for arm in arms], [arm["units"] for arm in arms]
@@ -144,7 +144,7 @@ def _gaps(readings: Readings, metrics: list[dict[str, Any]]) -> Iterator[Result]
                 yield "failed" if metric["role"] == "primary" else "warning", f"{said} {why} {help}"
 
 
-def _unclaimed(metric: dict[str, Any], readings: Readings) -> bool:
+def _unclaimed(metric: dict[str, Any], readings: UnitData) -> bool:
     """Reported, though the file does not mention it."""
     return metric["role"] not in ("primary", "guardrail") and readings.measured[metric["name"]].undeclared
 
@@ -164,7 +164,7 @@ def _window(definition: Definition, metrics: list[dict[str, Any]]) -> Result:
     return "ok", "No outcome was reported too late to count."
 
 
-def _rules(definition: Definition, readings: Readings) -> Result:
+def _rules(definition: Definition, readings: UnitData) -> Result:
     in_file = {arm.name: revision(arm.rules) for arm in definition.arms}
     found = []
     for arm in readings.arms:
@@ -181,7 +181,7 @@ def _rules(definition: Definition, readings: Readings) -> Result:
     return ("warning", " ".join(found)) if found else ("ok", "Each arm has kept one revision of its rules.")
 
 
-def _versions(definition: Definition, readings: Readings, compared: list[Pair]) -> Result:
+def _versions(definition: Definition, readings: UnitData, compared: list[Pair]) -> Result:
     found = []
     versions = sorted(readings.versions, key=lambda version: version["since"])
     if len(versions) > 1:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..definition import BUILT_IN, USUAL_DIRECTION, Definition, Metric
 from . import numbers, statistics
 from .statistics import Numbers
-from .unit_data import Measured, Readings
+from .unit_data import Measured, UnitData
 
 UNITS_AN_ARM = 2500  # what is planned for where the file does not say; for two arms it is GrowthBook's 5,000
 _LOOKS = 60  # the points of a series
@@ -51,7 +51,7 @@ def planned_units(definition: Definition, compared: int) -> int:
     return definition.planned or UNITS_AN_ARM * (compared + 1)
 
 
-def pairs(definition: Definition, readings: Readings) -> list[Pair]:
+def pairs(definition: Definition, readings: UnitData) -> list[Pair]:
     """Traffic changes with time, so units assigned at different odds cannot be pooled (Simpson's paradox).
 
     Where the odds between an arm and the control have changed, those that most units had are used.
@@ -120,7 +120,7 @@ def follow(measured: Measured, pair: Pair, looks: int = _LOOKS) -> statistics.Lo
     )
 
 
-def metrics(definition: Definition, readings: Readings, compared: list[Pair]) -> list[dict[str, Any]]:
+def metrics(definition: Definition, readings: UnitData, compared: list[Pair]) -> list[dict[str, Any]]:
     """The primary metric first, then the guardrails, then the rest."""
     aims = {aim.metric: aim.direction for aim in (definition.primary, *definition.guardrails)}
     found = []

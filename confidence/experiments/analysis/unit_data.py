@@ -45,7 +45,7 @@ class Served:
 
 
 @dataclass(slots=True)
-class Readings:
+class UnitData:
     """Units are in order of arrival. `arm` and `version` index `arms` and `versions`."""
 
     arms: list[str]
@@ -65,7 +65,7 @@ class Readings:
     others: list[str] = field(default_factory=list)  # the other experiments in the store
 
 
-def read(definition: Definition, database: Database, now: float) -> Readings:
+def read(definition: Definition, database: Database, now: float) -> UnitData:
     with database.checked(patient=True) as connection:
         return _Reader(definition, connection, now).read()
 
@@ -80,7 +80,7 @@ class _Reader:
         self._closes: list[float] = []
         self._first_used: dict[str, float] = {}
 
-    def read(self) -> Readings:
+    def read(self) -> UnitData:
         readings = self._units()
         self._turns(readings)
         self._built_in(readings)
@@ -93,7 +93,7 @@ class _Reader:
         readings.others = sorted({row.name for row in stored} - {self._definition.name})
         return readings
 
-    def _units(self) -> Readings:
+    def _units(self) -> UnitData:
         window = self._definition.window
         arms = {arm.name: index for index, arm in enumerate(self._definition.arms)}
         versions: dict[str, int] = {}
@@ -118,12 +118,12 @@ class _Reader:
         table = np.array(firsts, dtype=float).reshape(-1, 3)
         arm_of, version_of, since = table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2]
         ripe = since + window <= self._now if window else np.ones(len(since), dtype=bool)
-        return Readings(list(arms), [], arm_of, version_of, since, ripe, conversations, len(crossed))
+        return UnitData(list(arms), [], arm_of, version_of, since, ripe, conversations, len(crossed))
 
     def _exposed(self) -> Join:
         return exposures.join(enrolments, enrolments.c.conversation == exposures.c.conversation)
 
-    def _turns(self, readings: Readings) -> None:
+    def _turns(self, readings: UnitData) -> None:
         """What was decided, over every turn, and with which rules."""
         keys = [
             enrolments.c.arm,
@@ -141,7 +141,7 @@ class _Reader:
                 readings.shadows[onlooker, behaviour, its_own] += turns
         readings.served = [Served(*key, since) for key, since in served.items()]
 
-    def _built_in(self, readings: Readings) -> None:
+    def _built_in(self, readings: UnitData) -> None:
         counts = [func.sum(case((flag, 1), else_=0)) for flag in (exposures.c.stuck, exposures.c.sufficient)]
         wanted = select(exposures.c.conversation, func.count(), *counts).select_from(self._exposed())
         if window := self._definition.window:
@@ -167,7 +167,7 @@ class _Reader:
         first = func.min(enrolments.c.at).label("at")
         return select(enrolments.c.unit, first).where(self._ours).group_by(enrolments.c.unit).subquery()
 
-    def _reported(self, readings: Readings) -> None:
+    def _reported(self, readings: UnitData) -> None:
         definition, size = self._definition, len(self._closes)
         columns = [outcomes.c[name] for name in ("conversation", "metric", "at", "value", "yes_no")]
         wanted = select(*columns).join_from(

@@ -12,7 +12,7 @@ from ..loading.analysis_plan import in_words
 from . import effects, statistics
 from .effects import Pair
 from .numbers import roughly
-from .unit_data import Readings
+from .unit_data import UnitData
 
 Status = Literal[
     "no_data",
@@ -38,7 +38,7 @@ class Verdict:
 
 def reach(
     definition: Definition,
-    readings: Readings,
+    readings: UnitData,
     compared: list[Pair],
     metrics: list[dict[str, Any]],
     checks: list[dict[str, str]],
@@ -67,7 +67,7 @@ def reach(
 
 class _Judge:
     def __init__(
-        self, definition: Definition, readings: Readings, compared: list[Pair], metrics: list[dict[str, Any]]
+        self, definition: Definition, readings: UnitData, compared: list[Pair], metrics: list[dict[str, Any]]
     ):
         self._definition = definition
         self._readings = readings

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import cast
 
 from ...support import limits
-from ...support.wording import clipped, closest, counted, fold
+from ...support.wording import clipped, closest, counted, normalise_name
 from ...support.yaml_entries import Entry, names
 from ...support.yaml_nodes import Scalar
 from ..definition import BUILT_IN, MOST_METRICS, USUAL_DIRECTION, Aim, Definition, Direction, Kind, Metric
@@ -107,11 +107,11 @@ def _metric_name(entry: Entry, metrics: Mapping[str, Metric] | None) -> str | No
         return entry.choice(names((*BUILT_IN, *metrics)), "metric")
     if (word := entry.word()) is None:
         return None
-    if fold(word) not in BUILT_IN and (likely := closest(word, BUILT_IN)):
+    if normalise_name(word) not in BUILT_IN and (likely := closest(word, BUILT_IN)):
         help = f"Did you mean '{likely}'? If it is your own, declare it under `metrics`."
         entry.fail("unknown-metric", f"'{word}' is not a known metric", help)
         return None
-    return fold(word)
+    return normalise_name(word)
 
 
 def _window(entry: Entry) -> float | None:

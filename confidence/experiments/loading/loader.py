@@ -16,7 +16,7 @@ from ...rulebase.loading.extends import locate, unreadable
 from ...rulebase.model import RuleSet
 from ...selection.strategy import Strategy
 from ...support import bundled
-from ...support.wording import clipped, fold
+from ...support.wording import clipped, normalise_name
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, read_text, readable_format
 from ...support.yaml_nodes import Scalar
 from ..assignment import BUCKETS
@@ -143,8 +143,8 @@ class _Arms:
         if (reference := entry.text()) is None:
             return None
         reference = reference.strip()
-        if fold(reference) in bundled.packs():
-            reference = fold(reference)
+        if normalise_name(reference) in bundled.packs():
+            reference = normalise_name(reference)
         try:
             path = locate(reference, self._file)
             read_text(path)
@@ -166,7 +166,7 @@ def _warn(place: Entry, arm: Arm, control: Arm) -> None:
     def behaviour(arm: Arm) -> object:
         return arm.deliver and (revision(arm.rules), arm.strategy)
 
-    if fold(arm.name) in ("control", "baseline") and fold(control.name) != "control":
+    if normalise_name(arm.name) in ("control", "baseline") and normalise_name(control.name) != "control":
         message = f"'{control.name}' is the control, as it comes first, and '{arm.name}' is not"
         place.report.add(place.warning("control-not-first", message, "Put the control first."))
     if not arm.weight and not arm.shadow:
@@ -191,7 +191,7 @@ def _strategy(entry: Entry) -> dict[str, Any] | None:
         return spec | {"name": Strategy(spec).name}
     except ConfidenceError as error:
         cause, path = (error.cause, error.path) if isinstance(error, InputError) else (str(error), ())
-        place = parameters.get(fold(str(path[-1]))) if path else None
+        place = parameters.get(normalise_name(str(path[-1]))) if path else None
         message, stop, help = cause.partition(". ")
         if place:
             place.at_key().fail("strategy", f"'{place.name}' {message}", help)

@@ -17,7 +17,7 @@ from ..loading.analysis_plan import in_words
 
 if TYPE_CHECKING:
     from ...store.database import Database
-    from ..analysis.unit_data import Readings
+    from ..analysis.unit_data import UnitData
 
 FORMAT = 1
 _NEEDS = ("experiments", "numpy", "scipy", "sqlalchemy", "alembic")
@@ -41,7 +41,7 @@ def report_of(definition: Definition, database: Database, now: float | None = No
     return analyse(definition, read(definition, database, now), now)
 
 
-def analyse(definition: Definition, readings: Readings, now: float) -> dict[str, Any]:
+def analyse(definition: Definition, readings: UnitData, now: float) -> dict[str, Any]:
     from ..analysis import checks, effects, statistics, verdict
 
     compared = effects.pairs(definition, readings)
@@ -64,7 +64,7 @@ def analyse(definition: Definition, readings: Readings, now: float) -> dict[str,
     }
 
 
-def _arms(definition: Definition, readings: Readings) -> list[dict[str, Any]]:
+def _arms(definition: Definition, readings: UnitData) -> list[dict[str, Any]]:
     """Those in the file, and then any that have had traffic and were since removed."""
     declared = {arm["name"]: arm | {"weight": 0.0} for each in readings.versions for arm in each["arms"]}
     declared |= {arm["name"]: arm for arm in definition.meaning["arms"]}
@@ -90,7 +90,7 @@ def _arms(definition: Definition, readings: Readings) -> list[dict[str, Any]]:
     return arms
 
 
-def _shadows(readings: Readings) -> list[dict[str, Any]]:
+def _shadows(readings: UnitData) -> list[dict[str, Any]]:
     found = []
     for name in sorted({arm for arm, _, _ in readings.shadows}):
         own = [

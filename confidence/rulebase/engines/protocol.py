@@ -11,7 +11,7 @@ from typing import Protocol
 
 from ...domain.vocabulary import DIMENSIONS
 from ...errors import InputError
-from ...support.wording import fold, suggest
+from ...support.wording import normalise_name, suggest
 from ..conditions import branches, voices
 from ..model import RuleSet
 from ..state import State
@@ -50,7 +50,7 @@ def choose(name: str | None) -> str:
     """The engine that `name` asks for: by default durable-rules, wherever it is installed."""
     if name is None:
         return "durable" if durable_matcher.AVAILABLE else "builtin"
-    if (chosen := fold(str(name))) not in NAMES:
+    if (chosen := normalise_name(str(name))) not in NAMES:
         raise InputError(f"'{name}' is not a known engine. {suggest(str(name), NAMES)}")
     if chosen == "durable" and not durable_matcher.AVAILABLE:
         raise InputError(

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...domain.thresholds import Thresholds
 from ...errors import Problem
 from ...support import bundled
-from ...support.wording import closest, fold, listed
+from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, names, parse, read_text, readable_format
 from ..model import FORMAT
 
@@ -59,7 +59,7 @@ class Merged:
 
 def locate(reference: str | os.PathLike[str], beside: Path | None = None) -> Path:
     """The file that a pack's name or a path stands for."""
-    if isinstance(reference, str) and (pack := bundled.packs().get(fold(reference))):
+    if isinstance(reference, str) and (pack := bundled.packs().get(normalise_name(reference))):
         return pack
     path = Path(os.path.expanduser(reference))  # noqa: PTH111 (Path's own raises for an unknown user)
     return beside.parent / path if beside else path
@@ -107,7 +107,7 @@ def merge(
         if (written := extends.text()) is None:
             return None
         reference = written.strip()
-        if path is None and fold(reference) not in bundled.packs():
+        if path is None and normalise_name(reference) not in bundled.packs():
             extends.choice(names(bundled.packs()), "pack")
             return None
         if len(chain) >= _LONGEST_CHAIN or "\0" in reference:
@@ -148,8 +148,8 @@ def _lay_over(merged: Merged, keys: dict[str, Entry]) -> None:
         ids = {key: rule.keys["id"].word() or key for key, rule in merged.rules.items()} | merged.disabled
         for member in entry.each():
             if id := member.choice(ids, "rule"):
-                merged.disabled[fold(id)] = id
-                merged.rules.pop(fold(id), None)
+                merged.disabled[normalise_name(id)] = id
+                merged.rules.pop(normalise_name(id), None)
 
 
 def _lay_rules(merged: Merged, entry: Entry) -> None:
@@ -161,9 +161,9 @@ def _lay_rules(merged: Merged, entry: Entry) -> None:
             if "id" not in rule.keys and rule.sound:
                 member.fail("missing", "this rule has no 'id'", "Start it with `- id: a-short-name`.")
             merged.set_aside.append(rule)
-        elif (first := seen.setdefault(fold(id), rule.keys["id"])) is not rule.keys["id"]:
+        elif (first := seen.setdefault(normalise_name(id), rule.keys["id"])) is not rule.keys["id"]:
             message = f"the id '{id}' is used twice, on line {first.node.line} and line {member.node.line}"
             rule.keys["id"].fail("duplicate-id", message, "Give each rule an id of its own.")
             merged.set_aside.append(rule)
         else:
-            merged.rules[fold(id)] = rule
+            merged.rules[normalise_name(id)] = rule

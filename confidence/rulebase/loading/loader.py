@@ -11,7 +11,7 @@ from typing import Any
 from ...domain.thresholds import Thresholds
 from ...domain.vocabulary import BUILT_IN_FACTS, DIMENSIONS, ITEM_KINDS, NOTHING_DELIVERED, UNDETERMINED
 from ...support import limits
-from ...support.wording import closest, fold, listed
+from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, names
 from ...support.yaml_nodes import Scalar
 from ..conditions import ALWAYS, Condition, branches, expanded_size
@@ -109,7 +109,7 @@ class _Builder:
         # An empty value takes away what the extended file had set.
         keys = {key: entry for key, entry in declared.keys.items() if not entry.null}
         place = declared.place.at_key()
-        if fold(place.name) in (NOTHING_DELIVERED, UNDETERMINED):
+        if normalise_name(place.name) in (NOTHING_DELIVERED, UNDETERMINED):
             place.fail("reserved-name", f"'{place.name}' cannot be the name of a behaviour")
         guidance = keys["guidance"].prose() if "guidance" in keys else ""
         if guidance == "" and declared.sound:
@@ -195,7 +195,7 @@ def _refuse_a_single_signal(rule: Rule, place: Entry) -> None:
 
 
 def _free_name(entry: Entry) -> bool:
-    if taken := fold(entry.name) in (*BUILT_IN_FACTS, *CONNECTIVES):
+    if taken := normalise_name(entry.name) in (*BUILT_IN_FACTS, *CONNECTIVES):
         entry.at_key().fail("reserved-name", f"'{entry.name}' is built in", "Give your fact another name.")
     return not taken
 
@@ -206,11 +206,11 @@ def _fact(entry: Entry) -> Fact | None:
         for member in entry.some():
             if (value := member.word()) is None:
                 return None
-            if fold(value) == UNDETERMINED:
+            if normalise_name(value) == UNDETERMINED:
                 member.fail("reserved-name", "every fact may be undetermined, so that is not listed")
-            elif fold(value) in values:
+            elif normalise_name(value) in values:
                 member.fail("duplicate-value", f"'{value}' is listed twice")
-            values[fold(value)] = value
+            values[normalise_name(value)] = value
         return Fact(entry.name, "choice", tuple(values.values())) if values else None
     if entry.says("boolean"):
         return Fact(entry.name, "boolean", ("true", "false"))

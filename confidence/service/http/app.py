@@ -26,16 +26,16 @@ def bare_app(guards: Guards | None = None, title: str = "Confidence Engine") -> 
 
 def create_app(store: Store, *, guards: Guards | None = None, provider: Provider | None = None) -> FastAPI:
     """The whole service. The store's facilitator decides, and `provider` is the model for cases."""
-    from ...store.store import steward_of
+    from ...store.store import hooks_of
     from ..telemetry import prometheus
     from . import cases, conversations, openapi, stateless
 
-    app, metrics, steward = bare_app(guards), prometheus.Metrics(), steward_of(store)
+    app, metrics, hooks = bare_app(guards), prometheus.Metrics(), hooks_of(store)
     app.add_middleware(conversations.EncodedIds)
     app.add_middleware(prometheus.Measured, metrics=metrics)
-    app.include_router(stateless.routes(steward.default, metrics))
+    app.include_router(stateless.routes(hooks.default, metrics))
     app.include_router(conversations.routes(store, metrics))
-    app.include_router(cases.routes(steward.default, provider))
+    app.include_router(cases.routes(hooks.default, provider))
     app.include_router(prometheus.routes(store, metrics))
-    openapi.publish(app, steward.keys, needs_token=bool(guards and guards.token))
+    openapi.publish(app, hooks.keys, needs_token=bool(guards and guards.token))
     return app

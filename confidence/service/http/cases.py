@@ -12,7 +12,7 @@ from ...runtime.facilitator import Facilitator
 from . import bodies
 from .errors import Refusal
 from .openapi import described
-from .worker_pool import Lane
+from .worker_pool import WorkerPool
 
 if TYPE_CHECKING:
     from ...llm import Provider
@@ -23,10 +23,10 @@ _AS_ELSEWHERE = {"invalid_request": (422, "invalid"), "no_model": (409, "no_mode
 
 
 def routes(facilitator: Facilitator, provider: Provider | None) -> APIRouter:
-    router, lane = APIRouter(), Lane(16, patience=60)
+    router, pool = APIRouter(), WorkerPool(16, patience=60)
 
     async def answer(call: Callable[..., dict[str, Any]], request: Request) -> Response:
-        result = await lane.run(
+        result = await pool.run(
             call, await bodies.read_json(request), provider=provider, facilitator=facilitator
         )
         if result["success"]:

@@ -13,12 +13,12 @@ from ...errors import InputError
 from ...store import Store
 from ...store.payloads import LARGEST_COUNT, LONGEST_ID, count, stored_id
 from ...store.queries import spliced, unknown
-from ...store.store import LONGEST_PAGE, add_messages, add_turn, database_of, reader_of, steward_of
+from ...store.store import LONGEST_PAGE, add_messages, add_turn, database_of, hooks_of, reader_of
 from ...store.writer import Answer
 from ..telemetry.prometheus import Metrics
 from . import bodies
 from .openapi import described
-from .worker_pool import Lane
+from .worker_pool import WorkerPool
 
 _ALL = "/v1/conversations"
 _ONE = _ALL + "/{id}"
@@ -45,13 +45,13 @@ def _decoded(id: str) -> str:
 
 
 def routes(store: Store, metrics: Metrics) -> APIRouter:
-    router, steward, lane = APIRouter(), steward_of(store), Lane(32)
+    router, hooks, pool = APIRouter(), hooks_of(store), WorkerPool(32)
 
     def for_the_steward(data: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key in steward.keys if (value := data.pop(key, None)) is not None}
+        return {key: value for key in hooks.keys if (value := data.pop(key, None)) is not None}
 
     async def added(add: Callable[..., Answer], *arguments: Any) -> list[str]:
-        answer = await lane.run(add, store, *arguments)
+        answer = await pool.run(add, store, *arguments)
         for decision in answer.fresh:
             metrics.decided(decision)
         return answer.texts
@@ -69,7 +69,7 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
     async def take_messages(id: Id, request: Request) -> Response:
         """Store chat messages, and decide each turn that they end. A repeat gets the same decisions."""
         data = await bodies.read_json(request)
-        bodies.only(data, "messages", "offset", "goal", "facts", *steward.keys)
+        bodies.only(data, "messages", "offset", "goal", "facts", *hooks.keys)
         if not isinstance(messages := bodies.needed(data, "messages", "a list of chat messages"), list):
             raise InputError("must be a list", ("messages",))
         offset = 0 if data.get("offset") is None else count(data["offset"], "offset", 0)
@@ -83,7 +83,7 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=LONGEST_PAGE)] = 100,
     ) -> Response:
         """A page of conversations, the newest first."""
-        return bodies.reply(await lane.run(store.conversations, after=after, limit=limit))
+        return bodies.reply(await pool.run(store.conversations, after=after, limit=limit))
 
     @router.get(_ONE, **described(gives="StoredConversation", refusals=(404, 422, 503)))
     async def get_conversation(
@@ -92,12 +92,12 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         limit: Annotated[int | None, Query(ge=1, le=LARGEST_COUNT, description="By default, all.")] = None,
     ) -> Response:
         """A conversation, with its turns and decisions."""
-        return bodies.as_it_is(await lane.run(reader_of(store).conversation, _decoded(id), after, limit))
+        return bodies.as_it_is(await pool.run(reader_of(store).conversation, _decoded(id), after, limit))
 
     @router.delete(_ONE, **described(refusals=(404, 422, 503)))
     async def delete_conversation(id: Id) -> Response:
         """Remove a conversation and all that was said in it."""
-        if not await lane.run(store.delete, known := _decoded(id)):
+        if not await pool.run(store.delete, known := _decoded(id)):
             raise unknown(known)
         return Response(status_code=204)
 
@@ -110,12 +110,12 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         why_not: Annotated[str | None, Query(description="A behaviour that was not chosen.")] = None,
     ) -> Response:
         """Work a past decision out again under the rules of its day, and say how it came about."""
-        return bodies.reply(await lane.run(store.explain, _decoded(id), turn, why_not=why_not))
+        return bodies.reply(await pool.run(store.explain, _decoded(id), turn, why_not=why_not))
 
     @router.get("/v1/rules/{revision}", **described(gives="StoredRules", refusals=(404, 422, 503)))
     async def get_rules(revision: str) -> Response:
         """The rules behind a stored decision's `rules_revision`, as the text of one rule file."""
-        return bodies.reply({"revision": revision, "rules": await lane.run(store.rules, revision)})
+        return bodies.reply({"revision": revision, "rules": await pool.run(store.rules, revision)})
 
     @router.post(
         _ONE + "/outcomes", **described(takes="Outcomes", gives="Reported", refusals=(404, 409, 503))
@@ -126,7 +126,7 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         bodies.only(data, "outcomes", "at")
         outcomes = bodies.needed(data, "outcomes", 'each metric with its value, such as {"resolved": true}')
         return bodies.reply(
-            await lane.run(steward.report, database_of(store), _decoded(id), outcomes, data.get("at"))
+            await pool.run(hooks.report, database_of(store), _decoded(id), outcomes, data.get("at"))
         )
 
     return router

@@ -13,14 +13,14 @@ from ...selection.weighted import Weighted
 from ..telemetry.prometheus import Metrics
 from . import bodies
 from .openapi import described
-from .worker_pool import Lane
+from .worker_pool import WorkerPool
 
 # Below both, deciding takes a few milliseconds, and handing it to a thread would add a good part of that.
 _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 
 def routes(facilitator: Facilitator, metrics: Metrics) -> APIRouter:
-    router, deciding, checking = APIRouter(), Lane(32), Lane(2)
+    router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
     never_waits = type(parts(facilitator)[1].selector) in (Priority, Weighted)
 
     @router.post("/v1/decide", **described(takes="Conversation", gives="Decision", refusals=(503,)))

@@ -13,7 +13,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-class Lane:
+class WorkerPool:
     def __init__(self, threads: int, patience: float = 15.0):
         self._threads = ThreadPoolExecutor(threads, "confidence")
         self._patience = patience
@@ -21,7 +21,7 @@ class Lane:
     async def run(
         self, call: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
     ) -> _Result:
-        """Work that has not begun within the lane's patience is refused. Work that has begun is finished."""
+        """Work that has not begun within the pool's patience is refused. Work that has begun is finished."""
         work = self._threads.submit(call, *args, **kwargs)
         giving_up = asyncio.get_running_loop().call_later(self._patience, work.cancel)
         try:

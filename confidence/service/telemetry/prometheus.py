@@ -16,12 +16,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ... import __version__
 from ...domain.decision import Decision
 from ...store import Store, StoreError
-from ...store.store import check_health, steward_of
+from ...store.store import check_health, hooks_of
 from ..http.bodies import reply
 from ..http.errors import Refusal
 from ..http.guards import TRUSTED
 from ..http.openapi import described
-from ..http.worker_pool import Lane
+from ..http.worker_pool import WorkerPool
 
 requests_log = logging.getLogger("confidence.requests")
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
@@ -75,22 +75,22 @@ class Measured:
 
 
 def routes(store: Store, metrics: Metrics) -> APIRouter:
-    router, steward, lane = APIRouter(), steward_of(store), Lane(2, patience=3)
+    router, hooks, pool = APIRouter(), hooks_of(store), WorkerPool(2, patience=3)
 
     @router.head("/healthz", include_in_schema=False)  # as uptime monitors ask
     @router.get("/healthz", **described(gives="Health", refusals=(503,), public=True))
     async def health(request: Request) -> Response:
         """Whether the database answers. A rule file that failed to reload is reported, but is no failure."""
-        await lane.run(check_health, store)
+        await pool.run(check_health, store)
         data: dict[str, Any] = {"status": "ok"}
         if request.scope[TRUSTED]:
-            errors = [error for each in steward.facilitators() if (error := each.reload_error)]
+            errors = [error for each in hooks.facilitators() if (error := each.reload_error)]
             problems = [
                 replace(each, file=Path(each.file).name) for error in errors for each in error.problems
             ]
             data |= {
                 "version": __version__,
-                "rules_revision": steward.default.rules_revision,
+                "rules_revision": hooks.default.rules_revision,
                 "rules_problems": [problem.to_dict() for problem in problems],
             }
         return reply(data)
@@ -99,14 +99,14 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
     async def prometheus() -> Response:
         """Metrics of this process, for Prometheus."""
         try:
-            await lane.run(check_health, store)
+            await pool.run(check_health, store)
             metrics.database.set(1)
         except (StoreError, Refusal):
             metrics.database.set(0)
         metrics.rules.clear()
-        for facilitator in steward.facilitators():
+        for facilitator in hooks.facilitators():
             metrics.rules.labels(facilitator.rules_revision).set(1)
-        metrics.broken.set(sum([each.reload_error is not None for each in steward.facilitators()]))
+        metrics.broken.set(sum([each.reload_error is not None for each in hooks.facilitators()]))
         return Response(generate_latest(metrics.registry), media_type=_PROMETHEUS)
 
     return router

@@ -44,7 +44,7 @@ def _lenient(condition: Condition) -> Condition:
     return joined(AnyOf, [condition, unknown]) if _has_gap(condition) else condition
 
 
-class Doubts:
+class Linter:
     def __init__(self, chooser: Chooser, lenient: dict[str, Condition]):
         self._chooser, self._space, self._rules = chooser, chooser.space, chooser.space.rules
         self._lenient = lenient
