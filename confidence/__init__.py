@@ -20,6 +20,7 @@ __all__ = [
     "ModelError",
     "NotFoundError",
     "Provider",
+    "Reader",
     "Readiness",
     "RuleError",
     "Selector",
@@ -40,6 +41,7 @@ _LATER = {
     "runtime.facilitator": ("Facilitator",),
     "domain.narrative": ("Turn",),
     "domain.readiness": ("Readiness",),
+    "readers.protocol": ("Reader",),
     "selection.protocol": ("Choice", "Context", "Selector"),
     "investigation": ("analyse_scenario", "start_case", "update_case"),
     "llm": ("ModelError", "Provider", "make_provider"),
@@ -53,6 +55,7 @@ if TYPE_CHECKING:
     from .experiments import Experiment
     from .investigation import analyse_scenario, start_case, update_case
     from .llm import ModelError, Provider, make_provider
+    from .readers.protocol import Reader
     from .runtime.conversation import Conversation
     from .runtime.facilitator import Facilitator
     from .selection.protocol import Choice, Context, Selector

@@ -25,7 +25,6 @@ from confidence.rulebase.conditions import voices
 from confidence.rulebase.state import State
 from confidence.rulebase.typed_state import read_state, set_deliveries
 from confidence.runtime.decide import decide, typed_input
-from confidence.runtime.facilitator import parts
 
 FACT_SETS = [
     ["evidence", "understanding"],
@@ -53,7 +52,7 @@ def typings(fact):
 
 
 def decided(facilitator, state):
-    evaluator, strategy = parts(facilitator)
+    evaluator, strategy = facilitator.in_force().evaluator, facilitator.in_force().strategy
     return decide(typed_input(state, evaluator.rules), evaluator, strategy)
 
 

@@ -29,7 +29,6 @@ from confidence import Facilitator, InputError, ModelError
 from confidence.cli.chat_file import CaseFile
 from confidence.investigation import archive
 from confidence.investigation.orchestrator import Case
-from confidence.runtime.facilitator import parts
 
 MISSING = (404, {"error": "model 'm' not found"})
 TRANSCRIPT = [
@@ -214,7 +213,7 @@ def test_the_selector_chooses_among_the_eligible_and_sees_no_text():
 )
 def test_on_a_bad_reply_priority_decides_and_that_is_recorded(facilitator, reply):
     decision = Facilitator(
-        parts(facilitator)[0].rules, {"name": "llm", "provider": Scripted(reply)}, engine="builtin"
+        facilitator.in_force().rules, {"name": "llm", "provider": Scripted(reply)}, engine="builtin"
     ).decide(TRANSCRIPT)
     assert (decision.behaviour, decision.strategy) == (facilitator.decide(TRANSCRIPT).behaviour, "priority")
     assert "'llm' failed" in decision.warnings[0]

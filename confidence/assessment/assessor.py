@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from ..domain.assessment import Assessment, Reading
 from ..domain.narrative import Turn
+from ..domain.text import ReadTurn
 from ..domain.thresholds import MEMORY, Thresholds
 from ..domain.vocabulary import DIMENSIONS
 from . import sufficiency
 from .dimensions import conversation, evidence, phase, progress, uncertainty, understanding
 from .scoring import nothing_known, of_turns
-from .tracking.ledger import Ledger
+from .tracking.ledger import Changes, Ledger
 from .tracking.memory import Memory
 from .tracking.movement import movement
 from .tracking.observation import observe
 from .tracking.window import View
+
+_INFORMATIVE = 0.5  # the advance of a turn that tells as much as a finding would
 
 
 class Assessor:
@@ -28,18 +31,21 @@ class Assessor:
         readings["phase"] = Reading("orienting", 1.0, scores, {"footing": of_turns(0, [])})
         return Assessment(**readings, sufficiency=sufficiency.assess(self.ledger, self.memory))
 
-    def step(self, turn: Turn, thresholds: Thresholds) -> tuple[Assessment, list[str]]:
-        """The assessment after `turn`, and any warnings about the turn."""
-        memory = self.memory
-        memory.turn += 1
-        changes = self.ledger.apply(turn, memory.turn)
-        moved = movement(changes)
-        memory.itemised = memory.itemised or moved.gain > 0
-        now = observe(turn, moved, memory)
-        memory.informative_turns += now.from_text and now.advance >= 0.5 and not now.aside
+    def record(self, turn: Turn) -> Changes:
+        """Count a turn, and take its items into the narrative."""
+        self.memory.turn += 1
+        return self.ledger.apply(turn, self.memory.turn)
+
+    def step(self, read: ReadTurn, thresholds: Thresholds) -> tuple[Assessment, list[str]]:
+        """The assessment after a turn, and any warnings about the turn."""
+        memory, recorded = self.memory, self.record(read.turn)
+        changes = movement(recorded)
+        memory.has_stated_items = memory.has_stated_items or changes.gain > 0
+        now = observe(read, changes, memory)
+        memory.informative_turns += now.from_text and now.advance >= _INFORMATIVE and not now.aside
         memory.recent.append(now)
         del memory.recent[:-MEMORY]
-        return self.judge(thresholds), changes.warnings
+        return self.judge(thresholds), recorded.warnings
 
     def judge(self, thresholds: Thresholds) -> Assessment:
         """The assessment of the latest turn. Of all that is remembered, it changes only the phase."""

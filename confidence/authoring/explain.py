@@ -27,9 +27,8 @@ def explain_state(
     facilitator: Facilitator, facts: Mapping[str, Any], why_not: str | None = None
 ) -> dict[str, Any]:
     """For a state that is given outright."""
-    from ..runtime.facilitator import parts  # the `explain` command does without it, and so without pydantic
-
-    evaluator, strategy = parts(facilitator)
+    policy = facilitator.in_force()
+    evaluator, strategy = policy.evaluator, policy.strategy
     inputs = typed_input(read_state(facts, evaluator.rules), evaluator.rules)
     return of_a_state(explain_decision(inputs, decide(inputs, evaluator, strategy), evaluator.rules, why_not))
 

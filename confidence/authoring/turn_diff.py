@@ -7,7 +7,8 @@ from typing import Any
 
 from ..domain.vocabulary import ASSESSED
 from ..messages.transcript import Transcript
-from ..runtime.facilitator import Facilitator, replay
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import replay
 from ..support.wording import clipped
 from .diff import alike, outcome_data
 
@@ -16,7 +17,7 @@ _QUOTED = 200
 
 def changed_turns(old: Facilitator, new: Facilitator, transcript: Transcript) -> Iterator[dict[str, Any]]:
     """Where the transcript does not say what was delivered, each side is taken to have been followed."""
-    both = zip(replay(old, transcript), replay(new, transcript), strict=True)
+    both = zip(replay(transcript, old.in_force()), replay(transcript, new.in_force()), strict=True)
     for (turn, then, was), (_, now, decision) in both:
         before, after = (was.behaviour, was.companion), (decision.behaviour, decision.companion)
         if not alike(before, after):

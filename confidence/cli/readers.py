@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from ..domain.decision import Decision
 from ..domain.narrative import Turn
 from ..messages.transcript import Step, Transcript, check_length, turns_in
-from ..runtime.facilitator import Facilitator, new_session, parts
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import Session
 
 if TYPE_CHECKING:
     from ..llm import Provider
@@ -34,12 +35,12 @@ class Reader:
         """For a conversation that comes in pieces. Unless `strict`, a model's failure is only a warning."""
         if self.provider:
             return self._through(self.provider, opening, strict=strict)
-        session = new_session(opening.id, opening.goal, opening.facts)
+        session = Session.of(opening)
 
         def take(steps: list[Step]) -> Decided:
-            check_length(session.state.memory.turn + turns_in(steps))
-            for turn in session.turns(steps):
-                yield turn, session.advance(turn, *parts(self.facilitator))[1]
+            check_length(session.turn + turns_in(steps))
+            for turn, _, decision in session.run(steps, self.facilitator.in_force()):
+                yield turn, decision
 
         return take
 

@@ -69,8 +69,10 @@ class Finding(_Strict):
     status: FindingStatus | None = None
     sources: Texts | None = None
     area: Text | None = None
-    rests_on: Ids | None = Field(None, description="The ids of the findings that this one depends on.")
-    inferred: bool | None = Field(None, description=_GUESS)
+    rests_on: Ids | None = Field(
+        default=None, description="The ids of the findings that this one depends on."
+    )
+    inferred: bool | None = Field(default=None, description=_GUESS)
 
 
 class Unknown(_Strict):
@@ -82,7 +84,7 @@ class Unknown(_Strict):
     importance: Importance | None = None
     area: Text | None = None
     could_change: CouldChange | None = None
-    inferred: bool | None = Field(None, description=_GUESS)
+    inferred: bool | None = Field(default=None, description=_GUESS)
 
 
 class Contradiction(_Strict):
@@ -92,7 +94,7 @@ class Contradiction(_Strict):
     text: Text | None = None
     between: Ids | None = None
     status: ContradictionStatus | None = None
-    inferred: bool | None = Field(None, description=_GUESS)
+    inferred: bool | None = Field(default=None, description=_GUESS)
 
 
 Item = TypeVar("Item", Finding, Unknown, Contradiction)
@@ -101,22 +103,28 @@ Item = TypeVar("Item", Finding, Unknown, Contradiction)
 class Turn(_Strict):
     """One exchange, and what it changed. Every key is optional."""
 
-    question: Text | None = Field(None, description="What the facilitator said, or an agent's tool call.")
-    answer: Text | None = Field(None, description="The reply, or the tool's result.")
+    question: Text | None = Field(
+        default=None, description="What the facilitator said, or an agent's tool call."
+    )
+    answer: Text | None = Field(default=None, description="The reply, or the tool's result.")
     speaker: Text | None = None
-    tool: bool | None = Field(None, description="Whether a tool answered. Left out, it is worked out.")
-    delivered: Id | None = Field(None, description="The behaviour behind `question`, or `none`.")
-    waiting: bool | None = Field(None, description="Deliberate waiting: never stalled or looping.")
-    goal: Text | None = Field(None, description="The decision being served. Kept until changed.")
-    next_check: Text | None = Field(None, description="Kept until changed.")
+    tool: bool | None = Field(
+        default=None, description="Whether a tool answered. Left out, it is worked out."
+    )
+    delivered: Id | None = Field(default=None, description="The behaviour behind `question`, or `none`.")
+    waiting: bool | None = Field(default=None, description="Deliberate waiting: never stalled or looping.")
+    goal: Text | None = Field(default=None, description="The decision being served. Kept until changed.")
+    next_check: Text | None = Field(default=None, description="Kept until changed.")
     findings: list[Finding] | None = None
     unknowns: list[Unknown] | None = None
     contradictions: list[Contradiction] | None = None
     flags: Annotated[list[Flag], BeforeValidator(_as_list)] | None = Field(
-        None, description="Grounds to keep going. A list replaces the last one."
+        default=None, description="Grounds to keep going. A list replaces the last one."
     )
-    facts: dict[Id, FactValue] | None = Field(None, description="Kept until changed; null forgets one.")
-    inferred: bool | None = Field(None, description="Whether the items are guesses from text.")
+    facts: dict[Id, FactValue] | None = Field(
+        default=None, description="Kept until changed; null forgets one."
+    )
+    inferred: bool | None = Field(default=None, description="Whether the items are guesses from text.")
 
     @field_validator("findings", "unknowns", "contradictions")
     @classmethod

@@ -19,3 +19,6 @@ COUNTS = ("turn", "open_unknowns", "contested_areas")
 BUILT_IN_FACTS = (*ASSESSED, *COUNTS, "last_behaviour", "delivered")
 
 ITEM_KINDS = ("unknown", "assumption", "contradiction", "finding")
+
+# The cues of a reply that does not answer.
+NO_ANSWER = frozenset({"not_knowing", "needs_context", "overload", "confusion", "said_before"})

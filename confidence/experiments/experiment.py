@@ -14,11 +14,11 @@ from pydantic import TypeAdapter
 
 from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
-from ..runtime.conversation import in_thread
 from ..store import store as stores
 from ..store.payloads import stored_id
 from ..store.store import DEFAULT, Store
 from ..support import extras
+from ..support.threads import in_thread
 from .assignment import Assignment
 from .exposure import ExperimentDecision
 from .store_hooks import ExperimentHooks

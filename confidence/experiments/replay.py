@@ -24,7 +24,8 @@ from ..errors import ConfidenceError
 from ..messages.transcript import Transcript
 from ..rulebase.export import to_yaml
 from ..rulebase.loading.loader import load_text
-from ..runtime.facilitator import Facilitator, new_session, parts
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import Session
 from ..support.wording import clipped
 from .definition import Definition
 
@@ -66,7 +67,7 @@ class Tally:
 class _Replayer:
     def __init__(self, recipes: list[Recipe], engine: str | None):
         self._arms = {
-            name: (*parts(Facilitator(load_text(rules), strategy, engine=engine)), deliver)
+            name: (Facilitator(load_text(rules), strategy, engine=engine).in_force(), deliver)
             for name, rules, strategy, deliver in recipes
         }
 
@@ -80,10 +81,8 @@ class _Replayer:
         return tally
 
     def _replay(self, arm: str, transcript: Transcript) -> Iterator[tuple[Turn, Decision]]:
-        evaluator, strategy, deliver = self._arms[arm]
-        session = new_session(transcript.id, transcript.goal, transcript.facts)
-        for turn in session.turns(transcript.steps):
-            decision = session.advance(turn, evaluator, strategy)[1]
+        (policy, deliver), session = self._arms[arm], Session.of(transcript)
+        for turn, _, decision in session.run(transcript.steps, policy):
             if not deliver:
                 session.state.selected = decision.companion = None
                 decision.behaviour, decision.guidance = NOTHING_DELIVERED, ""
@@ -101,7 +100,7 @@ class _Replayer:
             for warning in decision.warnings:
                 tally.warnings[arm, warning] += 1
         # A holdout differs from every other arm at every turn, which would bury the differences that matter.
-        advice = {decision.behaviour for arm, decision in decisions.items() if self._arms[arm][2]}
+        advice = {decision.behaviour for arm, decision in decisions.items() if self._arms[arm][1]}
         if len(advice) > 1:
             tally.differing += 1
             tally.differences.append(

@@ -14,9 +14,9 @@ from ..assessment.tracking.memory import PhaseMemory
 from ..domain.decision import Decision
 from ..rulebase.history import History, believed
 from ..rulebase.model import RuleSet
-from ..runtime.conversation import Session
 from ..runtime.decide import decide
-from ..runtime.facilitator import Facilitator, parts
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import Session
 
 STUCK = ("stalled", "looping")
 
@@ -31,8 +31,8 @@ def is_stuck(session: Session, decision: Decision, deciding_rules: RuleSet, cont
 
 def would_decide(session: Session, onlooker: Facilitator, own: dict[str, Any]) -> Decision:
     """Its decision on the latest turn. `own` is plain data that it keeps between turns, empty at first."""
-    evaluator, strategy = parts(onlooker)
-    rules, real, turn = evaluator.rules, session.state.history, session.state.memory.turn
+    policy = onlooker.in_force()
+    rules, real, turn = policy.rules, session.state.history, session.turn
     if not own:
         # One that joins half way starts from the deciding arm's view of the past.
         phase = session.state.memory.phase if turn > 1 else PhaseMemory()
@@ -43,7 +43,7 @@ def would_decide(session: Session, onlooker: Facilitator, own: dict[str, Any]) -
     assessment = twin.assessor.judge(rules.thresholds)
     history.record(assessment, rules.min_certainty, turn)
     own.update(phase=asdict(twin.state.memory.phase), values=history.values)
-    return decide(twin.decision_input(assessment, history, rules, []), evaluator, strategy)
+    return decide(twin.decision_input(assessment, history, rules, []), policy.evaluator, policy.strategy)
 
 
 def _twin(session: Session, phase: PhaseMemory) -> Session:

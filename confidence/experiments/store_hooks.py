@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
 from ..errors import InputError
-from ..runtime.conversation import Session
-from ..runtime.facilitator import Facilitator, parts
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import Session
 from ..store.errors import ConflictError
 from ..store.hooks import Notes, StoreHooks, Written
 from ..store.payloads import LONGEST_ID, stored_id
@@ -91,8 +91,8 @@ class ExperimentHooks(StoreHooks):
 
     def decided(self, notes: Notes, session: Session, decision: Decision) -> Mapping[str, Any]:
         arm, place = self.arm_of(notes), notes.get("experiment", {})
-        control = parts(self._control)[0].rules
-        rules = parts(self._facilitators.get(arm or "", self.default))[0].rules
+        control = self._control.in_force().rules
+        rules = self._facilitators.get(arm or "", self.default).in_force().rules
         exposure = Exposure(
             self.definition.name,
             arm,
@@ -108,7 +108,7 @@ class ExperimentHooks(StoreHooks):
             exposure.shadow[name] = Shadow(
                 would.behaviour, would.companion, would.propensity, would.rules_revision
             )
-            if would.strategy != parts(self._facilitators[name])[1].name:  # its selector failed
+            if would.strategy != self._facilitators[name].in_force().strategy.name:  # its selector failed
                 warnings.append(f"In the shadow arm '{name}': {would.warnings[-1]}")
         if arm and arm not in self._arms:
             gone = f"The arm '{arm}' is no longer in the experiment, so its rules did not decide this turn."

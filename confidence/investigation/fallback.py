@@ -8,11 +8,12 @@ from typing import Any
 from ..domain.narrative import Contradiction, Finding, Item, Turn, Unknown
 from ..graph.narrate import make_turn
 from ..messages.model import Message
-from ..readers.pairing import ReaderMemory
-from ..runtime.conversation import Session
+from ..readers.memory import ReaderMemory
+from ..readers.protocol import ITEMS
+from ..readers.text import TextReader
+from ..runtime.session import Session
 from .archive import Evidence
 
-ITEMS = ("findings", "unknowns", "contradictions")
 _GUESSED = "~"  # how the reader's ids begin
 
 
@@ -21,7 +22,8 @@ def read(session: Session, evidence: Evidence) -> Turn:
     if evidence.tool:
         return _spoken(evidence, inferred=True)
     asked = [Message("assistant", evidence.question)] if evidence.question else []
-    (turn,) = session.turns([*asked, Message("user", evidence.answer, evidence.speaker or "")])
+    messages = [*asked, Message("user", evidence.answer, evidence.speaker or "")]
+    turn = next(session.read(messages, TextReader())).turn
     # The reader keeps a question that went unanswered as an unknown. Ours would be quoted back.
     held, question = session.state.memory.record.unknowns, " ".join((evidence.question or "").split())
     theirs = [

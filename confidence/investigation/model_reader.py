@@ -9,8 +9,10 @@ from ..domain.narrative import Turn
 from ..llm import Provider
 from ..messages.transcript import Step, Transcript
 from ..readers import pairing
+from ..readers.memory import ReaderMemory
+from ..readers.protocol import ITEMS
+from ..readers.text import TextReader
 from ..runtime.facilitator import Facilitator
-from .fallback import ITEMS
 from .orchestrator import Case
 
 # Every later turn would fail in the same way.
@@ -25,7 +27,7 @@ class ModelReader:
         self.case.set_goal(opening.goal)
         self.case.set_facts(opening.facts)
         self._strict = strict  # whether a server that cannot be used is an error
-        self._pairing = pairing.ReaderMemory()
+        self._pairing = ReaderMemory()
 
     def take(self, steps: Iterable[Step]) -> Iterator[tuple[Turn, Decision]]:
         for step in steps:
@@ -33,7 +35,8 @@ class ModelReader:
                 yield step, self._decide(step, given=True)
             else:
                 # The model-free reader pairs each reply with its question or call. Its guesses are not used.
-                for turn in pairing.read(step, self._pairing, len(self.case.record.evidence)):
+                for exchange in pairing.pair(step, self._pairing, len(self.case.record.evidence)):
+                    turn = TextReader().read(exchange, self._pairing).turn
                     yield turn, self._decide(_stated(turn), given=False)
 
     def _decide(self, turn: Turn, *, given: bool) -> Decision:

@@ -7,6 +7,7 @@ read stays unread, and goes to the model again with the next.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..domain.decision import Decision
@@ -21,9 +22,10 @@ from ..llm import ModelError, Provider, Request
 from ..llm.asking import Outcome, ask
 from ..llm.settings import NO_MODEL
 from ..messages.transcript import check_length
-from ..runtime import snapshot
-from ..runtime.conversation import Session
-from ..runtime.facilitator import Facilitator, new_session, parts
+from ..readers.text import TextReader
+from ..runtime import state_format
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import Session
 from ..selection.strategy import Strategy
 from ..support.wording import counted, repair_surrogates
 from . import archive, fallback, prompts, proposals, questions
@@ -48,7 +50,7 @@ class Case:
         self._facilitator = facilitator
         self._warnings: list[str] = []  # for the next decision
         resumed = kept.conversation
-        self._session = Session(snapshot.from_json(resumed)) if resumed else new_session(kept.case.id)
+        self._session = Session(state_format.from_json(resumed)) if resumed else Session.new(kept.case.id)
 
     @classmethod
     def new(cls, id: str, version: str | None, facilitator: Facilitator, provider: Provider | None) -> Case:
@@ -64,7 +66,7 @@ class Case:
         return [each for each in self.record.evidence if not each.read]
 
     def dumps(self, indent: int | None = None) -> str:
-        self.archive.conversation = snapshot.to_json(self._session.state)
+        self.archive.conversation = state_format.to_json(self._session.state)
         return archive.dumps(self.archive, indent)
 
     def story(self) -> dict[str, list[str]]:
@@ -166,23 +168,22 @@ class Case:
 
         A decision that is made `in_passing` is seen by nobody, so no costly selector is asked for it.
         """
-        evaluator, strategy = parts(self._facilitator)
-        strategy = Strategy("priority") if in_passing else strategy
+        policy = replace(self._facilitator.in_force(), reader=TextReader())  # the graph has been read already
+        unseen = replace(policy, strategy=Strategy("priority"))
         *missed, last = [each for each in self.record.evidence if each.behaviour is None]
         for each in missed:
             # What they added is told with the last. Nobody saw these decisions, so none was delivered.
             said = make_turn(question=each.question, answer=each.answer, inferred=True)
-            each.behaviour = self._session.advance(said, evaluator, Strategy("priority"))[1].behaviour
+            each.behaviour = next(self._session.run([said], unseen)).decision.behaviour
             stated = make_turn(delivered=NOTHING_DELIVERED)
         changes = narrate(self.graph, self.archive.narrated) if self.archive.narrated else make_turn()
         said = fallback.retire(self._session, last) if last.read else fallback.read(self._session, last)
-        decision = self._session.advance(
-            fallback.joined(said, changes, stated or make_turn()), evaluator, strategy
-        )[1]
+        turn = fallback.joined(said, changes, stated or make_turn())
+        decision = next(self._session.run([turn], unseen if in_passing else policy)).decision
         decision.warnings += self._warnings
         self._warnings = []
         unknown = questions.target(self.record)
-        questions.aim(decision, evaluator.rules.behaviours[decision.behaviour], unknown, self.record)
+        questions.aim(decision, policy.rules.behaviours[decision.behaviour], unknown, self.record)
         self.record.graph = self.graph.but(
             active_unknown_node_id=unknown and unknown.id, current_summary=describe_graph(self.graph)
         )
@@ -192,7 +193,7 @@ class Case:
 
     def ask(self, decision: Decision) -> str:
         """The next question. The model may improve on the rule file's wording, but not change its aim."""
-        rules = parts(self._facilitator)[0].rules
+        rules = self._facilitator.in_force().rules
         behaviour = rules.behaviours.get(decision.behaviour) or next(iter(rules.behaviours.values()))
         standing = self._session.assessor.ledger.standing_conclusion()
         unknown = self.graph.by_id.get(self.graph.active_unknown_node_id or "")

@@ -15,7 +15,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)+)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
-_LONGEST_WORD = 40
+LONGEST_WORD = 40
 _REMEMBERED = 16_384
 
 FUNCTION_WORDS = frozenset(
@@ -67,7 +67,7 @@ class _Terms(dict[str, str]):
     """The term for each word lately seen; empty for a function word."""
 
     def __missing__(self, word: str) -> str:
-        if len(word) > _LONGEST_WORD:
+        if len(word) > LONGEST_WORD:
             return fingerprint(word)
         if len(self) >= _REMEMBERED:
             self.clear()

@@ -10,14 +10,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-from ..language import sentences as utterance
-from ..language import tool_output
-from ..language.sentences import Sentence, Utterance
-from ..language.words import NOT, fingerprint, overlap
+from ..domain.text import TextFeatures
+from ..language.sentences import Sentence, Utterance, read
+from ..language.words import NOT, overlap
 from ..support.wording import clipped, normalise_name
+from .memory import Note, Notes
 
 _REMEMBERED = 40  # statements that later ones are compared with
 _SENTENCES = 12  # read from one message: its first and its last
@@ -31,30 +30,7 @@ _OBJECTIONS = frozenset({"dispute", "conflict", "no_change"})
 _ABOUT_THE_TALK = frozenset({"needs_context", "overload", "confusion", "not_knowing"})
 
 
-@dataclass(slots=True)
-class Note:
-    id: str
-    turn: int
-    speaker: str = ""
-    terms: frozenset[str] = frozenset()
-    doubted: bool = False
-    confirmed: bool = False
-    sources: tuple[str, ...] = ()
-    between: tuple[str, ...] = ()
-    fingerprint: str = ""
-
-
-@dataclass(slots=True)
-class Notes:
-    """Saved with a conversation; see `assessment.memory` for how it may change."""
-
-    statements: list[Note] = field(default_factory=list)
-    questions: list[Note] = field(default_factory=list)
-    disputes: list[Note] = field(default_factory=list)
-    host_concluded: bool = False
-
-
-class Guesser:
+class ItemGuesser:
     """The guesses of one turn."""
 
     def __init__(self, notes: Notes, turn: int):
@@ -68,9 +44,8 @@ class Guesser:
         self._made = 0
         self._speaker = ""
 
-    def read_reply(self, question: str | None, answer: str, speaker: str) -> None:
+    def read_reply(self, prompt: Utterance, reply: Utterance, answer: str, speaker: str) -> None:
         self._speaker = normalise_name(speaker)
-        prompt, reply = utterance.read(question), utterance.read(answer)
         self._hear_facilitator(prompt)
         if "realisation" in reply.cues:
             self._answer([note for note in self._notes.questions if note.speaker == self._speaker])
@@ -79,23 +54,21 @@ class Guesser:
                 # A facilitator who quotes an open question back is asking that question, not a new one.
                 quoted = _QUESTION_IN_QUOTES.search(sentence.text[-2 * _QUOTED :])
                 self._ask(
-                    next(iter(utterance.read(quoted[1]).sentences), sentence) if quoted else sentence,
+                    next(iter(read(quoted[1]).sentences), sentence) if quoted else sentence,
                     asker="",
                 )
         self._hear(reply)
         if self._notes.host_concluded and not reply.cues.isdisjoint(_OBJECTIONS):
             self._object(reply, answer)
 
-    def read_result(self, narration: str, call: str, result: str, tool: str, *, failed: bool) -> None:
+    def read_result(self, narration: Utterance, result: str, tool: str, text: TextFeatures) -> None:
         """An agent's own remarks are read as an investigator's. A result is an observation from its tool."""
-        self._hear(utterance.read(narration), only_reasoning=True)
-        if failed or not result.strip():
+        self._hear(narration, only_reasoning=True)
+        if text.failure or not result.strip():
             return
-        mark = fingerprint(f"{call}\0{tool_output.mask_volatile(result)}")
+        mark = text.exchange
         if all(note.fingerprint != mark for note in self._notes.statements):
-            note = Note(
-                self._id("f"), self._turn, tool, utterance.read(result[:2000]).terms, fingerprint=mark
-            )
+            note = Note(self._id("f"), self._turn, tool, read(result[:2000]).terms, fingerprint=mark)
             self._notes.statements.append(note)
             self._set("findings", note.id, text=clipped(result, _QUOTED), kind="observation", sources=[tool])
 

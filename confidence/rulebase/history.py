@@ -17,7 +17,7 @@ _RECENT = 16
 
 @dataclass(slots=True)
 class History:
-    """Saved with a conversation; see `assessment.memory` for how it may change."""
+    """`runtime.state_format` says how it is saved."""
 
     values: dict[str, str] = field(default_factory=dict)
     previous: dict[str, str] = field(default_factory=dict)
@@ -69,7 +69,7 @@ def host_facts(given: Mapping[str, object], rules: RuleSet, warnings: list[str])
 
 def state_of(history: History, turn: int, facts: Mapping[str, Measured], rules: RuleSet) -> State:
     """It shares the history's records, so it is good only until the next turn."""
-    values: dict[str, Measured] = {**history.values, **facts, "turn": turn}
+    values: dict[str, Measured] = {**history.values, **facts}
     if history.recent:
         last = history.recent[-1]
         known = last if last in rules.behaviours else rules.behaviour_names.get(normalise_name(last))

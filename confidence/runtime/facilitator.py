@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..domain.decision import Decision
-from ..domain.narrative import FactValue, Turn, parse_turn
+from ..domain.narrative import FactValue
 from ..domain.readiness import Readiness
 from ..errors import InputError, RuleError
-from ..messages.transcript import Transcript, parse_id, parse_transcript, turns_in
+from ..messages.transcript import parse_transcript, turns_in
+from ..readers.registry import ReaderSpec, make_reader
 from ..rulebase.engines.evaluator import CACHED, Evaluator
 from ..rulebase.loading import loader
 from ..rulebase.loading.extends import locate
@@ -19,11 +21,11 @@ from ..rulebase.model import RuleSet
 from ..rulebase.typed_state import read_state
 from ..selection.strategy import Strategy, StrategySpec
 from ..support.file_watch import Watch
-from . import snapshot
-from .conversation import Conversation, Session, in_thread
-from .decide import DecisionInput
-
-_UNNAMED = "conversation-1"  # as the first in a file would be
+from ..support.threads import in_thread
+from . import state_format
+from .conversation import Conversation
+from .policy import Policy
+from .session import UNNAMED, Session
 
 
 class Facilitator:
@@ -31,7 +33,8 @@ class Facilitator:
 
     `rules` is the name of a bundled pack, or a path. `strategy` is a name, a mapping of `name` and
     parameters, or a selector. `engine` is `durable` or `builtin`; by default the first, where it is
-    installed. With `watch`, changes to the rule files take effect by themselves.
+    installed. With `watch`, changes to the rule files take effect by themselves. `reader` says what turns
+    messages into turns: a name, a mapping of `name` and parameters, or a host's own `Reader`.
     """
 
     def __init__(
@@ -41,29 +44,31 @@ class Facilitator:
         *,
         engine: str | None = None,
         watch: bool = False,
+        reader: ReaderSpec = "text",
     ):
         if not isinstance(rules, str | os.PathLike | RuleSet):
             raise InputError("must be the name of a bundled pack, or a path", ("rules",))
-        self._strategy = Strategy(strategy)
+        selecting, reading = Strategy(strategy), make_reader(reader)
         self._watching = watch
         self._watch = Watch()
         self._reloading = threading.Lock()
         self._reload_error: RuleError | None = None
         self._path = None if isinstance(rules, RuleSet) else locate(rules).absolute()
-        self._evaluator = Evaluator(rules if isinstance(rules, RuleSet) else loader.load(rules), engine)
-        self._typed: tuple[Evaluator, dict[Any, Readiness]] = (self._evaluator, {})
+        evaluator = Evaluator(rules if isinstance(rules, RuleSet) else loader.load(rules), engine)
+        self._policy = Policy(evaluator, selecting, reading)
+        self._typed: tuple[Evaluator, dict[Any, Readiness]] = (evaluator, {})
         if watch:
             self.reload()  # by its absolute path, so that a change of directory does not lose it
 
     @property
     def rules_revision(self) -> str:
         """The hash of the rules in force."""
-        return self._in_force().revision
+        return self.in_force().evaluator.revision
 
     @property
     def reload_error(self) -> RuleError | None:
         """Why the rule files as last read are not in force, or None if they are."""
-        self._in_force()
+        self.in_force()
         return self._reload_error
 
     def start(
@@ -74,12 +79,12 @@ class Facilitator:
         facts: Mapping[str, FactValue] | None = None,
     ) -> Conversation:
         """A new conversation. Without an `id` it gets a random one."""
-        session = new_session(os.urandom(8).hex() if id is None else id, goal, facts)
-        return Conversation(session, self._in_force, self._strategy)
+        session = Session.new(os.urandom(8).hex() if id is None else id, goal, facts)
+        return Conversation(session, self.in_force)
 
     def resume(self, state: str | bytes) -> Conversation:
         """The conversation that `Conversation.to_json` saved, going on under this facilitator's rules."""
-        return Conversation(Session(snapshot.from_json(state)), self._in_force, self._strategy)
+        return Conversation(Session(state_format.from_json(state)), self.in_force)
 
     def decide(
         self,
@@ -94,17 +99,17 @@ class Facilitator:
         `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
         """
         transcript = parse_transcript(messages)
-        session = new_session(
-            transcript.id or _UNNAMED if id is None else id, transcript.goal, transcript.facts
+        session = Session.new(
+            transcript.id or UNNAMED if id is None else id, transcript.goal, transcript.facts
         )
-        _open(session, goal, facts)
-        evaluator, last = self._in_force(), turns_in(transcript.steps)
+        session.open(goal, facts)
+        policy, last = self.in_force(), turns_in(transcript.steps)
         # Earlier selections only stand in for what was delivered, so a costly selector is not asked for them.
-        earlier = self._strategy if self._strategy.replayable else Strategy("priority")
-        decision = None
-        for number, turn in enumerate(session.turns(transcript.steps), 1):
-            _, decision = session.advance(turn, evaluator, self._strategy if number == last else earlier)
-        return decision or session.opening(evaluator, self._strategy)
+        earlier = policy if policy.strategy.replayable else replace(policy, strategy=Strategy("priority"))
+        decided = None
+        for number, read in enumerate(session.read(transcript.steps, policy.reader), 1):
+            decided = session.advance(read, policy if number == last else earlier)
+        return (decided or session.opening(policy)).decision
 
     async def adecide(
         self,
@@ -118,7 +123,7 @@ class Facilitator:
 
     def readiness(self, facts: Mapping[str, Any]) -> Readiness:
         """The four signals for a state that is given outright, such as `{"progress": "stalled"}`."""
-        evaluator = self._in_force()
+        evaluator = self.in_force().evaluator
         owner, seen = self._typed
         if owner is not evaluator:
             self._typed = owner, seen = evaluator, {}
@@ -147,16 +152,17 @@ class Facilitator:
             return False
         self._watch = Watch()
         try:
-            evaluator = Evaluator(loader.load(self._path, self._watch), self._evaluator.engine)
+            evaluator = Evaluator(loader.load(self._path, self._watch), self._policy.evaluator.engine)
         except RuleError as error:
             self._reload_error = error.with_traceback(None)
             raise
         self._reload_error = None
-        if changed := evaluator.revision != self._evaluator.revision:
-            self._evaluator = evaluator
+        if changed := evaluator.revision != self._policy.evaluator.revision:
+            self._policy = replace(self._policy, evaluator=evaluator)
         return changed
 
-    def _in_force(self) -> Evaluator:
+    def in_force(self) -> Policy:
+        """The rules, strategy and reader of this moment. It is for this package alone, and may change."""
         # Whoever finds the files changed reloads them; other threads go on with the old rules meanwhile.
         if self._watching and self._watch.due() and self._reloading.acquire(blocking=False):
             try:
@@ -168,30 +174,4 @@ class Facilitator:
                 logging.getLogger("confidence").error("The old rules stay in force.\n%s", error)
             finally:
                 self._reloading.release()
-        return self._evaluator
-
-
-def new_session(id: object, goal: str | None = None, facts: Mapping[str, FactValue] | None = None) -> Session:
-    session = Session(snapshot.SessionState(snapshot.FORMAT, parse_id(id)))
-    _open(session, goal, facts)
-    return session
-
-
-def _open(session: Session, goal: str | None, facts: Mapping[str, FactValue] | None) -> None:
-    if goal is not None or facts is not None:
-        opening = parse_turn({"goal": goal, "facts": facts})
-        session.assessor.ledger.open(opening.goal, opening.facts)
-
-
-def parts(facilitator: Facilitator) -> tuple[Evaluator, Strategy]:
-    """The rules in force and the strategy, for this package's own front ends."""
-    return facilitator._in_force(), facilitator._strategy
-
-
-def replay(
-    facilitator: Facilitator, transcript: Transcript
-) -> Iterator[tuple[Turn, DecisionInput, Decision]]:
-    """Every turn of a checked conversation. A moment is good only until the next is asked for."""
-    session = new_session(transcript.id or _UNNAMED, transcript.goal, transcript.facts)
-    for turn in session.turns(transcript.steps):
-        yield turn, *session.advance(turn, *parts(facilitator))
+        return self._policy

@@ -13,36 +13,24 @@ from typing import Any
 
 from sqlalchemy import Row, select
 
-from ..assessment.assessor import Assessor
-from ..assessment.tracking.memory import Memory
 from ..authoring.explain import explain_decision
-from ..domain.assessment import Assessment
 from ..domain.decision import Decision
-from ..domain.narrative import Turn, parse_turn
+from ..domain.narrative import parse_turn
 from ..domain.readiness import Readiness
-from ..domain.thresholds import Thresholds
 from ..errors import InputError, RuleError
+from ..readers.text import TextReader
 from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.loading.loader import load_text
+from ..runtime.policy import Policy
 from ..selection.protocol import Choice, Context
 from ..selection.strategy import Strategy
 from ..support.wording import counted
 from .checkpoints import begun
 from .database import Database
 from .errors import NotFoundError, StoreError
+from .payloads import decision_from
 from .queries import find, turns_between
-from .store import decision_from
 from .tables import rules
-
-
-class _AsAssessed(Assessor):
-    def __init__(self, memory: Memory):
-        super().__init__(memory)
-        self.stored: Decision
-
-    def step(self, turn: Turn, thresholds: Thresholds) -> tuple[Assessment, list[str]]:
-        self.memory.turn += 1
-        return self.stored.assessment, self.ledger.apply(turn, self.memory.turn).warnings
 
 
 @dataclass
@@ -72,18 +60,18 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
         if number > row.turn:
             raise NotFoundError(f"the conversation has only {counted(row.turn, 'turn')}", ("turn",))
         session = begun(id, row.opening).session
-        session.assessor = assessor = _AsAssessed(session.state.memory)
         evaluators: dict[str, Evaluator] = {}
         for past in turns_between(connection, row.number, 0, number):
             if (revision := past.rules_revision) not in evaluators:
                 text = connection.execute(select(rules.c.yaml).filter_by(revision=revision)).scalar_one()
                 evaluators[revision] = _evaluator(text)
             data = json.loads(past.decision)
-            assessor.stored = stored = decision_from(data)
-            strategy = _strategy(past, stored, again=past.turn == number)
-            inputs, decision = session.advance(
-                parse_turn(json.loads(past.content)), evaluators[revision], strategy
+            stored = decision_from(data)
+            policy = Policy(
+                evaluators[revision], _strategy(past, stored, again=past.turn == number), TextReader()
             )
+            turn = parse_turn(json.loads(past.content))
+            _, inputs, decision = session.advance_as_assessed(turn, stored.assessment, policy)
             if not data.get("experiment", {}).get("deliver", True):
                 session.state.selected = None  # advice that was withheld was not delivered
     try:

@@ -19,9 +19,8 @@ from sqlalchemy import Connection, Row, bindparam, select
 from ..assessment.tracking.ledger import Record
 from ..domain.narrative import parse_turn
 from ..errors import InputError
-from ..runtime import snapshot
-from ..runtime.conversation import Session
-from ..runtime.facilitator import new_session
+from ..runtime import state_format
+from ..runtime.session import Session
 from .errors import StoreError
 from .tables import checkpoints, turns
 
@@ -71,12 +70,12 @@ class Recent:
 
 
 def begun(id: str, opening: str) -> Live:
-    return Live(new_session(id, **json.loads(opening)), record_bytes=len(opening))
+    return Live(Session.new(id, **json.loads(opening)), record_bytes=len(opening))
 
 
 def head_of(session: Session) -> str:
     state = session.state
-    return snapshot.to_json(replace(state, memory=replace(state.memory, record=Record())))
+    return state_format.to_json(replace(state, memory=replace(state.memory, record=Record())))
 
 
 def checkpoint_due(turn: int, last: int) -> bool:
@@ -97,23 +96,22 @@ def _rebuilt(connection: Connection, row: Row[Any], live: Live | None) -> Live:
     def turns_from(first: int) -> list[Row[int, str, str]]:
         return list(connection.execute(_TURNS_FROM, {"number": row.number, "first": first}))
 
-    missed = turns_from(live.session.state.memory.turn) if live else []
+    missed = turns_from(live.session.turn) if live else []
     # The stamps differ if the id was deleted and used again, or the database was put back from a backup.
     if not (live and missed and missed[0].stamp == live.turn_stamp):
         if row.checkpoint_turn:
             state = connection.scalar(select(checkpoints.c.state).filter_by(conversation=row.number)) or ""
-            live = Live(Session(snapshot.from_json(state)), record_bytes=len(state))
+            live = Live(Session(state_format.from_json(state)), record_bytes=len(state))
         else:
             live = begun(row.id, row.opening)
         missed = turns_from(row.checkpoint_turn)
     session = live.session
     for number, stamp, content in missed:
         live.turn_stamp = stamp
-        if number > session.state.memory.turn:
+        if number > session.turn:
             session.assessor.ledger.apply(parse_turn(json.loads(content)), number)
             live.record_bytes += len(content)
-    head = snapshot.from_json(row.head)
-    head.memory.record = session.state.memory.record
+    head = state_format.from_json(row.head, session.state.memory.record)
     session.state, session.assessor.memory = head, head.memory
     live.stamp, live.head_bytes = row.stamp, len(row.head)
     return live

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
-from ..runtime.conversation import Session
 from ..runtime.facilitator import Facilitator
+from ..runtime.session import Session
 from .errors import ConflictError
 
 if TYPE_CHECKING:

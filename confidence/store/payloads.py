@@ -6,8 +6,12 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from ..domain.decision import Decision
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
 from ..messages.model import Message, is_message, parse_message
@@ -31,6 +35,15 @@ class Payload:
         if isinstance(self.step, Message):
             return parse_message(json.loads(stored)) == self.step
         return same(stored, self.text)
+
+
+@cache
+def _adapter() -> TypeAdapter[Decision]:
+    return TypeAdapter(Decision)
+
+
+def decision_from(data: object) -> Decision:
+    return _adapter().validate_python(data)
 
 
 def same(one: str, other: str) -> bool:

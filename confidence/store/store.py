@@ -6,18 +6,15 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import TYPE_CHECKING, Any, Self
-
-from pydantic import TypeAdapter
 
 from ..domain.decision import Decision
 from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
 from ..messages.transcript import parse_each
-from ..runtime.conversation import in_thread
 from ..runtime.facilitator import Facilitator
 from ..support import extras
+from ..support.threads import in_thread
 from . import payloads
 from .errors import NotFoundError
 from .hooks import StoreHooks
@@ -193,15 +190,6 @@ def hooks_of(store: Store) -> StoreHooks:
     return store._hooks
 
 
-@cache
-def _adapter() -> TypeAdapter[Decision]:
-    return TypeAdapter(Decision)
-
-
-def decision_from(data: object) -> Decision:
-    return _adapter().validate_python(data)
-
-
 def _decisions(answer: Answer) -> list[Decision]:
     repeated = answer.texts[: len(answer.texts) - len(answer.fresh)]
-    return [decision_from(json.loads(text)) for text in repeated] + answer.fresh
+    return [payloads.decision_from(json.loads(text)) for text in repeated] + answer.fresh

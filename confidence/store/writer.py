@@ -23,8 +23,8 @@ from ..domain.narrative import Turn
 from ..messages.transcript import check_length, turns_in
 from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.export import to_yaml
-from ..runtime import snapshot
-from ..runtime.facilitator import parts
+from ..runtime import state_format
+from ..runtime.policy import Policy
 from ..selection.priority import Priority
 from ..selection.strategy import Strategy
 from ..selection.weighted import Weighted
@@ -147,13 +147,13 @@ class Writer:
                 return answer
             check_length(answer.turn + turns_in([entry.step for entry in entries]))
             live = restore(connection, row, self.recent.take(id)) if row else begun(id, opening)
-        evaluator, strategy = parts(facilitator)
+        policy = facilitator.in_force()
         change = _Change(
             Written(0, id, row is None, answer.notes, [], datetime.now(UTC)), os.urandom(8).hex()
         )
         for entry in entries:
-            self._decide(entry, live, evaluator, strategy, change, answer)
-        self._commit(row, opening, live, evaluator, change, answer)
+            self._decide(entry, live, policy, change, answer)
+        self._commit(row, opening, live, policy.evaluator, change, answer)
         self.recent.keep(id, live)
         return answer
 
@@ -161,8 +161,7 @@ class Writer:
         self,
         entry: Payload,
         live: Live,
-        evaluator: Evaluator,
-        strategy: Strategy,
+        policy: Policy,
         change: _Change,
         answer: Answer,
     ) -> None:
@@ -170,8 +169,7 @@ class Writer:
         if position is not None:
             change.messages.append({"position": position, "content": entry.text})
             answer.message_count += 1
-        for turn in live.session.turns([entry.step]):
-            _, decision = live.session.advance(turn, evaluator, strategy)
+        for turn, _, decision in live.session.run([entry.step], policy):
             data = decision.to_dict()
             data.update(self._hooks.decided(change.written.notes, live.session, decision))
             content, text = entry.text if position is None else as_json(turn), as_json(data)
@@ -183,7 +181,7 @@ class Writer:
                     "stamp": change.stamp,
                     "behaviour": decision.behaviour,
                     "rules_revision": decision.rules_revision,
-                    "strategy": _recipe(strategy),
+                    "strategy": _recipe(policy.strategy),
                     "created_at": change.written.at,
                     "content": content,
                     "decision": text,
@@ -204,7 +202,7 @@ class Writer:
         answer: Answer,
     ) -> None:
         written, last = change.written, row.checkpoint_turn if row else 0
-        checkpoint = snapshot.to_json(live.session.state) if checkpoint_due(answer.turn, last) else None
+        checkpoint = state_format.to_json(live.session.state) if checkpoint_due(answer.turn, last) else None
         head = head_of(live.session)
         values = {
             "turn": answer.turn,

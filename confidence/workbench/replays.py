@@ -17,7 +17,8 @@ from ..rulebase.model import RuleSet
 from ..rulebase.state import State
 from ..rulebase.typed_state import read_state, written
 from ..runtime.decide import DecisionInput, typed_input
-from ..runtime.facilitator import Facilitator, parts, replay
+from ..runtime.facilitator import Facilitator
+from ..runtime.session import replay
 from ..selection.priority import WORN_OUT
 from ..support.wording import clipped
 
@@ -34,10 +35,11 @@ class _Step:
 class Replay:
     def __init__(self, facilitator: Facilitator, transcript: Transcript):
         self.transcript = transcript
-        self._rules = parts(facilitator)[0].rules
+        policy = facilitator.in_force()
+        self._rules = policy.rules
         self._steps: list[_Step] = []
         self._items: dict[str, list[tuple[int, str]]] = {}  # each item's wordings, with their turns
-        for turn, inputs, decision in replay(facilitator, transcript):
+        for turn, inputs, decision in replay(transcript, policy):
             self._steps.append(_Step(turn, replace(inputs, state=inputs.state.copy()), decision))
             for item in (*(turn.findings or ()), *(turn.unknowns or ()), *(turn.contradictions or ())):
                 between = " against ".join(

@@ -14,7 +14,6 @@ from ..domain.narrative import FactValue
 from ..errors import ConfidenceError, InputError, RuleError
 from ..messages.model import parse_message
 from ..messages.transcript import Transcript
-from ..runtime.facilitator import parts
 from ..service.http import bodies
 from ..service.http.errors import Refusal
 from ..service.http.worker_pool import WorkerPool
@@ -155,7 +154,7 @@ def routes(workspace: Workspace, stored: Stored) -> APIRouter:
 
     @route(Exploring)
     def explore(asked: Exploring) -> object:
-        evaluator, _ = parts(workspace.facilitator(workspace.rules(asked.text)))
+        evaluator = workspace.facilitator(workspace.rules(asked.text)).in_force().evaluator
         chart = explorer.chart(evaluator, asked.facts, asked.down, asked.across)
         return explorer.explore(evaluator, asked.facts, asked.why_not) | {"map": chart}
 

@@ -66,9 +66,12 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
     def signals() -> dict[str, Signal]:
         meta = [seen.turn for seen in window if seen.text.cues & _META]
         return {
-            "self_repetition": of_turns(said.echo, [said.echo_of, now.turn] if said.echo_of else []),
+            "self_repetition": of_turns(
+                now.overlap.echo, [now.overlap.echo_of, now.turn] if now.overlap.echo_of else []
+            ),
             "question_repetition": of_turns(
-                said.prompt_echo, [said.prompt_echo_of, now.turn] if said.prompt_echo_of else []
+                now.overlap.prompt_echo,
+                [now.overlap.prompt_echo_of, now.turn] if now.overlap.prompt_echo_of else [],
             ),
             "length_trend": of_turns(length, [seen.turn for seen in own]),
             "responsiveness": of_turns(
@@ -85,7 +88,9 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
     trust = settings.text_trust if now.from_text else 1.0
     reading = pick_value(scores, signals, settings, trust, _OPPOSITES)
     one_ground = (
-        now.from_text and said.prompt_echo < settings.repetition and not said.cues & {"said_before", "recap"}
+        now.from_text
+        and now.overlap.prompt_echo < settings.repetition
+        and not said.cues & {"said_before", "recap"}
     )
     if reading.value == "repetitive" and looping and one_ground:
         # The same repeated words made progress looping. Counted twice, they would pass for convergence.
@@ -104,12 +109,12 @@ def _repetitive(now: TurnRecord, settings: Conversation) -> float:
         return 0.0
     said = now.text
     # Saying much the same with something new in it is careful reporting, not a rut.
-    productive = 1.0 if said.next_item else max(min(now.changes.gain, 1.0), now.advance / 3)
-    own_words = threshold_score(said.echo, settings.repetition, 1.0) * (1 - productive / 2)
-    same_question = threshold_score(said.prompt_echo, settings.repetition, 1.0) * (
+    productive = 1.0 if now.overlap.next_item else max(min(now.changes.gain, 1.0), now.advance / 3)
+    own_words = threshold_score(now.overlap.echo, settings.repetition, 1.0) * (1 - productive / 2)
+    same_question = threshold_score(now.overlap.prompt_echo, settings.repetition, 1.0) * (
         1 - max(now.advance, productive)
     )
-    if said.prompt_echo < settings.repetition:
+    if now.overlap.prompt_echo < settings.repetition:
         same_question = 0.0
     remarked = _SAID_SO if "said_before" in said.cues else _HINT if "recap" in said.cues else 0.0
     return noisy_or(own_words, same_question * _SAID_SO, remarked)

@@ -124,8 +124,8 @@ def _breadth(window: list[TurnRecord]) -> tuple[float, float]:
         return 0.0, 0.0
     # By terms and not by turns, or every stray word would count as much as a paragraph.
     # Someone repeating themselves is not narrowing down: other dimensions speak of that.
-    fresh = [seen for seen in window if seen.turn > 1 and max(seen.text.echo, seen.recurrence) < _REPEATED]
-    sizes = [(len(seen.text.terms) or seen.tool, seen.text.novelty) for seen in fresh]
+    fresh = [seen for seen in window if seen.turn > 1 and max(seen.overlap.echo, seen.recurrence) < _REPEATED]
+    sizes = [(len(seen.text.terms) or seen.tool, seen.overlap.novelty) for seen in fresh]
     said = sum([size for size, _ in sizes])
     novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
     activity = ramp(len(adding), 0, 2)
@@ -157,7 +157,7 @@ def _winding_up(recent: list[TurnRecord]) -> bool:
             return True
         if "no_change" in seen.text.cues:
             break
-        fresh += len(seen.text.terms) * seen.text.novelty + _AFTERTHOUGHT * (seen.changes.gain + seen.tool)
+        fresh += len(seen.text.terms) * seen.overlap.novelty + _AFTERTHOUGHT * (seen.changes.gain + seen.tool)
         if fresh >= _AFTERTHOUGHT:
             break
     return False

@@ -57,7 +57,7 @@ def assess(view: View, settings: Progress) -> Reading:
             "new_areas": of_turns(sum([len(seen.changes.new_areas) for seen in window]), turns),
             "reasoning_depth": of_items(max([seen.changes.depth for seen in window], default=0), insights),
             "idle_turns": of_turns(len(idle), idle),
-            "same_ending": of_turns(view.now.text.ending_echo, [view.now.turn]),
+            "same_ending": of_turns(view.now.overlap.ending_echo, [view.now.turn]),
             "recurrence": of_turns(mean([seen.recurrence for seen in window]), repeats),
         }
 

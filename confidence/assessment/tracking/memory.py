@@ -1,35 +1,19 @@
-"""What the assessment carries from turn to turn. Apart from the narrative's items, its size is bounded.
-
-These records are saved with a conversation. A field may be added, with a default; to rename or remove
-one needs a new state format and a migration.
-"""
+"""What the assessment carries from turn to turn. Apart from the narrative's items, its size is bounded."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ...domain.text import TextFeatures
 from .ledger import Record
 
 Ids = tuple[str, ...]
-Terms = frozenset[str]
 
 
 @dataclass(slots=True)
-class TextFeatures:
-    """What a turn's words showed."""
+class Overlap:
+    """How a turn's words compare with the remembered ones."""
 
-    terms: Terms = frozenset()
-    ending: Terms = frozenset()  # the terms of its last statement
-    words: int = 0
-    questions: int = 0
-    cues: Terms = frozenset()
-    topic_shifts: int = 0
-    prompt: Terms = frozenset()  # the terms of the facilitator's question
-    prompt_frame: Terms = frozenset()  # all its words, where it is short enough to be a template
-    prompt_words: int = 0
-    prompt_questions: int = 0
-    exchange: str = ""  # a fingerprint of question and answer together
-    failure: str = ""  # a fingerprint of a tool's error
     novelty: float = 0.0  # the share of terms that no remembered answer had
     echo: float = 0.0  # the overlap with the closest of this speaker's earlier answers
     echo_of: int = 0
@@ -37,7 +21,6 @@ class TextFeatures:
     prompt_echo: float = 0.0
     prompt_echo_of: int = 0
     next_item: bool = False  # an earlier turn's form with a new subject, as in batch work
-    responsive: float | None = None  # how far the answer takes up the question
 
 
 @dataclass(slots=True)
@@ -72,6 +55,7 @@ class TurnRecord:
 
     turn: int
     text: TextFeatures
+    overlap: Overlap
     changes: ItemChanges
     speaker: str = ""
     tool: bool = False
@@ -96,7 +80,7 @@ class Memory:
     turn: int = 0
     record: Record = field(default_factory=Record)
     recent: list[TurnRecord] = field(default_factory=list)
-    itemised: bool = False  # the host has stated items of its own
+    has_stated_items: bool = False  # the host has stated items of its own
     informative_turns: int = 0
     phase: PhaseMemory = field(default_factory=PhaseMemory)
     sufficient_under: int = 0  # the goal under which it was last sufficient

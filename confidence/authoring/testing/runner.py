@@ -9,12 +9,14 @@ from typing import Any
 from ...domain.decision import Decision
 from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ...errors import Problem
+from ...readers.text import TextReader
 from ...rulebase.conditions import Test, voices
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
 from ...rulebase.state import State, Value
 from ...runtime.decide import DecisionInput, decide, typed_input
-from ...runtime.facilitator import new_session
+from ...runtime.policy import Policy
+from ...runtime.session import Session
 from ...support.wording import listed
 from ..explain import failures, found_instead, hindrances
 from .loader import Case, Expectation, Suite
@@ -70,11 +72,10 @@ def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[Deci
         inputs = typed_input(given, evaluator.rules)
         yield 0, (inputs, decide(inputs, evaluator, case.strategy))
         return
-    session = new_session(given.id or "conversation-1", given.goal, given.facts)
-    inputs = session.opening_input(evaluator.rules)
-    yield 0, (inputs, decide(inputs, evaluator, case.strategy))
-    for number, turn in enumerate(session.turns(given.steps), 1):
-        yield number, session.advance(turn, evaluator, case.strategy)
+    session, policy = Session.of(given), Policy(evaluator, case.strategy, TextReader())
+    yield 0, session.opening(policy)[1:]
+    for number, decided in enumerate(session.run(given.steps, policy), 1):
+        yield number, decided[1:]
 
 
 def _fault(

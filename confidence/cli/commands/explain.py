@@ -103,9 +103,9 @@ def _turn_of(
     number: int | None,
 ) -> tuple[str, DecisionInput, Decision]:
     from ...messages.transcript import turns_in
-    from ...runtime.facilitator import (
-        new_session,  # a typed state needs none of this, and starts sooner without
-    )
+    from ...readers.text import TextReader  # a typed state needs none of this, and starts sooner without
+    from ...runtime.policy import Policy
+    from ...runtime.session import replay
     from ..inputs import Conversations
 
     conversations = Conversations(file, facilitators, facts)
@@ -119,9 +119,9 @@ def _turn_of(
     if (number := number or turns) > turns:
         cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
         raise InputError(cause, file=conversations.name)
-    session = new_session(found[0].id, found[0].goal, found[0].facts)
-    for turn in islice(session.turns(found[0].steps), number):
-        inputs, decision = session.advance(turn, evaluator, selector)
+    turn, inputs, decision = next(
+        islice(replay(found[0], Policy(evaluator, selector, TextReader())), number - 1, None)
+    )
     return turn.answer or turn.question or "", inputs, decision
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ...authoring.check import check_text
 from ...authoring.explain import explain_state
 from ...errors import InputError
-from ...runtime.facilitator import Facilitator, parts
+from ...runtime.facilitator import Facilitator
 from ...selection.priority import Priority
 from ...selection.weighted import Weighted
 from ..telemetry.prometheus import Metrics
@@ -21,7 +21,7 @@ _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 def routes(facilitator: Facilitator, metrics: Metrics) -> APIRouter:
     router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
-    never_waits = type(parts(facilitator)[1].selector) in (Priority, Weighted)
+    never_waits = type(facilitator.in_force().strategy.selector) in (Priority, Weighted)
 
     @router.post("/v1/decide", **described(takes="Conversation", gives="Decision", refusals=(503,)))
     async def decide(request: Request) -> Response:

@@ -1,0 +1,48 @@
+"""What reading carries from message to message. `runtime.state_format` says how it is saved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..messages.model import Call
+
+
+@dataclass(slots=True)
+class Note:
+    id: str
+    turn: int
+    speaker: str = ""
+    terms: frozenset[str] = frozenset()
+    doubted: bool = False
+    confirmed: bool = False
+    sources: tuple[str, ...] = ()
+    between: tuple[str, ...] = ()
+    fingerprint: str = ""
+
+
+@dataclass(slots=True)
+class Notes:
+    """What later turns are compared with, to guess what they change."""
+
+    statements: list[Note] = field(default_factory=list)
+    questions: list[Note] = field(default_factory=list)
+    disputes: list[Note] = field(default_factory=list)
+    host_concluded: bool = False
+
+
+@dataclass(slots=True)
+class OpenCall:
+    call: Call
+    waiting: bool | None = None
+
+
+@dataclass(slots=True)
+class ReaderMemory:
+    spoken: bool = False  # the facilitator has spoken since the last turn
+    held: list[str] = field(default_factory=list)  # what it said
+    behaviour: str | None = None
+    stated: dict[str, Any] = field(default_factory=dict)  # turn keys that wait for the next turn
+    calls: list[OpenCall] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
+    own: dict[str, dict[str, Any]] = field(default_factory=dict)  # other readers' JSON data, by their names

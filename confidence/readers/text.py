@@ -1,0 +1,52 @@
+"""The `text` reader. With no model, it measures every turn and guesses the items of messages."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..domain.narrative import Turn
+from ..domain.text import ReadTurn
+from ..language import sentences
+from . import features
+from .heuristic import ItemGuesser
+from .memory import ReaderMemory
+from .protocol import ITEMS, Exchange, keys_of, overlaid
+
+
+class TextReader:
+    name = "text"
+
+    def read(self, exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
+        return self.read_with({}, exchange, memory)
+
+    def read_with(self, found: dict[str, Any], exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
+        """`found` holds another reader's turn keys. Its items replace guesses; what a host states wins."""
+        turn, tool = exchange.turn, features.by_tool(exchange.turn)
+        guessing = exchange.from_messages and found.keys().isdisjoint(ITEMS)
+        guesser = ItemGuesser(memory.notes, exchange.number)
+        if tool:
+            text = features.of_result(turn)
+            if guessing:
+                narration = sentences.read(exchange.narration)
+                guesser.read_result(narration, turn.answer or "", turn.speaker or "", text)
+        else:
+            prompt, answer = sentences.read(turn.question), sentences.read(turn.answer)
+            text = features.of_reply(turn, prompt, answer)
+            if guessing:
+                guesser.read_reply(prompt, answer, turn.answer or "", turn.speaker or "")
+        if exchange.from_messages:
+            stated = overlaid(_marked(found), _marked(exchange.stated))
+            guesser.defer_to(stated.get("findings", ()))
+            paired = {key: value for key, value in vars(turn).items() if value is not None}
+            turn = Turn.model_validate(overlaid(paired | {"inferred": guessing} | guesser.finish(), stated))
+        elif found:
+            turn = Turn.model_validate(overlaid(_marked(found), _marked(keys_of(turn))))
+        return ReadTurn(turn, text, tool)
+
+
+def _marked(keys: dict[str, Any]) -> dict[str, Any]:
+    """Each item says for itself whether it is a guess, as it is about to stand beside others."""
+    inferred = bool(keys.get("inferred"))
+    return keys | {
+        kind: [{"inferred": inferred, **item} for item in keys[kind]] for kind in ITEMS if kind in keys
+    }

@@ -1,0 +1,136 @@
+"""One conversation's state, and the steps of a turn: read, assess, decide. It takes no lock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from ..assessment import facts as assessed_facts
+from ..assessment import subjects
+from ..assessment.assessor import Assessor
+from ..domain.assessment import Assessment
+from ..domain.decision import Decision
+from ..domain.narrative import FactValue, Turn, parse_turn
+from ..domain.text import ReadTurn
+from ..domain.vocabulary import NOTHING_DELIVERED
+from ..messages.transcript import Step, Transcript, parse_id
+from ..readers import pairing
+from ..readers.protocol import Exchange, TurnReader
+from ..rulebase.history import History, believed, host_facts, state_of
+from ..rulebase.model import RuleSet
+from ..support.wording import clipped, normalise_name
+from .decide import DecisionInput, decide
+from .policy import Policy
+from .state import SessionState
+
+UNNAMED = "conversation-1"  # as the first in a file would be
+
+
+class Decided(NamedTuple):
+    """`inputs` shares the session's records, so it is good only until the next turn."""
+
+    turn: Turn
+    inputs: DecisionInput
+    decision: Decision
+
+
+class Session:
+    def __init__(self, state: SessionState):
+        self.state = state
+        self.assessor = Assessor(state.memory)
+
+    @classmethod
+    def new(
+        cls, id: object, goal: str | None = None, facts: Mapping[str, FactValue] | None = None
+    ) -> Session:
+        session = cls(SessionState(parse_id(id)))
+        session.open(goal, facts)
+        return session
+
+    @classmethod
+    def of(cls, transcript: Transcript) -> Session:
+        """As the conversation stands before its first step."""
+        return cls.new(transcript.id or UNNAMED, transcript.goal, transcript.facts)
+
+    @property
+    def turn(self) -> int:
+        return self.state.memory.turn
+
+    def open(self, goal: str | None, facts: Mapping[str, FactValue] | None) -> None:
+        if goal is not None or facts is not None:
+            opening = parse_turn({"goal": goal, "facts": facts})
+            self.assessor.ledger.open(opening.goal, opening.facts)
+
+    def run(self, steps: Iterable[Step], policy: Policy) -> Iterator[Decided]:
+        """Decide each turn that checked steps come to."""
+        return (self.advance(read, policy) for read in self.read(steps, policy.reader))
+
+    def read(self, steps: Iterable[Step], reader: TurnReader) -> Iterator[ReadTurn]:
+        """Each turn must be taken, with `advance`, before the next is asked for."""
+        memory = self.state.reader
+        for step in steps:
+            if isinstance(step, Turn):
+                yield reader.read(Exchange(self.turn + 1, step), memory)
+            else:
+                yield from (reader.read(each, memory) for each in pairing.pair(step, memory, self.turn))
+
+    def advance(self, read: ReadTurn, policy: Policy) -> Decided:
+        assessment, warnings = self.assessor.step(read, policy.rules.thresholds)
+        return self._decide(read.turn, assessment, read.warnings + warnings, policy)
+
+    def advance_as_assessed(self, turn: Turn, assessment: Assessment, policy: Policy) -> Decided:
+        """Take a turn with the assessment that it once had, whatever would be made of it today."""
+        return self._decide(turn, assessment, self.assessor.record(turn).warnings, policy)
+
+    def opening(self, policy: Policy) -> Decided:
+        """The decision before any turn. It changes nothing."""
+        assessment, rules = self.assessor.opening(), policy.rules
+        inputs = self.decision_input(
+            assessment, History(believed(assessment, rules.min_certainty)), rules, []
+        )
+        return Decided(Turn(), inputs, decide(inputs, policy.evaluator, policy.strategy))
+
+    def decision_input(
+        self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]
+    ) -> DecisionInput:
+        ledger, turn = self.assessor.ledger, self.turn
+        facts = host_facts(ledger.record.facts, rules, warnings) | assessed_facts.of(
+            self.state.memory, ledger
+        )
+        return DecisionInput(
+            self.state.id,
+            turn,
+            state_of(history, turn, facts, rules),
+            assessment,
+            tuple(history.recent),
+            warnings,
+            lambda kinds: subjects.find(kinds, ledger, turn),
+        )
+
+    def _decide(self, turn: Turn, assessment: Assessment, warnings: list[str], policy: Policy) -> Decided:
+        state, rules = self.state, policy.rules
+        self._note_delivery(turn, rules, warnings)
+        state.history.record(assessment, rules.min_certainty, self.turn)
+        inputs = self.decision_input(assessment, state.history, rules, warnings)
+        decision = decide(inputs, policy.evaluator, policy.strategy)
+        state.selected = decision.behaviour
+        return Decided(turn, inputs, decision)
+
+    def _note_delivery(self, turn: Turn, rules: RuleSet, warnings: list[str]) -> None:
+        state = self.state
+        named = turn.delivered
+        if named is None:
+            # A companion is not counted: it is a manner of delivering the behaviour.
+            if state.selected and turn.question and not turn.question.isspace():
+                state.history.deliver(state.selected, self.turn)
+        elif (key := normalise_name(named)) != NOTHING_DELIVERED:
+            if key not in rules.behaviour_names:
+                warnings.append(
+                    f"The rules do not declare the behaviour '{clipped(named)}', so they ignore it."
+                )
+            state.history.deliver(rules.behaviour_names.get(key, named), self.turn)
+
+
+def replay(transcript: Transcript, policy: Policy) -> Iterator[Decided]:
+    """Every turn of a checked conversation."""
+    return Session.of(transcript).run(transcript.steps, policy)
