@@ -1,10 +1,10 @@
 import json
 import textwrap
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support.paths import ROOT
 
 from confidence import Facilitator
 from confidence.cli import main
@@ -20,7 +20,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-ROOT = Path(__file__).parent.parent
+pytest_plugins = ["support.servers"]
 _VARIABLES = (
     *("CONFIDENCE_MODEL", "CONFIDENCE_PROVIDER", "CONFIDENCE_TIMEOUT", "CONFIDENCE_CONTEXT"),
     *("OLLAMA_HOST", "OLLAMA_MODEL", "OLLAMA_API_KEY", "OLLAMA_CONTEXT_LENGTH"),

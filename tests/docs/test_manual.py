@@ -1,0 +1,141 @@
+"""The commands and code in the README and the docs, run as they are written.
+
+Those of embedding.md, and service.md's requests, are run in `test_embedding.py`.
+"""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import click
+import pytest
+from support.manual import PAGES, blocks, text
+from support.model_doubles import ANALYSIS, SAFARI_READ, Scripted
+from support.servers import ROOT, Server, environment
+
+import confidence
+from confidence import Store
+from confidence.cli import confidence as command
+from confidence.domain.thresholds import Thresholds
+from confidence.domain.vocabulary import DIMENSIONS
+
+WAITS = re.compile(r"confidence (serve|workbench|chat)|--model")  # their own tests run these
+
+
+def commands(page):
+    lines = [part for block in blocks(page, "sh") for part in re.split(r"\n| && ", block)]
+    found = [
+        re.search(r"^(?:\S+=\S+ )?(?:\.venv/bin/)?((?:confidence |python examples/).*)", line)
+        for line in lines
+    ]
+    return [match[1].split("  #")[0] for match in found if match]
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+    def shell(line):
+        python = shlex.quote(sys.executable)
+        script = f'confidence() {{ {python} -m confidence "$@"; }}; python() {{ {python} "$@"; }}\n{line}'
+        ran = subprocess.run(["bash", "-ec", script], env=environment(), capture_output=True, text=True)
+        assert ran.returncode == 0, (line, ran.stdout, ran.stderr)
+        return ran.stdout
+
+    return shell
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere_and_commands_have_the_flags_that_are_shown(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
+        path = PAGES[page].parent / target if target else PAGES[page]
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+    for line in [line for line in commands(page) if line.startswith("confidence")]:
+        found, words = command, shlex.split(line.split(" > ")[0])[1:]
+        while isinstance(found, click.Group):
+            found = found.get_command(click.Context(found), words.pop(0))
+        found.make_context(line, words)
+
+
+def test_the_readme(shell):
+    assert "conclude" in "".join(shell(line) for line in commands("README.md") if not WAITS.search(line))
+    (code,) = blocks("README.md", "python")
+    assert shell(f"python -c {shlex.quote(code)}").strip() == code.rpartition("# ")[2].strip()
+    assert blocks("README.md", "sh")[1].strip() in (ROOT / ".ci" / "run").read_text()
+    (shown,) = blocks("README.md", "text")
+    assert " ".join(shown.split()) in " ".join(shell("confidence run examples/checkout.yaml").split())
+
+
+def test_a_first_edit_and_the_rest_of_the_rule_authors_page(shell):
+    start, ask, *rest = commands("rules.md")
+    rule, cases = blocks("rules.md", "yaml")
+    shell(start)
+    assert "Why not summarise" in shell(ask)
+    path = Path("my-rules.yaml")
+    path.write_text(path.read_text().replace("\nrules:\n", f"\nrules:\n{rule}"))
+    assert "summarise is the behaviour that was selected" in shell(ask)
+    assert "no problems" in "".join(map(shell, rest))
+    Path("shown.cases.yaml").write_text(cases)
+    assert "2 passed" in shell("confidence test shown.cases.yaml")
+
+
+def test_every_form_of_condition_that_is_shown_loads(write):
+    rows = re.findall(r"^\| `(\w+: .*?)` \|", text("rules.md"), re.MULTILINE)
+    rules = [f"  - {{id: r{number}, when: {{{row}}}, supports: pause}}" for number, row in enumerate(rows)]
+    assert len(rules) > 8
+    assert confidence.Facilitator(write("r.yaml", "\n".join(["extends: default", "rules:", *rules]))).decide(
+        []
+    )
+
+
+def test_the_experimenters_page(shell, tmp_path, write):
+    for line in commands("experiments.md"):
+        if not WAITS.search(line):
+            shell(line + " 150" * line.startswith("python"))  # fewer conversations, to be quick
+    assert "<h1>gentler-pauses" in Path("report.html").read_text(encoding="utf-8")
+    assert shell(f"python -c {shlex.quote(blocks('experiments.md', 'python')[0])}")
+    write("examples/experiment/shown.yaml", blocks("experiments.md", "yaml")[0])
+    shell("confidence check examples/experiment/shown.yaml")
+    (requests,) = [block for block in blocks("experiments.md", "sh") if block.startswith("curl")]
+    with Server(tmp_path, "--experiment", "examples/experiment/experiment.yaml") as server:
+        assert '"recorded"' in shell(requests.replace("localhost:8000", server.ready().url))
+
+
+def test_replaying_an_export_under_the_rules_of_its_day(shell):
+    with Store() as store:
+        decision = store.step("a", 1, {"answer": "It leaks."})
+    lines = [line for line in commands("service.md") if not WAITS.search(line)]
+    assert decision.behaviour in shell("\n".join(lines).replace("REVISION", decision.rules_revision))
+
+
+def test_the_case_calls(monkeypatch, capsys):
+    monkeypatch.setattr(confidence, "make_provider", lambda name: Scripted(ANALYSIS, SAFARI_READ))
+    exec(blocks("investigations.md", "python")[0], scope := {})
+    assert scope["result"]["success"]
+    assert capsys.readouterr().out.count("?") >= 2
+
+
+def test_the_assessments_page_has_every_signal_and_threshold(facilitator):
+    sections = {part.split("\n")[0].lower(): part for part in text("assessment.md").split("\n## ")}
+    assessment = facilitator.decide([{"answer": "It leaks."}]).assessment
+    for name in DIMENSIONS:
+        assert all(f"`{signal}`" in sections[name] for signal in getattr(assessment, name).signals)
+        for each in fields(getattr(Thresholds(), name)):
+            row = f"| `{each.name}` | {each.default:g} | {each.metadata['meaning']} |"
+            assert row in sections[name] + sections["# the assessment"]
+
+
+def test_the_rule_authors_page_has_every_code():
+    sources = [*(ROOT / "confidence" / "rulebase").rglob("*.py"), *(ROOT / "confidence").glob("yaml*.py")]
+    written = "".join(path.read_text(encoding="utf-8") for path in sources)
+    codes = set(re.findall(r'(?:\.fail\(|YamlError\(|_warning\(\w+,)\s*"([a-z-]+)"', written))
+    assert len(codes) > 20
+    assert {code for code in codes if f"`{code}`" not in text("rules.md")} == set()
