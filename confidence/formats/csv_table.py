@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..errors import InputError
-from ..messages.model import parse_message
+from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
 from ..support.wording import normalise_name
 from .grouping import Row, grouped

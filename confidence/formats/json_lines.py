@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError
-from ..messages.model import is_message
+from ..messages.parse import is_message
 from ..messages.transcript import Transcript, is_conversation, parse_id, parse_step, parse_transcript
 from .grouping import Row, grouped
 from .json_yaml import json_value

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError, KeyPath
-from ..messages.model import folded, is_message
+from ..messages.parse import folded, is_message
 from ..messages.transcript import Transcript, is_conversation, parse_transcript
 from ..support import limits
 from ..support.wording import clipped, normalise_name

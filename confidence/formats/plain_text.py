@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..messages.model import ROLES, parse_message
+from ..messages.model import ROLES
+from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
 from ..support.wording import counted, listed, normalise_name
 from .grouping import Row, grouped

@@ -10,7 +10,8 @@ from ..domain.narrative import FactValue, Turn, parse_turn
 from ..errors import InputError
 from ..support import limits
 from ..support.wording import closest, repair_surrogates
-from .model import Message, folded, is_message, parse_message
+from .model import Message
+from .parse import folded, is_message, parse_message
 
 Step = Turn | Message
 _Parsed = TypeVar("_Parsed")

@@ -9,7 +9,7 @@ from typing import Any
 from ..domain.decision import Decision
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
-from ..messages.model import is_message, parse_message
+from ..messages.parse import is_message, parse_message
 from ..messages.transcript import Step, check_length, parse_each, turns_in
 from ..support.threads import in_thread
 from . import state_format

@@ -14,7 +14,8 @@ from pydantic import TypeAdapter
 from ..domain.decision import Decision
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
-from ..messages.model import Message, is_message, parse_message
+from ..messages.model import Message
+from ..messages.parse import is_message, parse_message
 from ..messages.transcript import parse_id
 
 LONGEST_ID = 500  # at four bytes each, as many characters as PostgreSQL can index

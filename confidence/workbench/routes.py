@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 from ..authoring.check import check_text
 from ..domain.narrative import FactValue
 from ..errors import ConfidenceError, InputError, RuleError
-from ..messages.model import parse_message
+from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
 from ..service.http import bodies
 from ..service.http.errors import Refusal
