@@ -21,16 +21,13 @@ NAME = "standard input"
 
 def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
     """The lines as they come, if this is JSON Lines. Any other form has to be read to its end first."""
-    lines = encoding.lines(stream)
-    head = []
-    for line in lines:
-        head.append(line)
-        if line.strip():
-            break
-    first = head[-1].strip() if head else ""
+    head = b""
+    while not head.strip() and (line := stream.readline()):
+        head += line
+    first = head.decode("utf-8-sig", "replace").strip()
     if first.startswith("{") and first.endswith("}") and not first.startswith('{"conversations"'):
-        return chain(head, lines)
-    return io.BytesIO("".join(chain(head, lines)).encode("utf-8", "replace"))
+        return chain(encoding.lines(io.BytesIO(head)), encoding.lines(stream))
+    return io.BytesIO(head + stream.read())
 
 
 def serve(lines: Iterator[str], reader: Reader, speaker_roles: SpeakerRoles) -> int:

@@ -48,11 +48,13 @@ def read(stream: BinaryIO, file: str, speaker_roles: SpeakerRoles) -> Iterator[T
             yield from read(copy, file, speaker_roles)
         return
 
+    stream.seek(0)
+    saved_as = encoding.encoding_of(stream)
+
     def lines() -> Iterator[str]:
         stream.seek(0)
-        return encoding.unfenced(encoding.lines(stream))
+        return encoding.unfenced(encoding.lines(stream, saved_as))
 
-    stream.seek(0)
     if kind := encoding.other_kind(stream.read(8)):
         raise InputError(f"this is {kind}. Save it as CSV or plain text", file=file)
     count = 0

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_SAMPLE_BYTES = 65_536
+_WIDEST_CHARACTER = 4  # in bytes: a sample must not start inside one
+_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
 _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet, a Word file or an archive",
     b"\xd0\xcf\x11\xe0": "an Office file",
@@ -23,7 +19,6 @@ _NOT_TEXT = {
     b"{\\rtf": "rich text",
 }
 _FENCE = re.compile(r"\s*```\w*\s*")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def other_kind(data: bytes) -> str | None:
@@ -31,37 +26,32 @@ def other_kind(data: bytes) -> str | None:
     return next((kind for mark, kind in _NOT_TEXT.items() if data.startswith(mark)), None)
 
 
-def encoding_of(head: bytes) -> str:
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    # Without a mark, UTF-16 shows as zero bytes on one side of each pair.
-    even, odd = head[0:200:2].count(0), head[1:200:2].count(0)
-    if max(even, odd) > min(len(head), 200) // 8 and min(even, odd) * 8 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
+def encoding_of(stream: BinaryIO) -> str:
+    """Judged from where the file stops being ASCII, which may be far in. A pipe is UTF-8."""
+    if not stream.seekable():
+        return "utf-8"
+    start, sample = stream.tell(), b""
+    while not sample and (block := stream.read(_SAMPLE_BYTES)):
+        if found := _BEYOND_ASCII.search(block):
+            sample = block[found.start() - found.start() % _WIDEST_CHARACTER :] + stream.read(_SAMPLE_BYTES)
+    stream.seek(start)
+    if not sample:
+        return "utf-8"
+    import chardet  # it takes longer to load than most commands take to run
+
+    sample = sample.replace(b"\x1b", b" ")  # a terminal's colour codes would make it pass for binary
+    return chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"] or "utf-8"
 
 
-def lines(stream: BinaryIO) -> Iterator[str]:
+def lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[str]:
     """Each line, ending in `\\n` whatever it ended in. It reads no further ahead than a pipe has data."""
-    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = encoding_of(buffered.peek(200))
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    text = io.TextIOWrapper(buffered, encoding=encoding, errors=errors, newline=None)
+    text = io.TextIOWrapper(stream, encoding or encoding_of(stream), errors="replace")
     try:
         for line in text:
-            if line.isascii():
-                yield line
-            elif _UNDECODED.search(line):
-                raw = line.encode("utf-8", "surrogateescape").removeprefix(codecs.BOM_UTF8)
-                yield raw.decode("cp1252", "replace")
-            else:
-                yield line.removeprefix("\ufeff")  # on any line, as files get joined end to end
+            yield line.removeprefix("\ufeff")  # on any line, as files get joined end to end
     finally:
         if not text.closed:
             text.detach()  # the stream is its opener's to close
-            if buffered is not stream:
-                buffered.detach()
 
 
 def unfenced(text: Iterable[str]) -> Iterator[str]:

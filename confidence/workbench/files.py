@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import io
 import os
 import shutil
 import threading
@@ -71,7 +71,7 @@ class EditedFile:
 
 
 def _as_before(text: str, before: bytes) -> bytes:
-    encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else encoding_of(before)
+    encoding = encoding_of(io.BytesIO(before)).replace("cp1252", "utf-8")  # which can hold any new text
     ending = "\r\n" if "\r\n" in before.decode(encoding, "replace") else "\n"
     return text.replace("\r\n", "\n").replace("\n", ending).encode(encoding, "replace")
 
