@@ -13,8 +13,8 @@ from pathlib import Path
 import yaml
 
 from confidence.investigation import archive, start_case, update_case
-from confidence.investigation.working_view import working_view
 from confidence.llm.asking import as_data
+from confidence.readers.model.working_view import working_view
 
 TARGET = 0.35
 EXAMPLE = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))

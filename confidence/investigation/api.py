@@ -15,8 +15,9 @@ from ..graph.model import SituationGraph, digest, parse
 from ..graph.query import select_active_unknown_candidate, validate_graph_references
 from ..llm import ModelError, Provider, configured_provider
 from ..llm.asking import model_name
+from ..readers.model import prompts
 from ..runtime.facilitator import Facilitator
-from . import archive, prompts
+from . import archive
 from .orchestrator import Case
 from .requests import StartCaseRequest, UpdateCaseRequest
 

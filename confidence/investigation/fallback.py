@@ -9,10 +9,10 @@ from ..domain.narrative import Contradiction, Finding, Item, Turn, Unknown
 from ..graph.narrate import make_turn
 from ..messages.model import Message
 from ..readers.memory import ReaderMemory
+from ..readers.model.record import Evidence
 from ..readers.protocol import ITEMS
 from ..readers.text import TextReader
 from ..runtime.session import Session
-from .archive import Evidence
 
 _GUESSED = "~"  # how the reader's ids begin
 

@@ -22,16 +22,18 @@ from ..llm import ModelError, Provider, Request
 from ..llm.asking import Outcome, ask
 from ..llm.settings import NO_MODEL
 from ..messages.transcript import check_length
+from ..readers.model import prompts, proposals
+from ..readers.model.record import Evidence, Record, Reply
+from ..readers.model.replies import AnalysisReply, UpdateReply, checked
+from ..readers.model.working_view import working_view
 from ..readers.text import TextReader
 from ..runtime import state_format
 from ..runtime.facilitator import Facilitator
 from ..runtime.session import Session
 from ..selection.strategy import Strategy
 from ..support.wording import counted, repair_surrogates
-from . import archive, fallback, prompts, proposals, questions
-from .archive import Archive, Evidence, Record, Reply
-from .replies import AnalysisReply, UpdateReply, checked
-from .working_view import working_view
+from . import archive, fallback, questions
+from .archive import Archive
 
 REPAIRS = 2
 # Sufficiency needs a goal, and any case has at least this one.

@@ -13,8 +13,8 @@ from ..graph.model import SituationNode, wording
 from ..graph.query import select_active_unknown_candidate
 from ..language import sentences
 from ..llm.asking import Unusable
+from ..readers.model.record import Record
 from ..rulebase.model import Behaviour
-from .archive import Record
 
 _CLOSING = ("conclude", "avoid_premature_closure")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")

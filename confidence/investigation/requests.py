@@ -8,8 +8,8 @@ from pydantic import AfterValidator, Field
 
 from ..domain.narrative import FactValue, Id
 from ..graph.model import Label, SituationGraph, Wire
+from ..readers.model.prompts import PROMPT_VERSIONS
 from ..support.wording import clipped, suggest
-from .prompts import PROMPT_VERSIONS
 
 SCENARIO = 10_000  # characters
 ANSWER = 5_000

@@ -23,11 +23,12 @@ from support.paths import ROOT, STORED
 
 from confidence import InputError
 from confidence.graph.model import make_edge, make_graph, make_node
-from confidence.investigation import PROMPT_VERSIONS, archive, prompts, start_case
-from confidence.investigation.archive import Evidence, Record
-from confidence.investigation.working_view import working_view
+from confidence.investigation import PROMPT_VERSIONS, archive, start_case
 from confidence.llm import ModelError
 from confidence.llm.asking import as_data
+from confidence.readers.model import prompts
+from confidence.readers.model.record import Evidence, Record
+from confidence.readers.model.working_view import working_view
 
 
 @pytest.fixture(scope="module")

@@ -14,9 +14,10 @@ import pytest
 from support.model_doubles import ANALYSIS, SCENARIO, ollama, openai, serve  # noqa: F401
 
 from confidence import InputError
-from confidence.investigation import analyse_scenario, prompts
-from confidence.investigation.working_view import View
+from confidence.investigation import analyse_scenario
 from confidence.llm import ModelError, Request, configured_provider, make_provider, transport
+from confidence.readers.model import prompts
+from confidence.readers.model.working_view import View
 
 REQUEST = Request("Be brief.", "Hello", {"type": "object"}, 50)
 KEY = "k3y-that-must-stay-secret"

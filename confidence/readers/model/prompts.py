@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, get_args
 
-from ..domain.narrative import CouldChange, Importance
-from ..graph.model import ConfidenceLevel, SituationKind, SituationRelationship
-from ..llm import Request
-from ..llm.asking import as_data
-from ..llm.shapes import TEXT, TRUTH, Schema, one_of, optional, record, several
+from ...domain.narrative import CouldChange, Importance
+from ...graph.model import ConfidenceLevel, SituationKind, SituationRelationship
+from ...llm import Request
+from ...llm.asking import as_data
+from ...llm.shapes import TEXT, TRUTH, Schema, one_of, optional, record, several
 from .working_view import View
 
 PROMPT_VERSIONS = {

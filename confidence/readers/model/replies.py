@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from ..domain.narrative import CouldChange, Importance
-from ..errors import InputError
-from ..graph.model import ConfidenceLevel, SituationRelationship, Wire, mended
-from ..llm.asking import Unusable
-from ..support.wording import normalise_name
+from ...domain.narrative import CouldChange, Importance
+from ...errors import InputError
+from ...graph.model import ConfidenceLevel, SituationRelationship, Wire, mended
+from ...llm.asking import Unusable
+from ...support.wording import normalise_name
 
 _Reply = TypeVar("_Reply", bound="Additions")
 _Item = TypeVar("_Item")

@@ -9,13 +9,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..graph.model import SituationGraph, SituationNode
-from ..graph.narrate import conflicts
-
-if TYPE_CHECKING:
-    from .archive import Evidence, Record
+from ...graph.model import SituationGraph, SituationNode
+from ...graph.narrate import conflicts
+from .record import Evidence, Record
 
 CATALOGUE = 12
 _WORTH_A_POINTER = 20  # shorter text costs less to repeat than to point at

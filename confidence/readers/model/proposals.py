@@ -10,8 +10,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..graph.build import Reconstruction
-from ..graph.model import (
+from ...graph.build import Reconstruction
+from ...graph.model import (
     GraphUpdate,
     NodeChange,
     SituationEdge,
@@ -22,12 +22,12 @@ from ..graph.model import (
     make_node_id,
     wording,
 )
-from ..graph.query import dependencies
-from ..graph.update import validate_graph_update
-from ..language import sentences
-from ..llm.asking import Unusable
-from ..support.wording import clipped
-from .archive import Evidence, Record
+from ...graph.query import dependencies
+from ...graph.update import validate_graph_update
+from ...language import sentences
+from ...llm.asking import Unusable
+from ...support.wording import clipped
+from .record import Evidence, Record
 from .replies import Additions, AnalysisReply, NewFinding, UpdateReply
 from .working_view import View
 

@@ -1,0 +1,1 @@
+"""The `llm` reader: a model reads answers into a situation graph. The orchestrator builds on it too."""
