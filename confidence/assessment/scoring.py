@@ -10,6 +10,8 @@ from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 
 # The score of a measurement that has just reached its threshold. It is the default `min_score`.
 AT_THRESHOLD = 0.6
+TREND_TURNS = 3  # two points make a line; a trend needs a third
+HALF = 0.5  # what a sign is worth when something stands against it
 _TRACED = 8  # the latest ids that a signal names
 
 
@@ -37,6 +39,11 @@ def yield_to(score: float, *more_telling: float) -> float:
     """A score that gives way once a more specific description of the same turns holds."""
     rival = max(more_telling)
     return min(score, 1 - rival) if rival >= AT_THRESHOLD else score
+
+
+def damped(score: float, doubt: float) -> float:
+    """A score that loses up to half of itself to a doubt of 0 to 1."""
+    return score * (1 - HALF * doubt)
 
 
 def mean(values: Sequence[float]) -> float:
@@ -75,5 +82,4 @@ def pick_value(
     rival = max(map(scores.__getitem__, opposites[value])) if value in opposites else 0.0
     if best < settings.min_score or best - rival < settings.min_lead:
         return Reading(UNDETERMINED, 0.0, scores, signals)
-    doubt = ramp(rival, best / 2, best) / 2  # a close rival takes up to half the certainty
-    return Reading(value, rounded(trust * best * (1 - doubt)), scores, signals)
+    return Reading(value, rounded(damped(trust * best, ramp(rival, HALF * best, best))), scores, signals)

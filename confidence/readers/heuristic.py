@@ -25,6 +25,10 @@ _SAME = 0.8  # the overlap at which two sentences say the same thing
 _RELATED = 0.3
 _SUBSTANTIAL = 2  # the terms that a sentence needs to state or ask anything
 _QUOTED = 240
+_REWORDED = 0.6  # the overlap at which a statement is an earlier one in other words, and not built on it
+_BASES = 3  # the earlier statements that one may build on
+_IN_EARSHOT = 2  # turns for which a statement can be disputed without taking up its words
+_RESULT_READ = 2000  # characters
 _QUESTION_IN_QUOTES = re.compile(r'["“]([^"“”]+)["”]?$')
 _OBJECTIONS = frozenset({"dispute", "conflict", "no_change"})
 _ABOUT_THE_TALK = frozenset({"needs_context", "overload", "confusion", "not_knowing"})
@@ -68,7 +72,7 @@ class ItemGuesser:
             return
         mark = text.exchange
         if all(note.fingerprint != mark for note in self._notes.statements):
-            note = Note(self._id("f"), self._turn, tool, read(result[:2000]).terms, fingerprint=mark)
+            note = Note(self._id("f"), self._turn, tool, read(result[:_RESULT_READ]).terms, fingerprint=mark)
             self._notes.statements.append(note)
             self._set("findings", note.id, text=clipped(result, _QUOTED), kind="observation", sources=[tool])
 
@@ -136,7 +140,7 @@ class ItemGuesser:
             else []
         )
         ranked = sorted([(overlap(sentence.terms, note.terms), index) for index, note in enumerate(before)])
-        related = [before[index] for shared, index in ranked[-3:] if shared >= _RELATED]
+        related = [before[index] for shared, index in ranked[-_BASES:] if shared >= _RELATED]
         if related and ranked[-1][0] >= _SAME and _same_point(sentence.terms, related[-1].terms):
             return self._restate(related[-1], sentence)
         note = Note(self._id("f"), self._turn, self._speaker, sentence.terms, sources=tuple(sentence.sources))
@@ -147,7 +151,9 @@ class ItemGuesser:
             item["sources"] = sentence.sources
         if kind in ("connection", "conclusion"):
             # It builds on an earlier statement if it takes up its terms and is not that statement reworded.
-            bases = [base for base in related if not base.doubted and overlap(base.terms, note.terms) < 0.6]
+            bases = [
+                base for base in related if not base.doubted and overlap(base.terms, note.terms) < _REWORDED
+            ]
             item["rests_on"] = [base.id for base in (bases if kind == "conclusion" else bases[-1:])]
         self._set("findings", note.id, **item, **self._area(sentence, related))
         if related and related[-1].terms ^ sentence.terms == {NOT}:
@@ -220,7 +226,7 @@ class ItemGuesser:
         if not candidates:
             return
         target = max(reversed(candidates), key=lambda note: overlap(note.terms, said.terms))
-        if not target.terms & said.terms and target.turn < self._turn - 2:
+        if not target.terms & said.terms and target.turn < self._turn - _IN_EARSHOT:
             return
         if heard:
             self._clash(target, heard[0])

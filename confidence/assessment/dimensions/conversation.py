@@ -14,6 +14,8 @@ from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Conversation
 from ..scoring import (
     AT_THRESHOLD,
+    HALF,
+    damped,
     mean,
     noisy_or,
     nothing_known,
@@ -28,55 +30,58 @@ from ..tracking.window import View
 
 _TROUBLES = ("repetitive", "too_broad", "too_narrow", "overloaded", "under_informed")
 _OPPOSITES = {"healthy": _TROUBLES, "too_broad": ("too_narrow",), "too_narrow": ("too_broad",)}
-_SAID_SO = 0.85  # a person's own remark about the conversation is the best sign that there is
-_HINT = 0.4  # one sign that needs a second
-_SUBSTANCE = 5  # the words in a reply that show engagement
 _UNABLE = frozenset({"not_knowing", "needs_context"})
 _META = frozenset({"needs_context", "overload", "said_before"})
 
+_SAID_SO = 0.85  # a person's own remark about the conversation is the best sign that there is
+_HINT = 0.4  # one sign that needs a second
+_SUBSTANCE = 5  # the words in a reply that show engagement
+_TURNS_TO_JUDGE = 2
+_NEW_WORDS = 1 / 3  # how much of a stated finding new words are worth, in excusing a repeat
+_RAMBLING = (2, 4)  # a reply's length, as a multiple of the usual, at which it starts to ramble and does
+_DRIFTS = 2  # further turns that change the subject, for a conversation to be drifting
+_NEGLECT = 1.5  # how much longer a stay in one area counts while questions wait in others
+_WORDS_A_QUESTION = (2, 6)  # a reply with so few has given up; one with so many has kept up
+_FEWEST_QUESTIONS = 2  # any reply is measured against at least this many
+_SHRUNK = (0.3, 0.7)  # a reply's length, as a share of the usual, that shows strain and that shows none
+_SOME_LOAD, _NEAR_FULL_LOAD = 0.5, 0.7
+_UNABLE_TURNS = (2, 3)  # replies without an answer, of the last three, that are a sign and a sure one
+_GOES_ON = (4, 12)  # the terms with which "not sure, but..." starts to be an answer, and is one
+_WAS_ASKED = 0.1  # added when what could not be answered was a direct question
+
 
 def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
-    now, said = view.now, view.now.text
+    now, text = view.now, view.now.text
     if now.tool:
         return nothing_known("conversation")
     window = [seen for seen in view.active if not seen.tool][-settings.window :]
-    own = [
-        seen for seen in view.memory.recent if seen.speaker == now.speaker and not (seen.tool or seen.aside)
-    ]
-    own = own[-settings.window :]
+    own = [seen for seen in view.active if seen.speaker == now.speaker and not seen.tool][-settings.window :]
     length = _length_trend(now, own)
-    judged = [seen.text.responsive for seen in window if seen.text.responsive is not None]
-    unable = [seen.turn for seen in own[-3:] if not seen.text.cues.isdisjoint(_UNABLE)]
-    breadth = max(len(set(now.changes.areas)), said.topic_shifts + 1 if said.topic_shifts else 0)
+    unable = [seen.turn for seen in own[-_UNABLE_TURNS[1] :] if not seen.text.cues.isdisjoint(_UNABLE)]
+    breadth = max(len(set(now.changes.areas)), text.topic_shifts + 1 if text.topic_shifts else 0)
     confined = _turns_in_one_area(view.active)
-    load = max(said.prompt_questions / settings.many_questions, said.prompt_words / settings.long_prompt)
+    load = max(text.prompt_questions / settings.many_questions, text.prompt_words / settings.long_prompt)
 
-    repetitive = _repetitive(now, settings)
-    too_broad = _too_broad(now, window, breadth, length, settings)
-    too_narrow = _too_narrow(view, confined, settings)
-    overloaded = _overloaded(now, own, load, length)
-    under_informed = _under_informed(now, unable)
-    troubles = (repetitive, too_broad, too_narrow, overloaded, under_informed)
-    substance = mean([ramp(seen.text.words, 0, _SUBSTANCE) for seen in window])
-    engaged = (substance + (mean(judged) if judged else _HINT) + mean([seen.advance for seen in window])) / 3
-    healthy = engaged * ramp(len(window), 0, 2) * (1 - max(troubles) / 2) * (0.5 if now.aside else 1.0)
-    if not substance:
-        healthy = 0.0
+    troubles = (
+        _repetitive(now, settings),
+        _too_broad(now, window, breadth, length, settings),
+        _too_narrow(view, confined, settings),
+        _overloaded(now, own, load, length),
+        _under_informed(now, unable),
+    )
+    healthy = damped(damped(_engaged(window), max(troubles)), now.aside)
 
     def signals() -> dict[str, Signal]:
         meta = [seen.turn for seen in window if seen.text.cues & _META]
+        judged = {seen.turn: seen.text.responsive for seen in window if seen.text.responsive is not None}
+        overlap = now.overlap
         return {
-            "self_repetition": of_turns(
-                now.overlap.echo, [now.overlap.echo_of, now.turn] if now.overlap.echo_of else []
-            ),
+            "self_repetition": of_turns(overlap.echo, [overlap.echo_of, now.turn] if overlap.echo_of else []),
             "question_repetition": of_turns(
-                now.overlap.prompt_echo,
-                [now.overlap.prompt_echo_of, now.turn] if now.overlap.prompt_echo_of else [],
+                overlap.prompt_echo, [overlap.prompt_echo_of, now.turn] if overlap.prompt_echo_of else []
             ),
             "length_trend": of_turns(length, [seen.turn for seen in own]),
-            "responsiveness": of_turns(
-                mean(judged), [s.turn for s in window if s.text.responsive is not None]
-            ),
+            "responsiveness": of_turns(mean(list(judged.values())), list(judged)),
             "meta_comments": of_turns(len(meta), meta),
             "unable_to_answer": of_turns(len(unable), unable),
             "areas_in_reply": of_turns(breadth, [now.turn]),
@@ -85,17 +90,20 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
         }
 
     scores = {"healthy": yield_to(healthy, *troubles), **dict(zip(_TROUBLES, troubles, strict=True))}
-    trust = settings.text_trust if now.from_text else 1.0
-    reading = pick_value(scores, signals, settings, trust, _OPPOSITES)
-    one_ground = (
-        now.from_text
-        and now.overlap.prompt_echo < settings.repetition
-        and not said.cues & {"said_before", "recap"}
-    )
-    if reading.value == "repetitive" and looping and one_ground:
+    reading = pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+    if reading.value == "repetitive" and looping and _only_own_words_repeat(now, settings):
         # The same repeated words made progress looping. Counted twice, they would pass for convergence.
-        reading.certainty = round(reading.certainty / 2, 3)
+        reading.certainty = round(HALF * reading.certainty, 3)
     return reading
+
+
+def _engaged(window: list[TurnRecord]) -> float:
+    """Replies have substance, take up the question and add something."""
+    if not (substance := mean([ramp(seen.text.words, 0, _SUBSTANCE) for seen in window])):
+        return 0.0
+    judged = [seen.text.responsive for seen in window if seen.text.responsive is not None]
+    signs = [substance, mean(judged) if judged else _HINT, mean([seen.advance for seen in window])]
+    return mean(signs) * ramp(len(window), 0, _TURNS_TO_JUDGE)
 
 
 def _length_trend(now: TurnRecord, own: list[TurnRecord]) -> float:
@@ -104,19 +112,23 @@ def _length_trend(now: TurnRecord, own: list[TurnRecord]) -> float:
     return now.text.words / before if before >= _SUBSTANCE and not now.aside else 1.0
 
 
+def _only_own_words_repeat(now: TurnRecord, settings: Conversation) -> bool:
+    remarked = now.text.cues & {"said_before", "recap"}
+    return now.from_text and now.overlap.prompt_echo < settings.repetition and not remarked
+
+
 def _repetitive(now: TurnRecord, settings: Conversation) -> float:
     if now.waiting:
         return 0.0
-    said = now.text
+    overlap, cues = now.overlap, now.text.cues
     # Saying much the same with something new in it is careful reporting, not a rut.
-    productive = 1.0 if now.overlap.next_item else max(min(now.changes.gain, 1.0), now.advance / 3)
-    own_words = threshold_score(now.overlap.echo, settings.repetition, 1.0) * (1 - productive / 2)
-    same_question = threshold_score(now.overlap.prompt_echo, settings.repetition, 1.0) * (
-        1 - max(now.advance, productive)
-    )
-    if now.overlap.prompt_echo < settings.repetition:
-        same_question = 0.0
-    remarked = _SAID_SO if "said_before" in said.cues else _HINT if "recap" in said.cues else 0.0
+    productive = 1.0 if overlap.next_item else max(min(now.changes.gain, 1.0), now.advance * _NEW_WORDS)
+    own_words = damped(threshold_score(overlap.echo, settings.repetition, 1.0), productive)
+    same_question = 0.0
+    if overlap.prompt_echo >= settings.repetition:
+        fruitless = 1 - max(now.advance, productive)
+        same_question = threshold_score(overlap.prompt_echo, settings.repetition, 1.0) * fruitless
+    remarked = _SAID_SO if "said_before" in cues else _HINT if "recap" in cues else 0.0
     return noisy_or(own_words, same_question * _SAID_SO, remarked)
 
 
@@ -126,10 +138,12 @@ def _too_broad(
     if now.turn == 1:
         breadth -= 1  # an opening account may fairly range further
     at_once = threshold_score(breadth - 1, settings.broad_areas - 1)
-    drifting = [seen for seen in window if seen.text.topic_shifts]
-    if not now.text.topic_shifts and breadth < 2:
+    if not now.text.topic_shifts and breadth <= 1:
         return at_once
-    return noisy_or(at_once, threshold_score(len(drifting) - 1, 2) * AT_THRESHOLD, _HINT * ramp(length, 2, 4))
+    drifts = sum([bool(seen.text.topic_shifts) for seen in window]) - 1
+    return noisy_or(
+        at_once, threshold_score(drifts, _DRIFTS) * AT_THRESHOLD, _HINT * ramp(length, *_RAMBLING)
+    )
 
 
 def _turns_in_one_area(active: list[TurnRecord]) -> list[int]:
@@ -150,29 +164,29 @@ def _too_narrow(view: View, confined: list[int], settings: Conversation) -> floa
     insists = _SAID_SO * _SAID_SO if "fixation" in now.text.cues else 0.0
     if not confined or confined[-1] != now.turn or ledger.conclusions:
         return insists
-    neglected = ledger.open_weight - ledger.open_in.get(now.changes.areas[0], 0.0) >= 1
-    elsewhere = len(ledger.open_in) > (now.changes.areas[0] in ledger.open_in)
-    if neglected and elsewhere:
-        run = len(confined) * 1.5
+    area = now.changes.areas[0]
+    neglected = ledger.open_weight - ledger.open_in.get(area, 0.0) >= 1
+    if neglected and len(ledger.open_in) > (area in ledger.open_in):
+        run = len(confined) * _NEGLECT
     elif len(ledger.record.areas) == 1:
         run = len(confined)
     else:
-        run = min(len(confined), settings.narrow_turns) / 2  # the others have been looked at: this is depth
+        run = HALF * min(len(confined), settings.narrow_turns)  # the others have been seen: this is depth
     return noisy_or(threshold_score(run, settings.narrow_turns), insists)
 
 
 def _overloaded(now: TurnRecord, own: list[TurnRecord], load: float, length: float) -> float:
-    said = now.text
-    complained = _SAID_SO if "overload" in said.cues else 0.0
+    text = now.text
+    complained = _SAID_SO if "overload" in text.cues else 0.0
     if len(own) > 1 and "overload" in own[-2].text.cues and own[-1] is now:
         complained = max(complained, _HINT)
-    if not said.prompt_words:
+    if not text.prompt_words:
         return complained
     # A heavy question matters when the reply shows strain: it shrinks, or it cannot keep up with the asking.
-    scant = 1 - ramp(said.words, 2 * max(said.prompt_questions, 2), 6 * max(said.prompt_questions, 2))
-    strain = max(1 - ramp(length, 0.3, 0.7), scant, float(bool(said.cues & {"confusion", "not_knowing"})))
-    heavy = threshold_score(load, 1.0) if load >= 1 else _HINT * ramp(load, 0.5, 1)
-    return noisy_or(complained, heavy * (0.5 + 0.5 * strain), _HINT * strain * ramp(load, 0.7, 1))
+    keeps_up = ramp(text.words / max(text.prompt_questions, _FEWEST_QUESTIONS), *_WORDS_A_QUESTION)
+    strain = 1.0 if text.cues & {"confusion", "not_knowing"} else 1 - min(ramp(length, *_SHRUNK), keeps_up)
+    heavy = threshold_score(load, 1.0) if load >= 1 else _HINT * ramp(load, _SOME_LOAD, 1)
+    return noisy_or(complained, damped(heavy, 1 - strain), _HINT * strain * ramp(load, _NEAR_FULL_LOAD, 1))
 
 
 def _under_informed(now: TurnRecord, unable: list[int]) -> float:
@@ -181,7 +195,6 @@ def _under_informed(now: TurnRecord, unable: list[int]) -> float:
     if "needs_context" in now.text.cues:
         return _SAID_SO
     # Not knowing one thing is ordinary, and "not sure, but..." goes on to answer.
-    bare = 1 - ramp(len(now.text.terms), 4, 12)
-    return threshold_score(len(unable), 2, 3) * bare + (0.1 if now.text.prompt_questions else 0.0) * (
-        len(unable) < 3
-    )
+    bare = 1 - ramp(len(now.text.terms), *_GOES_ON)
+    asked = now.text.prompt_questions and len(unable) < _UNABLE_TURNS[1]
+    return threshold_score(len(unable), *_UNABLE_TURNS) * bare + (_WAS_ASKED if asked else 0.0)

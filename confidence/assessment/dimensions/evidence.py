@@ -10,15 +10,18 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Evidence
-from ..scoring import AT_THRESHOLD, of_items, pick_value, ramp, threshold_score, yield_to
+from ..scoring import AT_THRESHOLD, damped, of_items, pick_value, ramp, threshold_score, yield_to
 from ..tracking.items import HeldFinding
 from ..tracking.ledger import latest
 from ..tracking.window import View
 
 _OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
-_FRESH = 3
+_FRESH = 3  # the turns within which a guessed finding must have come, for any to count
 _THIN = 0.25  # what a finding with one leg to stand on is worth, beside a firm one
 _SOME = 0.25  # the share of firm findings, and of others, that makes a mixture
+_EVEN = 0.5  # and the share that makes an even one
+_ONE_SOURCE = 2 * AT_THRESHOLD  # so firm findings with half the sources that are needed are just weak
+_GUESSED_CLASHES = 1.5  # counting the dispute itself, so one is a clear sign, and two are a sure one
 
 
 def assess(view: View, settings: Evidence) -> Reading:
@@ -30,7 +33,6 @@ def assess(view: View, settings: Evidence) -> Reading:
     for finding in guesses:
         ids[finding.grade].append(finding.id)
         count[finding.grade] += 1
-    total = stated + len(guesses)
     cited = {source for finding in guesses if not finding.fallen for source in finding.sources}
     sources = len(ledger.sources) + sum([source not in ledger.sources for source in cited])
     presuming = ledger.presuming.ids
@@ -40,31 +42,16 @@ def assess(view: View, settings: Evidence) -> Reading:
     conflicts = latest(ledger.conflicts[False]) + latest(ledger.conflicts[True])
 
     weak = mixed = strong = 0.0
-    if total:
-        firm = count["firm"] / total
-        worth = firm + _THIN * count["thin"] / total
-        # Guesses are noisier, so it takes one more of them to judge.
-        enough = ramp(total, 0, settings.min_findings + (not stated)) ** 2
-        sampled = sum(map(len, ids.values()))
-        unsound = max(len(premises) / sampled, 1 - len(grounded) / len(conclusions) if conclusions else 0.0)
-        diverse = ramp(sources, 0, settings.diverse_sources)
-        strong = enough * threshold_score(worth, settings.firm_share, 1.0) * diverse * (1 - unsound / 2)
-        # One cited source in chat is a sign of care, not of weakness.
-        poor = (count["shaky"] + (count["thin"] if stated else 0)) / total
-        single_source = firm * (1 - diverse) * 2 * AT_THRESHOLD if stated else 0.0
-        weak = enough * min(1.0, max(threshold_score(poor, 1 - _SOME, 1.0), single_source))
-        lesser = max(poor, firm * unsound)
-        mixed = yield_to(enough * threshold_score(min(firm, lesser), _SOME, 0.5), strong)
-        weak = yield_to(weak, mixed)
-        if stated >= settings.min_findings and firm and max(weak, strong) < AT_THRESHOLD:
-            mixed = max(mixed, AT_THRESHOLD)  # what a host states is always one of the three
-
+    if stated or guesses:
+        ungrounded = 1 - len(grounded) / len(conclusions) if conclusions else 0.0
+        unsound = max(len(premises) / sum(map(len, ids.values())), ungrounded)
+        weak, mixed, strong = _grades(count, stated, sources, unsound, settings)
     trust = 1.0 if stated and stated >= len(guesses) else settings.text_trust
     contradictory = 0.0
     if ledger.conflicts[False]:
         contradictory, trust = 1.0, 1.0
     elif conflicts:
-        contradictory, trust = threshold_score(len(conflicts) + 1, 1.5), settings.text_trust
+        contradictory, trust = threshold_score(len(conflicts) + 1, _GUESSED_CLASHES), settings.text_trust
     contested, presumed = len(ledger.conflicts[False]) + len(ledger.conflicts[True]), len(presuming)
 
     def signals() -> dict[str, Signal]:
@@ -85,6 +72,28 @@ def assess(view: View, settings: Evidence) -> Reading:
         "contradictory": contradictory,
     }
     return pick_value(scores, signals, settings, trust, _OPPOSITES)
+
+
+def _grades(
+    count: dict[str, int], stated: int, sources: int, unsound: float, settings: Evidence
+) -> tuple[float, float, float]:
+    """The scores of weak, mixed and strong. `unsound` is the share that rests on assumptions."""
+    total = sum(count.values())
+    firm = count["firm"] / total
+    # Guesses are noisier, so it takes one more of them to judge.
+    enough = ramp(total, 0, settings.min_findings + (not stated)) ** 2
+    diverse = ramp(sources, 0, settings.diverse_sources)
+    worth = threshold_score(firm + _THIN * count["thin"] / total, settings.firm_share, 1.0)
+    strong = damped(enough * worth * diverse, unsound)
+    # One cited source in chat is a sign of care, not of weakness.
+    poor = (count["shaky"] + (count["thin"] if stated else 0)) / total
+    single_source = firm * (1 - diverse) * _ONE_SOURCE if stated else 0.0
+    weak = enough * min(1.0, max(threshold_score(poor, 1 - _SOME, 1.0), single_source))
+    mixed = yield_to(enough * threshold_score(min(firm, max(poor, firm * unsound)), _SOME, _EVEN), strong)
+    weak = yield_to(weak, mixed)
+    if stated >= settings.min_findings and firm and max(weak, strong) < AT_THRESHOLD:
+        mixed = max(mixed, AT_THRESHOLD)  # what a host states is always one of the three
+    return weak, mixed, strong
 
 
 def _recent_guesses(view: View, window: int) -> list[HeldFinding]:

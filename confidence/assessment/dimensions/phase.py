@@ -13,80 +13,78 @@ from collections import Counter
 
 from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Phase
-from ..scoring import of_items, of_turns, ramp, rounded, threshold_score, yield_to
+from ..scoring import HALF, damped, of_items, of_turns, ramp, rounded, threshold_score, yield_to
 from ..tracking.ledger import latest
 from ..tracking.memory import ItemChanges, PhaseMemory, TurnRecord
-from ..tracking.window import View
+from ..tracking.window import View, Window
 
 _GIVES_WAY = 0.6  # how much of an earlier phase's score a later one takes from it
 _MERELY_HELD = 0.45  # the certainty of a phase that nothing in the window bears out or challenges
 _MANY_AREAS = 3
 _NOTHING = ItemChanges()
-_REPEATED = 0.65
+_REPEATED = 0.65  # the overlap at which a turn says nothing of breadth
 _AFTERTHOUGHT = 8  # the new terms, after talk of finishing, that show it has started up again
+_TEXT_WINDOWS = 2  # words are a noisier guide than a host's areas, so this many times the turns are heard
+_TESTS, _SYNTHESES = 2, 1.5  # those in the window that mark deepening, and synthesising
+_DROWNED = (2, 6)  # new facts for each of them, at which they start to be lost and are
+_SPREAD_COSTS = 0.25  # the share of deepening that is lost to ranging widely
+_OLDER_AREAS = 3  # the first third of the areas touched is no longer where the talk is
+_LEADING = (0.4, 1.0)  # one area's share of the turns, from no focus to a full one
+_BY_AREA = 0.9  # the score of a full focus, which leaves room for the later phases
+_NOVELTY = (0.2, 0.8)  # the share of new terms, from gathering to ranging
+_ADDING_TURNS = 2  # the turns that must add something for words to show either
+_HELD_BACK, _CONCLUSION_SPOKEN, _ONLY_WINDING_UP = 0.3, 0.85, 0.7  # the scores of concluding
+_TOO_SHORT_TO_WIND_UP = 2  # turns
+_GOING_BACK = 2  # how many times the lead and the stay it takes to return to an earlier phase
 
 
 def assess(view: View, settings: Phase) -> Reading:
     ledger, memory, now = view.ledger, view.memory, view.now
     lately = view.lately(settings.window)
-    window, turns, opened, closed = lately.window, lately.turns, lately.opened, lately.closed
     critical = latest(ledger.unknowns["open", "critical"], _MANY_AREAS)
     restarted = _note_goal(view)
-    footing = (_established(view) - memory.phase.before_goal) / (settings.established + len(critical) / 2)
-    under_way = 0.0 if now.turn == 1 or restarted else ramp(footing, 0.5, 1.0)
-
-    # Words are a noisier guide than a host's areas, so twice as many turns are heard.
-    spread, narrowing = _breadth(view.active[-2 * settings.window :] if now.from_text else window)
-    if (opened or closed) and not now.from_text:
-        balance = (len(opened) - len(closed)) / (len(opened) + len(closed) + 1)
-        spread, narrowing = max(spread, balance), max(narrowing, -balance)
+    footing = (_established(view) - memory.phase.before_goal) / (settings.established + HALF * len(critical))
+    spread, narrowing = _spread_and_narrowing(view, lately, settings)
     tested = [*lately.firmed, *lately.setbacks, *lately.withdrawn, *lately.clashes, *lately.reconciled]
     tested += lately.details
-    syntheses, facts = lately.syntheses, len(lately.facts)
-    scrutiny = threshold_score(len(tested), 2) * (1 - ramp(facts, 2 * len(tested), 6 * len(tested) + 1))
-    synthesis = threshold_score(len(syntheses), 1.5) * (
-        1 - ramp(facts, 2 * len(syntheses), 6 * len(syntheses) + 1)
-    )
-    concluding, conclusions = _concluding(view, window)
+    syntheses = lately.syntheses
+    scrutiny = _stands_out(len(tested), _TESTS, len(lately.facts))
+    synthesis = _stands_out(len(syntheses), _SYNTHESES, len(lately.facts))
+    concluding, conclusions = _concluding(view, lately.window)
 
+    under_way = 0.0 if now.turn == 1 or restarted else 1.0 if concluding else ramp(footing, HALF, 1.0)
     early = (1 - _GIVES_WAY * scrutiny) * (1 - _GIVES_WAY * synthesis)
     later = {
         "exploring": spread * early,
         "focusing": narrowing * early,
-        "deepening": scrutiny * (1 - spread / 4) * (1 - _GIVES_WAY * synthesis / 2),
+        "deepening": damped(scrutiny * (1 - _SPREAD_COSTS * spread), _GIVES_WAY * synthesis),
         # Foundational questions that are still open hold a synthesis back.
-        "synthesising": synthesis * (1 - len(critical) / (2 * _MANY_AREAS)),
+        "synthesising": damped(synthesis, len(critical) / _MANY_AREAS),
     }
-    if now.turn > 1 and not restarted and concluding:
-        under_way = 1.0
     scores = {"orienting": 1 - under_way}
     scores |= {phase: under_way * yield_to(score, concluding) for phase, score in later.items()}
     scores["concluding"] = under_way * concluding
     scores = {phase: score and rounded(score) for phase, score in scores.items()}
     # A turn that brings nothing is no news of the phase, whatever it pushes out of the window.
-    if (
-        restarted
-        or now.advance
-        or now.changes != _NOTHING
-        or "concluding" in (memory.phase.value, max(scores, key=scores.__getitem__))
-    ):
+    news = restarted or now.advance or now.changes != _NOTHING
+    if news or "concluding" in (memory.phase.value, max(scores, key=scores.__getitem__)):
         _move(memory.phase, scores, now, settings, at_once=restarted)
 
     value = memory.phase.value
     challenge = max(scores.values()) - scores[value]
-    certainty = (_MERELY_HELD + (1 - _MERELY_HELD) * scores[value]) * (1 - challenge / 2)
+    certainty = damped(_MERELY_HELD + (1 - _MERELY_HELD) * scores[value], challenge)
     live, since = latest(ledger.live), max(memory.phase.since, 1)
     foundational, settled_areas = len(ledger.unknowns["open", "critical"]), len(ledger.settled_areas)
 
     def signals() -> dict[str, Signal]:
         return {
             "footing": of_items(footing, live),
-            "spread": of_turns(spread, turns),
-            "narrowing": of_turns(narrowing, turns),
+            "spread": of_turns(spread, lately.turns),
+            "narrowing": of_turns(narrowing, lately.turns),
             "scrutiny": of_items(len(tested), tested),
             "syntheses": of_items(len(syntheses), syntheses),
             "foundational_unknowns": of_items(foundational, critical),
-            "settled_areas": of_items(settled_areas, closed),
+            "settled_areas": of_items(settled_areas, lately.closed),
             "conclusions": of_items(len(conclusions), conclusions),
             "turns_in_phase": of_turns(now.turn - since + 1, [since]),
         }
@@ -94,9 +92,24 @@ def assess(view: View, settings: Phase) -> Reading:
     return Reading(value, rounded(certainty * view.trust(settings.text_trust)), scores, Traced(signals))
 
 
+def _stands_out(count: int, enough: float, facts: int) -> float:
+    """There are enough of some movement, and new facts do not drown them."""
+    starts, drowned = _DROWNED
+    return threshold_score(count, enough) * (1 - ramp(facts, starts * count, drowned * count + 1))
+
+
+def _spread_and_narrowing(view: View, lately: Window, settings: Phase) -> tuple[float, float]:
+    if view.now.from_text:
+        return _breadth(view.active[-_TEXT_WINDOWS * settings.window :])
+    spread, narrowing = _breadth(lately.window)
+    opened, closed = len(lately.opened), len(lately.closed)
+    balance = (opened - closed) / (opened + closed + 1)
+    return max(spread, balance), max(narrowing, -balance)
+
+
 def _established(view: View) -> float:
     unknowns = view.ledger.with_status
-    named = len(view.ledger.live) + unknowns["resolved"] + unknowns["open"] / 2
+    named = len(view.ledger.live) + unknowns["resolved"] + HALF * unknowns["open"]
     return max(named, view.memory.informative_turns)
 
 
@@ -116,9 +129,9 @@ def _breadth(window: list[TurnRecord]) -> tuple[float, float]:
     """How far the window ranges, and how far it gathers: by area where hosts name them, else by words."""
     touched = [area for seen in window if seen.changes.gain for area in seen.changes.areas]
     if len(touched) > 1:
-        lately = touched[len(touched) // 3 :]
+        lately = touched[len(touched) // _OLDER_AREAS :]
         leading = max(Counter(lately).values()) / len(lately)
-        return ramp(len(set(lately)), 1, _MANY_AREAS), ramp(leading, 0.4, 1.0) * 0.9
+        return ramp(len(set(lately)), 1, _MANY_AREAS), ramp(leading, *_LEADING) * _BY_AREA
     adding = [seen for seen in window if seen.advance]
     if not adding:
         return 0.0, 0.0
@@ -128,8 +141,8 @@ def _breadth(window: list[TurnRecord]) -> tuple[float, float]:
     sizes = [(len(seen.text.terms) or seen.tool, seen.overlap.novelty) for seen in fresh]
     said = sum([size for size, _ in sizes])
     novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
-    activity = ramp(len(adding), 0, 2)
-    widening = ramp(novelty, 0.2, 0.8)
+    activity = ramp(len(adding), 0, _ADDING_TURNS)
+    widening = ramp(novelty, *_NOVELTY)
     return activity * widening, activity * (1 - widening)
 
 
@@ -138,14 +151,17 @@ def _concluding(view: View, window: list[TurnRecord]) -> tuple[float, list[str]]
     if standing := ledger.standing_conclusion():
         unknowns = ledger.unknowns
         blocked = unknowns["open", "critical"] or unknowns["open", "material"] or ledger.conflicts[False]
-        return (0.3 if blocked or ledger.record.flags else 1.0), [standing.id]
+        return (_HELD_BACK if blocked or ledger.record.flags else 1.0), [standing.id]
     # Agreement is no ground here: groups agree on wrong answers more often than not.
     if _winding_up(view.memory.recent) and not ledger.conflicts[False]:
         findings = ledger.record.findings
         reached = [
             id for seen in window for id in seen.changes.syntheses if findings[id].kind == "conclusion"
         ]
-        return (0.85 if reached else 0.7 if view.now.from_text and len(window) > 2 else 0.0), reached
+        if reached:
+            return _CONCLUSION_SPOKEN, reached
+        if view.now.from_text and len(window) > _TOO_SHORT_TO_WIND_UP:
+            return _ONLY_WINDING_UP, []
     return 0.0, []
 
 
@@ -179,9 +195,10 @@ def _move(
     decisive = at_once or scores["concluding"] == 1 or (spent and memory.since == 0)
     decisive = decisive or (spent and present == "concluding" and scores["concluding"] == 0)
     order = list(scores)
-    caution = 2 if order.index(best) < order.index(present) and not spent else 1  # going back takes more
+    caution = _GOING_BACK if order.index(best) < order.index(present) and not spent else 1
     lead = scores[best] - scores[present]
-    clear = spent or (scores[best] >= settings.min_score and lead >= caution * settings.switch_lead)
+    needed = max(settings.min_lead, caution * settings.switch_lead)
+    clear = spent or (scores[best] >= settings.min_score and lead >= needed)
     settled_in = memory.since == 0 or turn - memory.since >= caution * settings.min_stay
     if decisive or (clear and settled_in):
         memory.value, memory.since = best, turn

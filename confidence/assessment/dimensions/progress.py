@@ -10,7 +10,19 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Progress
-from ..scoring import AT_THRESHOLD, mean, of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..scoring import (
+    AT_THRESHOLD,
+    HALF,
+    TREND_TURNS,
+    damped,
+    mean,
+    of_items,
+    of_turns,
+    pick_value,
+    ramp,
+    threshold_score,
+    yield_to,
+)
 from ..tracking.memory import TurnRecord
 from ..tracking.window import View
 
@@ -23,13 +35,18 @@ _OPPOSITES = {
 _IDLE = 0.2  # a turn that advances less than this adds nothing to speak of
 _SAME_AGAIN = 0.72  # the recurrence at which a turn counts as a repeat
 _FORWARD = 0.5  # the mean advance that counts as moving
-_TREND_TURNS = 3  # two points make a line; a trend needs a third
+_LATEST = 2  # the turns that must themselves be moving, for the window to be steady
+_GAPS = 2  # the turns of a window that may stand between the repeats of a loop
+_IN_A_GROUP = 2  # how many times the idle turns it takes, as one person is always catching up with another
+_BEYOND_DOUBT = 2  # how far past its threshold a count is certain
+_SAME_ERROR_SPAN, _SAME_CALL_SPAN = 2, 4  # how far back each is looked for, in multiples of `stalled_turns`
+_QUESTIONS = 2  # those that a spiral leaves open
 
 
 def assess(view: View, settings: Progress) -> Reading:
     lately = view.lately(settings.window)
     window, turns, opened, closed = lately.window, lately.turns, lately.opened, lately.closed
-    earlier = view.active[-2 * settings.window : -settings.window]
+    earlier = view.active[: -settings.window][-settings.window :]
     advance, rate = lately.advance, lately.settled
     refined, insights = lately.firmed + lately.sharpened, lately.insights
     idle = _idle_run(view.active)
@@ -38,14 +55,14 @@ def assess(view: View, settings: Progress) -> Reading:
     stalled = yield_to(_stalled(view.active, idle, settings), looping)
     if view.now.aside:
         # Polling is never stuck, and a thank-you does not show that a rut goes on.
-        share = 0.0 if view.now.waiting else 0.5
+        share = 0.0 if view.now.waiting else HALF
         looping, stalled = looping * share, stalled * share
     elif view.now.waiting:
         looping = stalled = 0.0
     spiralling = _spiralling(window, len(closed) + len(refined) + len(insights), settings)
     accelerating = yield_to(_accelerating(window, rate, earlier, settings), spiralling)
-    moving = threshold_score(min(advance, mean([seen.advance for seen in window[-2:]])), _FORWARD, 1.0)
-    steady = yield_to(moving * ramp(len(window), 0, 2), accelerating, spiralling, looping, stalled)
+    moving = threshold_score(min(advance, mean([seen.advance for seen in window[-_LATEST:]])), _FORWARD, 1.0)
+    steady = yield_to(moving * ramp(len(window), 0, _LATEST), accelerating, spiralling, looping, stalled)
 
     def signals() -> dict[str, Signal]:
         repeats = sorted({turn for seen in window if seen.recurs for turn in (seen.recurs, seen.turn)})
@@ -86,7 +103,7 @@ def _looping(active: list[TurnRecord], settings: Progress) -> float:
         return 0.0
     running = [seen.recurrence for seen in active[-settings.loop_turns :]]
     unbroken = min(running) if len(running) == settings.loop_turns else 0.0
-    window = max(settings.window, settings.loop_turns + 2)
+    window = max(settings.window, settings.loop_turns + _GAPS)
     mostly = min(running[-1], sum([seen.recurrence for seen in active[-window:]]) / window)
     once = running[-1] * _SAME_AGAIN * AT_THRESHOLD  # one repeat is a hint, well short of a loop
     return threshold_score(max(unbroken, mostly, once), _SAME_AGAIN, 1.0)
@@ -95,17 +112,22 @@ def _looping(active: list[TurnRecord], settings: Progress) -> float:
 def _stalled(active: list[TurnRecord], idle: list[int], settings: Progress) -> float:
     if not idle:
         return 0.0
-    # In a group, some turns are always one person catching up with another.
     people = {seen.speaker for seen in active if not seen.tool}
-    needed = settings.stalled_turns * (2 if len(people) > 1 and active[-1].from_text else 1)
-    run = threshold_score(len(idle), needed, needed + 2)
+    needed = settings.stalled_turns * (_IN_A_GROUP if len(people) > 1 and active[-1].from_text else 1)
+    run = threshold_score(len(idle), needed, needed + _BEYOND_DOUBT)
     # An agent that keeps meeting one error is stalled even though its attempts in between differ.
     failure = active[-1].text.failure
-    walls = sum([seen.text.failure == failure for seen in active[-2 * needed - 1 :]]) if failure else 0
+    walls = (
+        sum([seen.text.failure == failure for seen in active[-_SAME_ERROR_SPAN * needed - 1 :]])
+        if failure
+        else 0
+    )
     if failure:  # one call that keeps failing alike shows it across more steps in between
         exchange = active[-1].text.exchange
-        walls = max(walls, sum([seen.text.exchange == exchange for seen in active[-4 * needed - 1 :]]))
-    return max(run, threshold_score(walls - 1, needed, needed + 2))
+        walls = max(
+            walls, sum([seen.text.exchange == exchange for seen in active[-_SAME_CALL_SPAN * needed - 1 :]])
+        )
+    return max(run, threshold_score(walls - 1, needed, needed + _BEYOND_DOUBT))
 
 
 def _spiralling(window: list[TurnRecord], deepenings: int, settings: Progress) -> float:
@@ -114,14 +136,14 @@ def _spiralling(window: list[TurnRecord], deepenings: int, settings: Progress) -
     widths = [len(seen.changes.new_areas) + len(seen.changes.opened) for seen in window]
     if not any(widths):
         return 0.0
-    persistent = ramp(sum(map(bool, widths)), 1, _TREND_TURNS)
+    persistent = ramp(sum(map(bool, widths)), 1, TREND_TURNS)
     # New areas with facts in them are exploration, and questions in one area are scrutiny.
     places = {area for seen in window for area in seen.changes.areas}
     asks = sum([len(seen.changes.opened) for seen in window])
-    scattered = ramp(len(places), 1, _TREND_TURNS) if places else float(not window[-1].from_text)
-    unanswered = 0.5 + 0.5 * ramp(asks, 0, 2)
-    shallow = 1 - ramp(deepenings, 0, sum(widths) / 2)
-    return threshold_score(sum(widths), settings.widening, settings.widening + 2) * min(
+    scattered = ramp(len(places), 1, TREND_TURNS) if places else float(not window[-1].from_text)
+    unanswered = damped(1.0, 1 - ramp(asks, 0, _QUESTIONS))
+    shallow = 1 - ramp(deepenings, 0, HALF * sum(widths))
+    return threshold_score(sum(widths), settings.widening, settings.widening + _BEYOND_DOUBT) * min(
         persistent, scattered, unanswered, shallow
     )
 
@@ -132,10 +154,10 @@ def _accelerating(
     """Each of the last turns settles something, at a rate that is high or has risen."""
     if not rate:
         return 0.0
-    last = window[-_TREND_TURNS:]
+    last = window[-TREND_TURNS:]
     rate_before = mean([seen.changes.settled for seen in earlier])
-    every_turn = sum([seen.changes.settled > 0 for seen in last]) / _TREND_TURNS
+    every_turn = sum([seen.changes.settled > 0 for seen in last]) / TREND_TURNS
     recent = mean([seen.changes.settled for seen in last])
     # A high rate that has merely been kept up is steady.
-    rising = 0.5 + 0.5 * ramp(max(rate, recent) - rate_before, 0, settings.fast_resolution / 2)
-    return threshold_score(recent, settings.fast_resolution) * every_turn**2 * rising
+    rising = ramp(max(rate, recent) - rate_before, 0, HALF * settings.fast_resolution)
+    return damped(threshold_score(recent, settings.fast_resolution) * every_turn**2, 1 - rising)

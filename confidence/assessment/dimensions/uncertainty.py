@@ -9,12 +9,17 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Uncertainty
-from ..scoring import of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..scoring import HALF, TREND_TURNS, of_items, of_turns, pick_value, ramp, threshold_score, yield_to
 from ..tracking.ledger import latest
+from ..tracking.memory import TurnRecord
 from ..tracking.window import View
 
 _OPPOSITES = {"increasing": ("reducing",), "reducing": ("increasing",)}
-_TREND_TURNS = 3
+_GUESSED = 2  # questions are how people talk, so guessed ones must pile up this much further to be a trend
+_MOST = 0.5  # clearing this share of what was open is a trend, however little that was
+_EDGE = 0.1  # by which a lasting gap between areas leads any trend within them
+_LEVEL = 0.9  # the score of no net change
+_NOT_LEVEL = 2  # the multiple of `shift` at which nothing of that is left
 
 
 def assess(view: View, settings: Uncertainty) -> Reading:
@@ -31,27 +36,20 @@ def assess(view: View, settings: Uncertainty) -> Reading:
     ratio = resolved / max(1, resolved + left)
     critical = latest(by_status["open", "critical"]) + latest(by_status["needs_observation", "critical"])
 
-    # Questions are how people talk, so guessed ones must pile up further before they are a trend.
-    shift = settings.shift * (2 if view.now.from_text else 1)
+    shift = settings.shift * (_GUESSED if view.now.from_text else 1)
     increasing = threshold_score(net, shift)
-    # Clearing most of what was open is a trend, however little that was.
     cleared_share = -net / (ledger.open_weight - net) if net < 0 and not view.now.from_text else 0.0
     reducing = max(
-        threshold_score(-net, settings.shift), threshold_score(cleared_share, 0.5, 1.0) * ramp(-net, 0, 1)
+        threshold_score(-net, settings.shift), threshold_score(cleared_share, _MOST, 1.0) * ramp(-net, 0, 1)
     )
 
     deepest = max(ledger.areas_by_weight, default=0.0)
     asymmetric = 0.0
     if ledger.settled_areas and window:
-        # It lasts: a turn that has only just opened the other area shows a rise, not a gap.
-        asymmetric = threshold_score(deepest, settings.deep) * (
-            1 - ramp(window[-1].changes.raised, 0, 2 * deepest or 1)
-        )
-        if deepest >= settings.deep and not window[-1].changes.raised:
-            asymmetric = max(asymmetric, min(1.0, max(increasing, reducing) + 0.1))
-    level = 1 - ramp(abs(net), 0, 2 * shift)
+        asymmetric = _asymmetric(deepest, window[-1], max(increasing, reducing), settings)
+    level = 1 - ramp(abs(net), 0, _NOT_LEVEL * shift)
     tracked = bool(left or resolved) and not view.now.from_text
-    stable = 0.9 * level * ramp(len(window), 0, _TREND_TURNS) if tracked else 0.0
+    stable = _LEVEL * level * ramp(len(window), 0, TREND_TURNS) if tracked else 0.0
     severity, settled_areas = ledger.open_weight, len(ledger.settled_areas)
     material = latest(by_status["open", "material"])
 
@@ -77,3 +75,11 @@ def assess(view: View, settings: Uncertainty) -> Reading:
         "asymmetric": asymmetric,
     }
     return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+
+
+def _asymmetric(deepest: float, last: TurnRecord, trend: float, settings: Uncertainty) -> float:
+    """The gap lasts: a turn that has only just opened the uncertain area shows a rise."""
+    score = threshold_score(deepest, settings.deep) * (1 - ramp(HALF * last.changes.raised, 0, deepest))
+    if deepest >= settings.deep and not last.changes.raised:
+        return max(score, min(1.0, trend + _EDGE))
+    return score

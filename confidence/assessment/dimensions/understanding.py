@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Understanding
-from ..scoring import of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..scoring import HALF, TREND_TURNS, of_items, of_turns, pick_value, ramp, threshold_score, yield_to
 from ..tracking.memory import TurnRecord
-from ..tracking.window import View
+from ..tracking.window import View, Window
 
 _OPPOSITES = {
     "growing": ("confused", "static"),
@@ -20,7 +20,12 @@ _OPPOSITES = {
     "confused": ("growing", "consolidating"),
     "consolidating": ("confused", "static"),
 }
-_TREND_TURNS = 3
+_SEVERAL = 2  # one fact, turn or connection is an event; this many are a pattern
+_ADMITTED = 1.5  # "I'm lost" counts as this many times `confusions` on its turn, and fades after it
+_SOME_CONFUSION = 0.3  # the score of confused from which it takes away from the other values
+_NEW_FACTS = (0.5, 1.5)  # those for each sign of coherence, from little being new to too much
+_FIRMING = 0.25  # how much of an insight it is to firm up a finding or sharpen a question
+_FURTHER_SETBACK, _FURTHER_SETBACKS = 0.25, 2  # what each adds in a turn that has had one, and how many do
 
 
 def assess(view: View, settings: Understanding) -> Reading:
@@ -35,29 +40,14 @@ def assess(view: View, settings: Understanding) -> Reading:
     lost = [seen.turn for seen in window if "confusion" in seen.text.cues]
 
     upset = sum(map(_upset, window)) if unsettled else 0.0
-    relief = (len(cleared) + len(sharpened) + len(firmed)) / 2 + len(realised)
-    # Saying "I'm lost" is enough by itself on that turn, and fades after it.
-    admitted = sum([settings.confusions * 1.5 / (1 + view.now.turn - turn) for turn in lost])
+    relief = HALF * (len(cleared) + len(sharpened) + len(firmed)) + len(realised)
+    admitted = sum([settings.confusions * _ADMITTED / (1 + view.now.turn - turn) for turn in lost])
     confused = threshold_score(max(upset - relief, 0.0) + admitted, settings.confusions)
-    clear = 1 - ramp(confused, 0.3, 1.0)
-
-    if growing := threshold_score(len(insights) + len(realised) / 2, settings.insights):
-        learning = [seen.turn for seen in window if seen.changes.facts or seen.changes.insights]
-        fresh = ramp(sum([seen.advance for seen in window[-2:]]), 0, 1)
-        growing *= min(ramp(len(facts), 0, 2), ramp(len(learning), 0, 2), fresh) * clear
-
-    coherence = len(firmed) + len(syntheses) + len(cleared) / 2
-    quiet = 1 - ramp(len(facts), coherence / 2, coherence * 1.5) if coherence else 0.0
-    settling = [
-        seen for seen in window if seen.changes.firmed or seen.changes.syntheses or seen.changes.settled
-    ]
-    grounded = ramp(len(firmed) + len(syntheses), 0, 2)
-    consolidating = threshold_score(coherence, 2.0) * min(quiet, grounded, ramp(len(settling), 0, 2)) * clear
-
-    piling_up = [seen.changes.stated_facts for seen in window if seen.changes.stated_facts]
-    sense_made = len(insights) + len(cleared) / 2 + (len(firmed) + len(sharpened)) / 4
-    static = threshold_score(sum(piling_up), settings.unconnected_facts)
-    static *= min(ramp(len(piling_up), 0, _TREND_TURNS) ** 2, 1 - ramp(sense_made, 0, 2))
+    clear = 1 - ramp(confused, _SOME_CONFUSION, 1.0)
+    growing = _growing(lately, len(insights) + HALF * len(realised), settings) * clear
+    consolidating = _consolidating(lately, len(cleared)) * clear
+    sense_made = len(insights) + HALF * len(cleared) + _FIRMING * (len(firmed) + len(sharpened))
+    static = _static(window, sense_made, settings)
 
     def signals() -> dict[str, Signal]:
         return {
@@ -84,4 +74,37 @@ def assess(view: View, settings: Understanding) -> Reading:
 def _upset(seen: TurnRecord) -> float:
     """One event often opens a contradiction and weakens its findings, so further items count less."""
     count = len(seen.changes.clashes) + len(seen.changes.reopened) + len(seen.changes.setbacks)
-    return 1 + min(count - 1, 2) / 4 if count else 0.0
+    return 1 + min(count - 1, _FURTHER_SETBACKS) * _FURTHER_SETBACK if count else 0.0
+
+
+def _growing(lately: Window, insights: float, settings: Understanding) -> float:
+    """Connections are made while facts keep arriving, over several turns and up to now."""
+    if not insights:
+        return 0.0
+    learning = [seen for seen in lately.window if seen.changes.facts or seen.changes.insights]
+    fresh = ramp(sum([seen.advance for seen in lately.window[-_SEVERAL:]]), 0, 1)
+    sustained = min(ramp(min(len(lately.facts), len(learning)), 0, _SEVERAL), fresh)
+    return threshold_score(insights, settings.insights) * sustained
+
+
+def _consolidating(lately: Window, cleared: int) -> float:
+    """Several turns firm up or draw together what is known, and add little."""
+    drawn = len(lately.firmed) + len(lately.syntheses)
+    if not drawn:
+        return 0.0
+    coherence = drawn + HALF * cleared
+    quiet = 1 - ramp(len(lately.facts) / coherence, *_NEW_FACTS)
+    settling = [
+        seen
+        for seen in lately.window
+        if seen.changes.firmed or seen.changes.syntheses or seen.changes.settled
+    ]
+    return threshold_score(coherence, _SEVERAL) * min(quiet, ramp(min(drawn, len(settling)), 0, _SEVERAL))
+
+
+def _static(window: list[TurnRecord], sense_made: float, settings: Understanding) -> float:
+    """Turn after turn brings facts, and nothing is made of them."""
+    piling_up = [seen.changes.stated_facts for seen in window if seen.changes.stated_facts]
+    persistent = ramp(len(piling_up), 0, TREND_TURNS) ** 2
+    unconnected = min(persistent, 1 - ramp(sense_made, 0, _SEVERAL))
+    return threshold_score(sum(piling_up), settings.unconnected_facts) * unconnected
