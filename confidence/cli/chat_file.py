@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import tempfile
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -17,6 +15,7 @@ from ..investigation.requests import StartCaseRequest
 from ..llm import Provider
 from ..runtime.facilitator import Facilitator
 from ..support import encoding
+from ..support.atomic_file import write_atomically
 from ..support.wording import repair_surrogates
 from .output import note
 
@@ -49,16 +48,7 @@ class CaseFile:
             taken, self.path = self.path, _unused(self.path)
             note(f"note: {taken} was changed by something else, so this chat is now saved in {self.path}.")
         content = f"{case.dumps(indent=1)}\n".encode()
-        target = self.path.resolve()  # a link stays a link
-        handle, name = tempfile.mkstemp(prefix=".case-", dir=target.parent)
-        try:
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(handle)
-            Path(name).replace(target)
-        finally:
-            Path(name).unlink(missing_ok=True)
+        write_atomically(self.path, content, mode=0o600)  # what people say in a case is private
         self._seen = content
 
     def _on_disk(self) -> bytes:

@@ -7,7 +7,7 @@ that the item had, which is why every field here defaults to None and not to the
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -21,7 +21,8 @@ from pydantic import (
 
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import clipped, normalise_name, repair_surrogates, suggest
+from ..support.validation import input_error
+from ..support.wording import clipped, normalise_name, repair_surrogates
 
 FindingKind = Literal["claim", "observation", "assumption", "connection", "conclusion"]
 FindingStatus = Literal["provisional", "supported", "weakened", "contradicted", "withdrawn"]
@@ -136,32 +137,7 @@ class Turn(_Strict):
         return items
 
 
-_MODELS: dict[str, type[_Strict]] = {
-    "findings": Finding,
-    "unknowns": Unknown,
-    "contradictions": Contradiction,
-}
-_CHOICES: dict[tuple[str, str], tuple[str, ...]] = {
-    ("findings", "kind"): get_args(FindingKind),
-    ("findings", "status"): get_args(FindingStatus),
-    ("unknowns", "status"): get_args(UnknownStatus),
-    ("unknowns", "importance"): get_args(Importance),
-    ("unknowns", "could_change"): get_args(CouldChange),
-    ("contradictions", "status"): get_args(ContradictionStatus),
-    ("flags", ""): get_args(Flag),
-}
-_WORD_FIELDS = frozenset({"flags", *(field for _, field in _CHOICES)})
-_EXPECTED = {
-    "string_type": "must be text",
-    "list_type": "must be a list",
-    "dict_type": "must be a set of keys and values",
-    "model_type": "must be a set of keys and values",
-    "bool_type": "must be true or false",
-    "bool_parsing": "must be true or false",
-    "missing": "is needed",
-    "string_too_short": "must not be empty",
-    "string_too_long": "is over the limit of 1,000 characters",
-}
+_WORD_FIELDS = frozenset({"flags", "kind", "status", "importance", "could_change"})
 
 
 def parse_turn(data: Turn | Mapping[str, Any]) -> Turn:
@@ -175,7 +151,12 @@ def parse_turn(data: Turn | Mapping[str, Any]) -> Turn:
     try:
         return Turn.model_validate(_tidied(data, "", 0))
     except ValidationError as error:
-        raise _explained(error) from None
+        fault = input_error(error.errors()[0], Turn, "a turn")
+    if len(fault.path) > 2 and fault.path[0] == "facts":
+        raise InputError(
+            "a fact needs a name, and text, a number, true or false as its value", fault.path[:2]
+        )
+    raise fault
 
 
 def _tidied(value: object, field: str, depth: int) -> object:
@@ -196,20 +177,3 @@ def _tidied(value: object, field: str, depth: int) -> object:
             pairs = zip(keys, value.values(), strict=True)
             return {key: _tidied(each, key, depth + 1) for key, each in pairs}
     return value
-
-
-def _explained(error: ValidationError) -> InputError:
-    first = error.errors(include_url=False)[0]
-    path, kind = first["loc"], first["type"]
-    group = str(path[0]) if path else ""
-    if kind == "extra_forbidden":
-        keys = (_MODELS[group] if len(path) > 1 else Turn).model_fields
-        return InputError(f"is not a known key. {suggest(str(path[-1]), keys)}", path)
-    if kind == "literal_error":
-        word = clipped(str(first["input"]))
-        choices = _CHOICES[group, "" if group == "flags" else str(path[-1])]
-        return InputError(f"'{word}' is not a known value. {suggest(word, choices)}", path)
-    if group == "facts" and len(path) > 2:
-        return InputError("a fact needs a name, and text, a number, true or false as its value", path[:2])
-    cause = _EXPECTED.get(kind) or first["msg"].removeprefix("Value error, ")
-    return InputError(cause if path else f"a turn {cause}", path)

@@ -15,7 +15,8 @@ from pydantic.alias_generators import to_camel
 from ..domain.narrative import CouldChange, Flag, Id, Importance, Text
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import clipped, repair_surrogates, suggest
+from ..support.validation import input_error
+from ..support.wording import repair_surrogates
 
 SituationKind = Literal[
     "observation",
@@ -49,15 +50,6 @@ Label = Annotated[Text, Field(pattern=r"\S")]
 
 _Model = TypeVar("_Model", bound="Wire")
 _SLUG = 32
-_EXPECTED = {
-    "string_type": "must be text",
-    "string_pattern_mismatch": "must not be empty",
-    "string_too_short": "must not be empty",
-    "tuple_type": "must be a list",
-    "dict_type": "must be a set of keys and values",
-    "model_type": "must be a set of keys and values",
-    "missing": "is needed",
-}
 
 
 class Wire(BaseModel):
@@ -214,23 +206,10 @@ def parse(model: type[_Model], data: object) -> _Model:
     try:
         return model.model_validate(mended(data))
     except ValidationError as error:
-        first = error.errors(include_url=False)[0]
-    path, kind, bounds = first["loc"], first["type"], first.get("ctx", {})
-    cause = _EXPECTED.get(kind) or first["msg"].removeprefix("Value error, ").replace("Input should", "must")
-    if kind == "extra_forbidden":
-        groups: dict[object, type[Wire]] = {"nodes": SituationNode, "edges": SituationEdge}
-        owner = model if len(path) == 1 else groups.get(path[-3] if len(path) > 2 else "", SituationGraph)
-        cause = f"is not a known key. {suggest(str(path[-1]), map(to_camel, owner.model_fields))}"
-    elif kind == "literal_error":
-        word = clipped(str(first["input"]))
-        cause = (
-            f"'{word}' is not a known value. {suggest(word, re.findall(r'[a-z_]{3,}', bounds['expected']))}"
-        )
-    elif kind == "string_too_long":
-        cause = f"is over the limit of {bounds['max_length']:,} characters"
-    elif "value" in path[:-1] or "facts" in path[:-2]:
-        path, cause = path[:-1], "must be text, a number, true or false"
-    raise InputError(cause if path else f"the request {cause}", path)
+        fault = input_error(error.errors()[0], model)
+    if "value" in fault.path[:-1] or "facts" in fault.path[:-2]:  # pydantic names each type that it tried
+        raise InputError("must be text, a number, true or false", fault.path[:-1])
+    raise fault
 
 
 def mended(value: object, depth: int = 0) -> Any:

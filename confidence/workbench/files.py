@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import os
-import shutil
 import threading
 from hashlib import sha256
 from itertools import count
@@ -14,6 +13,7 @@ from ..authoring.testing.loader import beside
 from ..errors import ConfidenceError, InputError, Problem, RuleError
 from ..rulebase.loading.extends import locate, unreadable
 from ..support import bundled
+from ..support.atomic_file import write_atomically
 from ..support.encoding import encoding_of
 from ..support.yaml_entries import read_text
 from .yaml_edit import inline
@@ -44,26 +44,17 @@ class EditedFile:
 
     def write(self, text: str, stamp: str) -> str:
         """It keeps its encoding, line endings and permissions. Gives the new stamp."""
-        target = self.path.resolve()  # so that a link stays a link
-        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+
+        def unchanged() -> None:
+            if self._stamp() != stamp:
+                raise ChangedOnDisk(f"{self.path.name} has changed on disk since it was opened here")
+
         try:
             with self._lock:
-                data = _as_before(text, target.read_bytes() if target.exists() else b"")
-                with draft.open("xb") as stream:
-                    stream.write(data)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                if self._stamp() != stamp:  # as late as can be
-                    raise ChangedOnDisk(f"{self.path.name} has changed on disk since it was opened here")
-                if stamp:
-                    if not os.access(target, os.W_OK):
-                        raise OSError("it is read-only")
-                    shutil.copymode(target, draft)
-                draft.replace(target)
+                data = _as_before(text, self.path.read_bytes() if self.path.exists() else b"")
+                write_atomically(self.path, data, check=unchanged)
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror or error}", file=str(self.path)) from None
-        finally:
-            draft.unlink(missing_ok=True)
         return sha256(data).hexdigest()
 
     def _stamp(self) -> str:

@@ -17,6 +17,7 @@ from ..messages.transcript import Transcript
 from ..service.http import bodies
 from ..service.http.errors import Refusal
 from ..service.http.worker_pool import WorkerPool
+from ..support.validation import input_error
 from . import explorer, forms
 from .files import ChangedOnDisk
 from .forms import Form
@@ -206,8 +207,7 @@ def _answered(answer: Callable[[Any], object], asked: type[Form], data: object) 
     try:
         return answer(asked.model_validate(data))
     except ValidationError as error:
-        first = error.errors(include_url=False)[0]
-        raise InputError(first["msg"].replace("Input should", "must"), first["loc"]) from None
+        raise input_error(error.errors()[0], asked) from None
     except ChangedOnDisk as error:
         raise Refusal(409, "changed_on_disk", str(error)) from None
     except RuleError:

@@ -14,6 +14,7 @@ from math import gcd
 from ...domain.vocabulary import DIMENSIONS
 from ...rulebase.conditions import All, AnyOf, Condition, Test, branches, tests
 from ...rulebase.model import WEIGHT_PLACES, Rule
+from ...support.cache import BoundedCache
 from .axes import worn_out
 from .space import Each, Formula, NoneOf, Space, View, union
 
@@ -65,7 +66,7 @@ class Chooser:
             name: tuple(frozenset().union(*[space.outer_tests(when) for each in votes for _, when in each]))
             for name, votes in self._votes.items()
         }
-        self._tallies: dict[object, tuple[Number, int]] = {}
+        self._tallies: BoundedCache[object, tuple[Number, int]] = BoundedCache(_TALLIES)
 
     def _patterns(self) -> list[Pattern]:
         """In order of precedence."""
@@ -157,9 +158,7 @@ class Chooser:
                         heaviest = [s | new if weight >> digit & 1 else s for digit, s in enumerate(heaviest)]
                 strength = _sum(strength, heaviest)
                 agreeing[1:] = [more | fewer & spoken for fewer, more in pairwise(agreeing)]
-            if len(self._tallies) >= _TALLIES:
-                self._tallies.clear()
-            found = self._tallies[key] = strength, agreeing[-1]
+            found = self._tallies.keep(key, (strength, agreeing[-1]))
         return found
 
 

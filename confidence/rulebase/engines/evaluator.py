@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...domain.readiness import Pressure, Readiness, Support, Veto
 from ...domain.vocabulary import DIMENSIONS
+from ...support.cache import BoundedCache
 from .. import export
 from ..model import WEIGHT_PLACES, Rule, RuleSet
 from ..state import State
@@ -16,7 +17,7 @@ from . import protocol as engines
 from .protocol import Matches, marked, marks
 from .state_key import Classifier
 
-CACHED = 4096  # states; when the cache is full it starts again
+CACHED = 4096  # states
 _STRENGTH = attrgetter("strength")
 
 
@@ -49,7 +50,7 @@ class Evaluator:
             for name in {*rule.supports, *rule.presses, *rule.forbids}:
                 tallies[name].add(index, rule)
         self._tallies = list(tallies.values())
-        self._cache: dict[tuple[int, ...], Readiness] = {}
+        self._cache: BoundedCache[tuple[int, ...], Readiness] = BoundedCache(CACHED)
 
     @cached_property
     def revision(self) -> str:
@@ -58,10 +59,7 @@ class Evaluator:
     def readiness(self, state: State) -> Readiness:
         key = self._classifier.key(state)
         if (found := self._cache.get(key)) is None:
-            found = self._signals(self._engine.match(state, key))
-            if len(self._cache) >= CACHED:
-                self._cache.clear()
-            self._cache[key] = found
+            found = self._cache.keep(key, self._signals(self._engine.match(state, key)))
         return found
 
     def _signals(self, matches: Matches) -> Readiness:
@@ -82,13 +80,14 @@ class Evaluator:
         )
 
 
-class _Tally(dict[Matches, _Standing]):
+class _Tally(BoundedCache[Matches, _Standing]):
     """One behaviour's standing, by the matches that concern it. Those recur far more often than states do."""
 
     __slots__ = ("_name", "_own", "_rules", "concerns")
 
     def __init__(self, name: str, own: int):
         """`own` is where its three conditions start: availability, requirement and cooldown."""
+        super().__init__(CACHED // 4)
         self._name, self._own = name, own
         self._rules: list[tuple[int, Rule]] = []
         self.concerns = marks(own, ()) | marks(own + 1, ()) | marks(own + 2, ())
@@ -114,9 +113,7 @@ class _Tally(dict[Matches, _Standing]):
         available, met, cooling = [marked(matches, self._own + at) is not None for at in range(3)]
         agree = tuple([dimension for dimension in DIMENSIONS if dimension in weights])
         strength = round(sum(weights.values(), 0.0), WEIGHT_PLACES)
-        if len(self) >= CACHED // 4:
-            self.clear()
-        standing = self[matches] = _Standing(
+        standing = _Standing(
             len(agree),
             name if available else None,
             Veto(name, tuple(sorted(vetoes)), not met, cooling) if vetoes or cooling or not met else None,
@@ -124,7 +121,7 @@ class _Tally(dict[Matches, _Standing]):
             Pressure(name, "convergence", strength, None, agree, tuple(voters)) if agree else None,
             Support(name, strength, agree, tuple(voters)) if voters else None,
         )
-        return standing
+        return self.keep(matches, standing)
 
 
 def _pattern(name: str, matched: list[tuple[Rule, tuple[str, ...]]]) -> Pressure:
