@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterable, Set
+from functools import lru_cache
 from hashlib import blake2b
+
+from Stemmer import Stemmer
 
 _ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+", re.ASCII)
 # These scripts put no spaces between words, so overlapping pairs of characters stand in for them.
@@ -17,6 +21,8 @@ _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 LONGEST_WORD = 40
 _REMEMBERED = 16_384
+_STEMMER = Stemmer("english", 0)  # Snowball, without a cache of its own
+_STEMMING = threading.Lock()  # a stemmer has state, and serves one thread at a time
 
 FUNCTION_WORDS = frozenset(
     """a about above after again ah all also am an and any anything are as at be because been before being
@@ -59,39 +65,22 @@ def words(text: str) -> list[str]:
 
 
 def terms(found: Iterable[str]) -> list[str]:
-    """The words that carry content, with their endings trimmed."""
-    return list(filter(None, map(_TERMS.__getitem__, found)))
+    """The stems of the words that carry content."""
+    return list(
+        filter(None, [_term(word) if len(word) <= LONGEST_WORD else fingerprint(word) for word in found])
+    )
 
 
-class _Terms(dict[str, str]):
-    """The term for each word lately seen; empty for a function word."""
-
-    def __missing__(self, word: str) -> str:
-        if len(word) > LONGEST_WORD:
-            return fingerprint(word)
-        if len(self) >= _REMEMBERED:
-            self.clear()
-        term = self[word] = "" if word in FUNCTION_WORDS else _stem(word)
-        return term
-
-
-_TERMS = _Terms()
-
-
-def _stem(word: str) -> str:
+@lru_cache(maxsize=_REMEMBERED)
+def _term(word: str) -> str:
+    if word in FUNCTION_WORDS:
+        return ""
     if word in NEGATIONS:
         return NOT  # kept, because "it works" and "it doesn't work" are different things to say
     if word[0].isdigit():
         return word.replace(",", "") if _THOUSANDS.fullmatch(word) else word
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
-    for ending in ("ing", "ed"):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            word = word[: -len(ending)]
-            return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word.removesuffix("e")
-    return word.removesuffix("e") if len(word) > 3 else word
+    with _STEMMING:
+        return str(_STEMMER.stemWord(word))
 
 
 def overlap(first: Set[str], second: Set[str]) -> float:

@@ -275,7 +275,7 @@ def _kind(sentence: Sentence) -> str:
 
 def _same_point(first: frozenset[str], second: frozenset[str]) -> bool:
     """A changed number or a "not" makes another statement, however alike the rest is."""
-    return not any(term == NOT or term[0].isdigit() for term in first ^ second)
+    return not any(term == NOT or term[:1].isdigit() for term in first ^ second)
 
 
 def _covers(statement: frozenset[str], question: frozenset[str]) -> bool:

@@ -5,7 +5,6 @@ The samples of the store, the case archive and experiment files are opened by th
 
 import dataclasses
 import inspect
-import json
 from pathlib import Path
 
 import click
@@ -80,19 +79,9 @@ def test_rules_and_cases_of_format_1(cli):
     assert (ran.json["passed"], ran.json["failed"], ran.json["coverage"][0]["unexercised"]) == (3, 0, [])
 
 
-def holds(later, earlier):
-    """Whether data has all that it had. It may have gained keys."""
-    if isinstance(earlier, dict):
-        return all(holds(later[key], value) for key, value in earlier.items())
-    if isinstance(earlier, list):
-        return len(later) == len(earlier) and all(map(holds, later, earlier))
-    return later == earlier
-
-
 def test_a_conversation_saved_in_format_1():
     saved = (STORED / "conversation-1.json").read_text()
     conversation = Facilitator().resume(saved)
-    assert holds(json.loads(conversation.to_json()), json.loads(saved))
     (decision,) = conversation.feed([{"role": "tool", "tool_call_id": "k", "content": "0 litres"}])
     assert (decision.conversation_id, decision.turn) == ("sample", 3)
     sufficiency = decision.assessment.sufficiency

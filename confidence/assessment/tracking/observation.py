@@ -131,7 +131,7 @@ def _slot_changed(terms: Terms, model: Terms, fresh: Terms, longer_by: int) -> b
     added, dropped = terms - model, model - terms
     if abs(longer_by) > 1 or not added or not dropped:
         return False
-    return len(fresh) >= _FRESH_SLOTS * len(added) or all(term[0].isdigit() for term in added | dropped)
+    return len(fresh) >= _FRESH_SLOTS * len(added) or all(term[:1].isdigit() for term in added | dropped)
 
 
 def _advance_in_words(text: TextFeatures, found: Overlap, fresh: int) -> float:

@@ -103,7 +103,7 @@ def test_the_fallback_is_not_the_same_for_ever(facilitator):
         ("", "not a saved"),
         ("[]", "not a saved"),
         ('{"format": 1}', "not a saved"),
-        ('{"format": 2}', "Upgrade"),
+        ('{"format": 99}', "Upgrade"),
     ],
 )
 def test_a_state_that_cannot_be_resumed(facilitator, text, message):
@@ -132,7 +132,7 @@ def test_sixteen_threads_get_what_one_does_and_the_cache_stays_bounded(monkeypat
             assert list(pool.map(shared.readiness, states)) == serial
     finally:
         sys.setswitchinterval(interval)
-    assert len(shared._evaluator._cache) <= 50 + 16
+    assert len(shared.in_force().evaluator._cache) <= 50 + 16
 
 
 @pytest.mark.skipif(not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python")
