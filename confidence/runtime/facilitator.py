@@ -57,7 +57,7 @@ class Facilitator:
         self._path = None if isinstance(rules, RuleSet) else locate(rules).absolute()
         evaluator = Evaluator(rules if isinstance(rules, RuleSet) else loader.load(rules), engine)
         self._policy = Policy(evaluator, selecting, reading)
-        self._typed: tuple[Evaluator, dict[Any, Readiness]] = (evaluator, BoundedCache(CACHED))
+        self._typed: tuple[Evaluator, BoundedCache[Any, Readiness]] = (evaluator, BoundedCache(CACHED))
         if watch:
             self.reload()  # by its absolute path, so that a change of directory does not lose it
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
@@ -21,13 +20,14 @@ from ..rulebase.loading import loader
 from ..rulebase.model import RuleSet
 from ..runtime.facilitator import Facilitator
 from ..support import bundled
+from ..support.cache import BoundedCache
 from .files import open_files
 from .open_conversations import OpenConversations, written
 from .replays import Replay
 from .yaml_edit import Document
 
 _Made = TypeVar("_Made")
-_KEPT = 6  # facilitators and replays, together
+_KEPT = 10  # facilitators and replays, together
 _LISTED = 200  # changed turns
 _EXAMPLES = {"agent": "agent-trace.jsonl", "tutor": "tutoring.txt", "default": "checkout.yaml"}
 
@@ -37,8 +37,7 @@ class Workspace:
         self.rule_file, self.case_file = open_files(reference)
         self.path = self.rule_file.path
         self.conversations = OpenConversations()
-        self._made: dict[Hashable, Any] = {}
-        self._lock = threading.Lock()
+        self._made: BoundedCache[Hashable, Any] = BoundedCache(_KEPT)
         saved = self._saved()
         packs = [pack.stem for pack in _packs_under(saved)] if saved else []
         for pack in dict.fromkeys([*packs, *reversed(_EXAMPLES)]):  # the most fitting comes first
@@ -58,12 +57,7 @@ class Workspace:
         return self._remembered(key, lambda: Replay(facilitator, transcript))
 
     def _remembered(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
-        found: _Made = self._made.get(key) or make()
-        with self._lock:
-            self._made.pop(key, None)
-            self._made[key] = found
-            if len(self._made) > _KEPT:
-                del self._made[next(iter(self._made))]
+        found: _Made = self._made.get(key) or self._made.keep(key, make())
         return found
 
     def _saved(self) -> RuleSet | None:

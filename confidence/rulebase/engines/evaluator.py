@@ -13,8 +13,9 @@ from ...support.cache import BoundedCache
 from .. import export
 from ..model import WEIGHT_PLACES, Rule, RuleSet
 from ..state import State
-from . import protocol as engines
-from .protocol import Matches, marked, marks
+from .builtin import Builtin
+from .durable import Durable
+from .protocol import Engine, Matches, choose, marked, marks
 from .state_key import Classifier
 
 CACHED = 4096  # states
@@ -37,11 +38,11 @@ class Evaluator:
 
     def __init__(self, rules: RuleSet, engine: str | None = None):
         self.rules = rules
-        self.engine = engines.choose(engine)
+        self.engine = choose(engine)
         self.guidance = MappingProxyType({name: each.guidance for name, each in rules.behaviours.items()})
         self._classifier = Classifier(rules.conditions)
-        self._engine: engines.Engine = (
-            engines.Durable(rules, self._classifier) if self.engine == "durable" else engines.Builtin(rules)
+        self._engine: Engine = (
+            Durable(rules, self._classifier) if self.engine == "durable" else Builtin(rules)
         )
         self._stable = tuple(name for name, behaviour in rules.behaviours.items() if behaviour.stable)
         tallies = {name: _Tally(name, len(rules.rules) + 3 * at) for at, name in enumerate(rules.behaviours)}

@@ -12,11 +12,8 @@ from typing import Protocol
 from ...domain.vocabulary import DIMENSIONS
 from ...errors import InputError
 from ...support.wording import normalise_name, suggest
-from ..conditions import branches, voices
-from ..model import RuleSet
 from ..state import State
 from . import durable_matcher
-from .state_key import Classifier
 
 NAMES = ("durable", "builtin")
 # Each of `RuleSet.conditions` has a group of bits: whether it holds, then each dimension that it speaks for.
@@ -58,52 +55,3 @@ def choose(name: str | None) -> str:
             "The builtin engine gives the same answers."
         )
     return chosen
-
-
-class Builtin:
-    """Evaluates each condition as it was written."""
-
-    def __init__(self, rules: RuleSet):
-        self._conditions = rules.conditions
-        self._needed = [rules.needed(name) for name in rules.behaviours]
-
-    def match(self, state: State, key: tuple[int, ...]) -> Matches:
-        spoken = (voices(condition, state) for condition in self._conditions)
-        return sum([marks(index, each) for index, each in enumerate(spoken) if each is not None])
-
-    def converge(self, agreeing: Sequence[int]) -> list[int]:
-        return [index for index, needed in enumerate(self._needed) if agreeing[index] >= needed]
-
-
-class Durable:
-    """Compiles each branch of each condition to one flat rule. Branches that are alike share a rule."""
-
-    def __init__(self, rules: RuleSet, classifier: Classifier):
-        self._always: Matches = 0
-        shared: dict[tuple[tuple[int, int], ...], Matches] = {}
-        for index, condition in enumerate(rules.conditions):
-            for branch in branches(condition):
-                pattern: durable_matcher.Pattern = {}
-                for test in branch:
-                    at = classifier.position[test.quantity]
-                    pattern[at] = pattern.get(at, -1) & classifier.classes[at].passing(test)
-                if not pattern:
-                    self._always |= marks(index, ())
-                elif all(pattern.values()):
-                    alike = tuple(sorted(pattern.items()))
-                    shared[alike] = shared.get(alike, 0) | marks(index, [test.speaks_for for test in branch])
-        self._meanings = list(shared.values())
-        sizes = [len(each.examples) for each in classifier.classes]
-        self._conditions = durable_matcher.Matcher([dict(pattern) for pattern in shared], sizes)
-        counts = len(DIMENSIONS) + 1
-        enough = [{at: (1 << counts) - (1 << rules.needed(name))} for at, name in enumerate(rules.behaviours)]
-        self._convergence = durable_matcher.Matcher(enough, [counts] * len(enough))
-
-    def match(self, state: State, key: tuple[int, ...]) -> Matches:
-        matches = self._always
-        for fired in self._conditions.match(key):
-            matches |= self._meanings[fired]
-        return matches
-
-    def converge(self, agreeing: Sequence[int]) -> list[int]:
-        return self._convergence.match(agreeing)
