@@ -20,9 +20,9 @@ _INFORMATIVE = 0.5  # the advance of a turn that tells as much as a finding woul
 
 
 class Assessor:
-    def __init__(self, memory: Memory):
+    def __init__(self, memory: Memory, ledger: Ledger | None = None):
         self.memory = memory
-        self.ledger = Ledger(memory.record)
+        self.ledger = ledger or Ledger(memory.record)
 
     def opening(self) -> Assessment:
         """Before anything has been said, only the phase is known."""

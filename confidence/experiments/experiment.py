@@ -14,9 +14,8 @@ from pydantic import TypeAdapter
 
 from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
-from ..store import store as stores
 from ..store.payloads import stored_id
-from ..store.store import DEFAULT, Store
+from ..store.store import DEFAULT
 from ..support import extras
 from ..support.threads import in_thread
 from .assignment import Assignment
@@ -24,6 +23,7 @@ from .exposure import ExperimentDecision
 from .store_hooks import ExperimentHooks
 
 if TYPE_CHECKING:
+    from ..store.backend import Backend
     from ..store.writer import Answer
 
 
@@ -46,7 +46,7 @@ class Experiment:
             raise InputError("must be the path of an experiment file", ("file",))
         self._hooks = ExperimentHooks.load(file, engine=engine, watch=watch)
         self._db = db
-        self._store: Store | None = None
+        self._store: Backend | None = None
         self._opening = threading.Lock()
 
     @property
@@ -68,7 +68,7 @@ class Experiment:
         """A new conversation, in the arm of its `unit` or else of its id. A stored one carries on."""
         store = self._opened()
         id = os.urandom(8).hex() if id is None else id
-        answer = stores.open_conversation(store, id, goal, facts, {"unit": unit})
+        answer = store.open(id, goal, facts, {"unit": unit})
         place = self._hooks.arm_of(answer.notes), self._hooks.delivers(answer.notes)
         return ExperimentConversation(store, stored_id(id), answer, *place)
 
@@ -76,13 +76,13 @@ class Experiment:
         self, id: str | int, outcomes: Mapping[str, bool | float], *, at: datetime | str | None = None
     ) -> dict[str, Any]:
         """Report how a conversation turned out, and when if not just now. It is safe to repeat."""
-        return self._hooks.report(stores.database_of(self._opened()), id, outcomes, at)
+        return self._hooks.report(self._opened().database, id, outcomes, at)
 
     def report(self) -> dict[str, Any]:
         """What `confidence experiment report --json` prints."""
         from .report.data import report_of
 
-        return report_of(self._hooks.definition, stores.database_of(self._opened()))
+        return report_of(self._hooks.definition, self._opened().database)
 
     def close(self) -> None:
         with self._opening:
@@ -96,11 +96,13 @@ class Experiment:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _opened(self) -> Store:
+    def _opened(self) -> Backend:
         with self._opening:
             if self._store is None:
                 extras.require("experiments", "sqlalchemy", "alembic")
-                self._store = Store(self._db, self._hooks)
+                from ..store.backend import Backend
+
+                self._store = Backend(self._db, self._hooks)
             return self._store
 
 
@@ -110,7 +112,7 @@ class ExperimentConversation:
     `arm` is None outside the experiment. Where `deliver` is false, the host does as it did before.
     """
 
-    def __init__(self, store: Store, id: str, stored: Answer, arm: str | None, deliver: bool):
+    def __init__(self, store: Backend, id: str, stored: Answer, arm: str | None, deliver: bool):
         self.id = id
         self.arm = arm
         self.deliver = deliver
@@ -126,12 +128,12 @@ class ExperimentConversation:
     def step(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
         """Take one turn and decide. A turn that is refused changes nothing."""
         with self._lock:
-            return self._taken(stores.add_turn(self._store, self.id, self._turn + 1, turn))[0]
+            return self._taken(self._store.add_turn(self.id, self._turn + 1, turn))[0]
 
     def feed(self, messages: Iterable[Any]) -> list[ExperimentDecision]:
         """Take new chat messages, and give a decision for each turn that they end."""
         with self._lock:
-            return self._taken(stores.add_messages(self._store, self.id, self._messages, messages))
+            return self._taken(self._store.add_messages(self.id, self._messages, messages))
 
     async def astep(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
         return await in_thread(self.step, turn)

@@ -1,13 +1,13 @@
-"""Second opinions: a turn that one arm has taken, as another arm's rules would see it.
+"""Shadow arms: a turn that one arm has taken, as another arm's rules would see it.
 
 What was said and what was delivered are the same whoever looks. Only the phase, which is slow to change, and
-the history of assessed values depend on the thresholds, so each onlooker keeps its own of those two.
+the history of assessed values depend on the thresholds, so each shadow arm keeps its own of those two.
 """
 
 from __future__ import annotations
 
 from copy import copy, deepcopy
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from ..assessment.tracking.memory import PhaseMemory
@@ -25,31 +25,22 @@ def is_stuck(session: Session, decision: Decision, deciding_rules: RuleSet, cont
     """Whether the latest turn is stuck by the control's thresholds, whichever rules decided it."""
     assessment = decision.assessment
     if deciding_rules.thresholds != control.thresholds:
-        assessment = _twin(session, copy(session.state.memory.phase)).assessor.judge(control.thresholds)
+        assessment = session.with_phase(copy(session.state.memory.phase)).assessor.judge(control.thresholds)
     return believed(assessment, control.min_certainty)["progress"] in STUCK
 
 
-def would_decide(session: Session, onlooker: Facilitator, own: dict[str, Any]) -> Decision:
+def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Decision:
     """Its decision on the latest turn. `own` is plain data that it keeps between turns, empty at first."""
-    policy = onlooker.in_force()
+    policy = arm.in_force()
     rules, real, turn = policy.rules, session.state.history, session.turn
     if not own:
         # One that joins half way starts from the deciding arm's view of the past.
         phase = session.state.memory.phase if turn > 1 else PhaseMemory()
         last_held = deepcopy(real.last_held) if turn > 1 else {}
         own.update(phase=asdict(phase), values=dict(real.previous), last_held=last_held)
-    twin = _twin(session, PhaseMemory(**own["phase"]))
+    view = session.with_phase(PhaseMemory(**own["phase"]))
     history = History(own["values"], {}, own["last_held"], real.deliveries, real.recent)
-    assessment = twin.assessor.judge(rules.thresholds)
+    assessment = view.assessor.judge(rules.thresholds)
     history.record(assessment, rules.min_certainty, turn)
-    own.update(phase=asdict(twin.state.memory.phase), values=history.values)
-    return decide(twin.decision_input(assessment, history, rules, []), policy.evaluator, policy.strategy)
-
-
-def _twin(session: Session, phase: PhaseMemory) -> Session:
-    """It shares the session's ledger, which would cost as much to build again as the conversation is long."""
-    twin = copy(session)
-    twin.state = replace(session.state, memory=replace(session.state.memory, phase=phase))
-    twin.assessor = copy(session.assessor)
-    twin.assessor.memory = twin.state.memory
-    return twin
+    own.update(phase=asdict(view.state.memory.phase), values=history.values)
+    return decide(view.decision_input(assessment, history, rules, []), policy.evaluator, policy.strategy)

@@ -31,7 +31,7 @@ _WITHHELD = "This conversation is held out of the advice, so do as you did befor
 class ExperimentHooks(StoreHooks):
     """A conversation's place in the experiment is settled at its first write, and kept in its notes.
 
-    Those outside it (left out by its coverage, or begun before it) get `default`, or else the control.
+    Those outside it (left out by its coverage, or started before it) get `default`, or else the control.
     """
 
     keys: Mapping[str, Mapping[str, Any]] = {
@@ -117,7 +117,7 @@ class ExperimentHooks(StoreHooks):
         if not exposure.deliver:
             # A host that passes guidance on without a look stays uncontaminated, and no cooldown starts.
             keys |= {"guidance": "", "say": None, "reason": _WITHHELD + decision.reason}
-            session.state.selected = None
+            session.withhold()
         return keys
 
     def committing(self, connection: Connection, written: Written) -> None:

@@ -13,6 +13,7 @@ from ..messages.parse import is_message, parse_message
 from ..messages.transcript import Step, check_length, parse_each, turns_in
 from ..support.threads import in_thread
 from . import state_format
+from .events import PendingEvents
 from .policy import Policy
 from .session import Session
 
@@ -67,4 +68,7 @@ class Conversation:
     def _advance(self, steps: Iterable[Step]) -> list[Decision]:
         with self._lock:
             check_length(self.turn + turns_in(steps))
-            return [each.decision for each in self._session.run(steps, self._in_force())]
+            events = PendingEvents("conversation")
+            decisions = [events.add(each.decision) for each in self._session.run(steps, self._in_force())]
+        events.announce()
+        return decisions

@@ -25,6 +25,7 @@ from ..support.file_watch import Watch
 from ..support.threads import in_thread
 from . import state_format
 from .conversation import Conversation
+from .events import PendingEvents
 from .policy import Policy
 from .session import UNNAMED, Session
 
@@ -99,7 +100,7 @@ class Facilitator:
 
         `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
         """
-        transcript = parse_transcript(messages)
+        events, transcript = PendingEvents("decide"), parse_transcript(messages)
         session = Session.new(
             transcript.id or UNNAMED if id is None else id, transcript.goal, transcript.facts
         )
@@ -110,7 +111,9 @@ class Facilitator:
         decided = None
         for number, read in enumerate(session.read(transcript.steps, policy.reader), 1):
             decided = session.advance(read, policy if number == last else earlier)
-        return (decided or session.opening(policy)).decision
+        decision = events.add((decided or session.opening(policy)).decision)
+        events.announce()
+        return decision
 
     async def adecide(
         self,

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..assessment import facts as assessed_facts
 from ..assessment import subjects
 from ..assessment.assessor import Assessor
+from ..assessment.tracking.ledger import Ledger
+from ..assessment.tracking.memory import PhaseMemory
 from ..domain.assessment import Assessment
 from ..domain.decision import Decision
 from ..domain.narrative import FactValue, Turn, parse_turn
@@ -35,9 +38,10 @@ class Decided(NamedTuple):
 
 
 class Session:
-    def __init__(self, state: SessionState):
+    def __init__(self, state: SessionState, ledger: Ledger | None = None):
+        """Give the `ledger` of the state's record if there is one: building it takes time for every item."""
         self.state = state
-        self.assessor = Assessor(state.memory)
+        self.assessor = Assessor(state.memory, ledger)
 
     @classmethod
     def new(
@@ -60,6 +64,15 @@ class Session:
         if goal is not None or facts is not None:
             opening = parse_turn({"goal": goal, "facts": facts})
             self.assessor.ledger.open(opening.goal, opening.facts)
+
+    def with_phase(self, phase: PhaseMemory) -> Session:
+        """For judging the latest turn again. All but the phase is shared, so it must take no turn."""
+        state = replace(self.state, memory=replace(self.state.memory, phase=phase))
+        return Session(state, self.assessor.ledger)
+
+    def withhold(self) -> None:
+        """The last decision's advice was not given, so the next turn does not count it as delivered."""
+        self.state.selected = None
 
     def run(self, steps: Iterable[Step], policy: Policy) -> Iterator[Decided]:
         """Decide each turn that checked steps come to."""

@@ -15,9 +15,9 @@ from mcp.server.stdio import stdio_server
 from .. import __version__
 from ..domain.narrative import Turn
 from ..errors import ConfidenceError, InputError, KeyPath
-from ..store import NotFoundError, Store
+from ..store import NotFoundError
+from ..store.backend import Backend
 from ..store.payloads import count, stored_id
-from ..store.store import add_turn, reader_of
 from ..support.wording import clipped, suggest
 
 _INSTRUCTIONS = """\
@@ -39,7 +39,7 @@ _GO_ON = {
     "insufficient": "What is `missing` could still change the decision.",
     "reopened": "Enough was known, but what is `missing` has put that in doubt.",
 }
-_CALLED_HERE: dict[KeyPath, str] = {("id",): "investigation", ("turn",): "step"}
+_ARGUMENT_NAMES: dict[KeyPath, str] = {("id",): "investigation", ("turn",): "step"}
 _NAME = {"type": "string", "description": "A name of your choosing, the same for every step of one task."}
 _STEP = {"type": "integer", "minimum": 1, "description": "Its number. If given, a repeat is counted once."}
 _TEXT, _TEXT_OR_NULL = {"type": "string"}, {"type": ["string", "null"]}
@@ -60,24 +60,24 @@ _ADVICE = {
 }
 
 
-def _spelt_out(schema: Any, definitions: Mapping[str, Any]) -> Any:
+def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
     """Without references or nulls, which several agents' hosts cannot pass on to their models."""
     if not isinstance(schema, dict):
         return schema
     if "$ref" in schema:
-        return _spelt_out(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     plain = {
-        key: _spelt_out(value, definitions)
+        key: _inlined(value, definitions)
         for key, value in schema.items()
         if key not in ("title", "default", "anyOf", "$defs")
     }
-    choices = [_spelt_out(each, definitions) for each in schema.get("anyOf", ()) if each != {"type": "null"}]
+    choices = [_inlined(each, definitions) for each in schema.get("anyOf", ()) if each != {"type": "null"}]
     return plain | (choices[0] if len(choices) == 1 else {"anyOf": choices} if choices else {})
 
 
 def _tools() -> list[types.Tool]:
     turn = Turn.model_json_schema()
-    keys = _spelt_out(turn, turn["$defs"])["properties"]
+    keys = _inlined(turn, turn["$defs"])["properties"]
 
     def tool(name: str, description: str, more: Mapping[str, Any], *, reads: bool) -> types.Tool:
         takes = {"properties": {"investigation": _NAME, **more}, "required": ["investigation"]}
@@ -116,20 +116,20 @@ def _advice(stored: str) -> dict[str, Any]:
 
 
 class _Adviser:
-    def __init__(self, store: Store):
+    def __init__(self, store: Backend):
         self._store = store
         self._numbering = threading.Lock()  # agents call tools in parallel
 
     def report_step(self, id: str, arguments: dict[str, Any]) -> str:
         number = arguments.pop("step", None)
         with self._numbering:
-            number = reader_of(self._store).latest(id)[0] + 1 if number is None else count(number, "step", 1)
-            return add_turn(self._store, id, number, arguments).texts[0]
+            number = self._store.queries.latest(id)[0] + 1 if number is None else count(number, "step", 1)
+            return self._store.add_turn(id, number, arguments).texts[0]
 
     def what_next(self, id: str, arguments: dict[str, Any]) -> str:
         for key in arguments:
             raise InputError("is not a known key. To report a step, call report_step", (key,))
-        if (decision := reader_of(self._store).latest(id)[1]) is None:
+        if (decision := self._store.queries.latest(id)[1]) is None:
             raise NotFoundError(f"no step has been reported under '{clipped(id)}'", ("investigation",))
         return decision
 
@@ -139,12 +139,12 @@ class _Adviser:
                 raise InputError("is needed: a name, the same for every step of one task", ("id",))
             return _advice(getattr(self, tool)(stored_id(name), arguments))
         except InputError as error:
-            if error.path in _CALLED_HERE and error.field not in arguments:
-                raise InputError(error.cause, (_CALLED_HERE[error.path],)) from None
+            if error.path in _ARGUMENT_NAMES and error.field not in arguments:
+                raise InputError(error.cause, (_ARGUMENT_NAMES[error.path],)) from None
             raise
 
 
-def create_server(store: Store) -> Server[Any]:
+def create_server(store: Backend) -> Server[Any]:
     adviser, tools = _Adviser(store), _tools()
     names = [tool.name for tool in tools]
 
@@ -157,7 +157,7 @@ def create_server(store: Store) -> Server[Any]:
             raise MCPError(types.INVALID_PARAMS, cause)
         try:
             advice = await asyncio.to_thread(adviser.answer, call.name, dict(call.arguments or {}))
-        except ConfidenceError as error:  # as a result, so that the model reads it and can mend its call
+        except ConfidenceError as error:  # as a result, so that the model reads it and can correct its call
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         text = json.dumps(advice, ensure_ascii=False)
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=advice)
@@ -171,7 +171,7 @@ def create_server(store: Store) -> Server[Any]:
     )
 
 
-async def serve(store: Store) -> None:
+async def serve(store: Backend) -> None:
     """On standard input and output, until the input ends."""
     server = create_server(store)
     async with stdio_server() as (reading, writing):

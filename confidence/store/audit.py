@@ -25,7 +25,7 @@ from ..runtime.policy import Policy
 from ..selection.protocol import Choice, Context
 from ..selection.strategy import Strategy
 from ..support.wording import counted
-from .checkpoints import begun
+from .checkpoints import initial_state
 from .database import Database
 from .errors import NotFoundError, StoreError
 from .payloads import decision_from
@@ -34,7 +34,7 @@ from .tables import rules
 
 
 @dataclass
-class _AsChosen:
+class _StoredChoice:
     stored: Decision
 
     @property
@@ -59,7 +59,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
         row = find(connection, id)
         if number > row.turn:
             raise NotFoundError(f"the conversation has only {counted(row.turn, 'turn')}", ("turn",))
-        session = begun(id, row.opening).session
+        session = initial_state(id, row.opening).session
         evaluators: dict[str, Evaluator] = {}
         for past in turns_between(connection, row.number, 0, number):
             if (revision := past.rules_revision) not in evaluators:
@@ -73,7 +73,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
             turn = parse_turn(json.loads(past.content))
             _, inputs, decision = session.advance_as_assessed(turn, stored.assessment, policy)
             if not data.get("experiment", {}).get("deliver", True):
-                session.state.selected = None  # advice that was withheld was not delivered
+                session.withhold()
     try:
         explanation = explain_decision(inputs, decision, evaluators[revision].rules, why_not)
     except InputError as error:
@@ -86,4 +86,4 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
 
 def _strategy(past: Row[Any], stored: Decision, *, again: bool) -> Strategy:
     """Only a bundled selector that needs no model can be asked again."""
-    return Strategy(json.loads(past.strategy) if again and past.strategy else _AsChosen(stored))
+    return Strategy(json.loads(past.strategy) if again and past.strategy else _StoredChoice(stored))

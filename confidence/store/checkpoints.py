@@ -4,7 +4,8 @@ The state has two parts. The *record* (items, goal and facts) grows, but follows
 whatever the rules or the selector, so the stored turns are its log. The *head* is all the rest. It is
 bounded, and is stored whole with every write. A process keeps the records of recent conversations in memory,
 and applies only the turns that it has missed; failing that it starts from a checkpoint, made each time a
-conversation has grown by a quarter. Memory is never trusted without the database's word.
+conversation has grown by a quarter.
+What is cached is always checked against the database.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from ..runtime.session import Session
 from .errors import StoreError
 from .tables import checkpoints, turns
 
-_KEPT_BYTES = 32 * 1024 * 1024  # as JSON; several times that as objects
+_CACHE_BYTES = 32 * 1024 * 1024  # as JSON; several times that as objects
 _LEAST_BETWEEN_CHECKPOINTS = 64
 _TURNS_FROM = (
     select(turns.c.turn, turns.c.stamp, turns.c.content)
@@ -34,7 +35,7 @@ _TURNS_FROM = (
 
 
 @dataclass(slots=True)
-class Live:
+class CachedState:
     session: Session
     stamp: str = ""  # of the write that left the conversation so
     turn_stamp: str = ""  # of the write that added its latest turn
@@ -46,31 +47,31 @@ class Live:
         return self.record_bytes + self.head_bytes
 
 
-class Recent:
+class StateCache:
     """The states that were last used. One is taken out while in use, so a failed write cannot spoil it."""
 
     def __init__(self) -> None:
-        self._states: dict[str, Live] = {}
+        self._states: dict[str, CachedState] = {}
         self._size = 0
         self._lock = threading.RLock()
 
-    def take(self, id: str) -> Live | None:
+    def take(self, id: str) -> CachedState | None:
         with self._lock:
-            if live := self._states.pop(id, None):
-                self._size -= live.size
-            return live
+            if cached := self._states.pop(id, None):
+                self._size -= cached.size
+            return cached
 
-    def keep(self, id: str, live: Live) -> None:
+    def put(self, id: str, cached: CachedState) -> None:
         with self._lock:
             self.take(id)
-            while self._states and self._size + live.size > _KEPT_BYTES:
+            while self._states and self._size + cached.size > _CACHE_BYTES:
                 self.take(next(iter(self._states)))
-            self._states[id] = live
-            self._size += live.size
+            self._states[id] = cached
+            self._size += cached.size
 
 
-def begun(id: str, opening: str) -> Live:
-    return Live(Session.new(id, **json.loads(opening)), record_bytes=len(opening))
+def initial_state(id: str, opening: str) -> CachedState:
+    return CachedState(Session.new(id, **json.loads(opening)), record_bytes=len(opening))
 
 
 def head_of(session: Session) -> str:
@@ -82,36 +83,36 @@ def checkpoint_due(turn: int, last: int) -> bool:
     return turn - last >= max(_LEAST_BETWEEN_CHECKPOINTS, last // 4)
 
 
-def restore(connection: Connection, row: Row[Any], live: Live | None) -> Live:
+def restore(connection: Connection, row: Row[Any], cached: CachedState | None) -> CachedState:
     """The state that `row` stands for, from whatever this process still had of it."""
-    if live and live.stamp == row.stamp:
-        return live
+    if cached and cached.stamp == row.stamp:
+        return cached
     try:
-        return _rebuilt(connection, row, live)
+        return _rebuilt(connection, row, cached)
     except (InputError, json.JSONDecodeError) as error:
         raise StoreError(f"the stored state of this conversation cannot be used: {error}") from None
 
 
-def _rebuilt(connection: Connection, row: Row[Any], live: Live | None) -> Live:
+def _rebuilt(connection: Connection, row: Row[Any], cached: CachedState | None) -> CachedState:
     def turns_from(first: int) -> list[Row[int, str, str]]:
         return list(connection.execute(_TURNS_FROM, {"number": row.number, "first": first}))
 
-    missed = turns_from(live.session.turn) if live else []
+    missed = turns_from(cached.session.turn) if cached else []
     # The stamps differ if the id was deleted and used again, or the database was put back from a backup.
-    if not (live and missed and missed[0].stamp == live.turn_stamp):
+    if not (cached and missed and missed[0].stamp == cached.turn_stamp):
         if row.checkpoint_turn:
             state = connection.scalar(select(checkpoints.c.state).filter_by(conversation=row.number)) or ""
-            live = Live(Session(state_format.from_json(state)), record_bytes=len(state))
+            cached = CachedState(Session(state_format.from_json(state)), record_bytes=len(state))
         else:
-            live = begun(row.id, row.opening)
+            cached = initial_state(row.id, row.opening)
         missed = turns_from(row.checkpoint_turn)
-    session = live.session
+    session = cached.session
     for number, stamp, content in missed:
-        live.turn_stamp = stamp
+        cached.turn_stamp = stamp
         if number > session.turn:
             session.assessor.ledger.apply(parse_turn(json.loads(content)), number)
-            live.record_bytes += len(content)
+            cached.record_bytes += len(content)
     head = state_format.from_json(row.head, session.state.memory.record)
-    session.state, session.assessor.memory = head, head.memory
-    live.stamp, live.head_bytes = row.stamp, len(row.head)
-    return live
+    cached.session = Session(head, session.assessor.ledger)
+    cached.stamp, cached.head_bytes = row.stamp, len(row.head)
+    return cached

@@ -67,7 +67,7 @@ def command_surface(group, words="confidence"):
 def test_the_public_surface_is_the_one_that_is_pinned(tmp_path):
     """A line may be added, on purpose. A line may change only by gaining optional parameters at its end."""
     with Store(tmp_path / "store.db") as store:
-        paths = create_app(store).openapi()["paths"]
+        paths = create_app(store._backend).openapi()["paths"]
     routes = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
     offered = sorted({*python_surface(), *command_surface(command), *routes})
     assert offered == (STORED / "surface.txt").read_text().splitlines()

@@ -18,7 +18,6 @@ from support.servers import CHECKOUT, ROOT
 from confidence import Choice, Experiment, Facilitator, InputError
 from confidence.store import ConflictError, NotFoundError, Store, StoreError, tables
 from confidence.store.hooks import StoreHooks
-from confidence.store.store import database_of
 
 CHAT = [
     {"role": "system", "content": "Be kind."},
@@ -36,7 +35,7 @@ def store(db_url, facilitator):
 
 
 def rows_in(store):
-    with database_of(store).reading() as connection:
+    with store._backend.database.reading() as connection:
         counts = {
             name: connection.scalar(select(func.count()).select_from(table))
             for name, table in tables.metadata.tables.items()
@@ -199,7 +198,7 @@ def test_a_past_decision_is_explained_under_the_rules_of_its_day(db_url, write):
 
 def test_a_decision_that_the_rules_did_not_make_is_not_called_reproduced(store):
     store.step("c", 1, {})
-    with database_of(store).writing() as connection:
+    with store._backend.database.writing() as connection:
         altered = store.get("c")["decisions"][0] | {"behaviour": "conclude"}
         connection.execute(tables.turns.update().values(decision=json.dumps(altered)))
     assert not store.explain("c", 1)["reproduced"]
@@ -227,14 +226,14 @@ def test_run_decides_an_export_as_the_store_did(db_url, store, cli, write):
 
 
 def test_the_migrations_make_the_tables_that_the_code_uses(store):
-    with database_of(store).reading() as connection:
+    with store._backend.database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": "confidence_format"})
         assert compare_metadata(context, tables.metadata) == []
 
 
 def test_a_newer_store_is_refused_untouched_even_by_one_that_has_it_open(db_url, store, tmp_path):
     store.step("c", 1, {})
-    with database_of(store).writing() as connection:
+    with store._backend.database.writing() as connection:
         connection.execute(text("UPDATE confidence_format SET version_num = '0099'"))
     for call in (lambda: store.step("c", 2, {}), lambda: store.delete("c"), lambda: store.get("c")):
         with pytest.raises(StoreError, match="newer version"):
@@ -244,7 +243,7 @@ def test_a_newer_store_is_refused_untouched_even_by_one_that_has_it_open(db_url,
     with pytest.raises(StoreError, match=r"format 99.*Upgrade"):
         Store(db_url)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-    with database_of(store).reading() as connection:
+    with store._backend.database.reading() as connection:
         assert connection.scalars(select(tables.turns.c.turn)).all() == [1]
     store.close()
 

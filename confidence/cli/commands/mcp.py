@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...runtime.facilitator import Facilitator
-from ...store import Store
+from ...store.hooks import StoreHooks
 from ...support import extras
 from .. import model_options, options
 
@@ -35,10 +36,11 @@ def command(db: str, rules: str, strategy: Any, engine: str | None, provider: Pr
     import asyncio
 
     from ...service.mcp import serve
+    from ...store.backend import Backend
 
     facilitator = Facilitator(
         rules, model_options.strategy_with(strategy, provider), engine=engine, watch=True
     )
-    with Store(db, facilitator) as store:
+    with closing(Backend(db, StoreHooks(facilitator))) as store:
         asyncio.run(serve(store))
     return 0

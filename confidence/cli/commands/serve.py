@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,9 +11,8 @@ from click.core import ParameterSource
 
 from ...errors import ConfidenceError
 from ...runtime.facilitator import Facilitator
-from ...store import Store
 from ...store.hooks import StoreHooks
-from ...store.store import DEFAULT, database_of
+from ...store.store import DEFAULT
 from ...support import extras
 from .. import model_options, options
 from ..output import note
@@ -69,6 +69,7 @@ def command(
     from ...service.http import server
     from ...service.http.app import create_app
     from ...service.telemetry.prometheus import requests_log
+    from ...store.backend import Backend
 
     guards = _guards(host, token, names)
     facilitator = Facilitator(
@@ -76,8 +77,8 @@ def command(
     )
     hooks = StoreHooks(facilitator) if experiment is None else _experiment(experiment, facilitator, engine)
     requests_log.setLevel(logging.INFO if access_log else logging.WARNING)
-    with server.listen(host, port) as listener, Store(db, hooks) as store:
-        kept = f"Conversations are kept in {database_of(store).name}."
+    with server.listen(host, port) as listener, closing(Backend(db, hooks)) as store:
+        kept = f"Conversations are kept in {store.database.name}."
         app = create_app(store, guards=guards, provider=provider)
         server.serve(app, listener, lambda url: note(f"Listening on {url}\n{kept}"))
     return 0

@@ -12,7 +12,7 @@ from .guards import Guarded, Guards
 
 if TYPE_CHECKING:
     from ...llm import Provider
-    from ...store import Store
+    from ...store.backend import Backend
 
 
 def bare_app(guards: Guards | None = None, title: str = "Confidence Engine") -> FastAPI:
@@ -24,18 +24,17 @@ def bare_app(guards: Guards | None = None, title: str = "Confidence Engine") -> 
     return app
 
 
-def create_app(store: Store, *, guards: Guards | None = None, provider: Provider | None = None) -> FastAPI:
+def create_app(store: Backend, *, guards: Guards | None = None, provider: Provider | None = None) -> FastAPI:
     """The whole service. The store's facilitator decides, and `provider` is the model for cases."""
-    from ...store.store import hooks_of
     from ..telemetry import prometheus
-    from . import cases, conversations, openapi, stateless
+    from . import cases, conversations, monitoring, openapi, stateless
 
-    app, metrics, hooks = bare_app(guards), prometheus.Metrics(), hooks_of(store)
+    app, metrics, hooks = bare_app(guards), prometheus.Metrics(), store.hooks
     app.add_middleware(conversations.EncodedIds)
-    app.add_middleware(prometheus.Measured, metrics=metrics)
-    app.include_router(stateless.routes(hooks.default, metrics))
-    app.include_router(conversations.routes(store, metrics))
+    app.add_middleware(prometheus.MeasureRequests, metrics=metrics)
+    app.include_router(stateless.routes(hooks.default))
+    app.include_router(conversations.routes(store))
     app.include_router(cases.routes(hooks.default, provider))
-    app.include_router(prometheus.routes(store, metrics))
+    app.include_router(monitoring.routes(store, metrics))
     openapi.publish(app, hooks.keys, needs_token=bool(guards and guards.token))
     return app

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Annotated, Any
 from urllib.parse import unquote_to_bytes
 
@@ -10,12 +9,11 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...errors import InputError
-from ...store import Store
+from ...store import audit
+from ...store.backend import Backend
 from ...store.payloads import LARGEST_COUNT, LONGEST_ID, count, stored_id
 from ...store.queries import spliced, unknown
-from ...store.store import LONGEST_PAGE, add_messages, add_turn, database_of, hooks_of, reader_of
-from ...store.writer import Answer
-from ..telemetry.prometheus import Metrics
+from ...store.store import LONGEST_PAGE
 from . import bodies
 from .openapi import described
 from .worker_pool import WorkerPool
@@ -44,17 +42,11 @@ def _decoded(id: str) -> str:
         raise InputError("must be UTF-8, percent-encoded", ("id",)) from None
 
 
-def routes(store: Store, metrics: Metrics) -> APIRouter:
-    router, hooks, pool = APIRouter(), hooks_of(store), WorkerPool(32)
+def routes(store: Backend) -> APIRouter:
+    router, hooks, pool = APIRouter(), store.hooks, WorkerPool(32)
 
-    def for_the_steward(data: dict[str, Any]) -> dict[str, Any]:
+    def for_the_hooks(data: dict[str, Any]) -> dict[str, Any]:
         return {key: value for key in hooks.keys if (value := data.pop(key, None)) is not None}
-
-    async def added(add: Callable[..., Answer], *arguments: Any) -> list[str]:
-        answer = await pool.run(add, store, *arguments)
-        for decision in answer.fresh:
-            metrics.decided(decision)
-        return answer.texts
 
     @router.post(_ONE + "/turns", **described(takes="NumberedTurn", gives="Decision", refusals=(409, 503)))
     async def take_turn(id: Id, request: Request) -> Response:
@@ -62,8 +54,8 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         data = await bodies.read_json(request)
         number = bodies.needed(data, "turn", "this turn's number, counting from 1")
         del data["turn"]
-        given = for_the_steward(data)
-        return bodies.as_it_is((await added(add_turn, _decoded(id), number, data, given))[0])
+        given = for_the_hooks(data)
+        return bodies.as_it_is((await pool.run(store.add_turn, _decoded(id), number, data, given)).texts[0])
 
     @router.post(_ONE + "/messages", **described(takes="Messages", gives="Decisions", refusals=(409, 503)))
     async def take_messages(id: Id, request: Request) -> Response:
@@ -74,8 +66,10 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
             raise InputError("must be a list", ("messages",))
         offset = 0 if data.get("offset") is None else count(data["offset"], "offset", 0)
         opening = data.get("goal"), data.get("facts")
-        decisions = await added(add_messages, _decoded(id), offset, messages, *opening, for_the_steward(data))
-        return bodies.as_it_is(spliced({"next_offset": offset + len(messages)}, decisions=decisions))
+        answer = await pool.run(
+            store.add_messages, _decoded(id), offset, messages, *opening, for_the_hooks(data)
+        )
+        return bodies.as_it_is(spliced({"next_offset": offset + len(messages)}, decisions=answer.texts))
 
     @router.get(_ALL, **described(gives="Listing", refusals=(422, 503)))
     async def list_conversations(
@@ -83,7 +77,7 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=LONGEST_PAGE)] = 100,
     ) -> Response:
         """A page of conversations, the newest first."""
-        return bodies.reply(await pool.run(store.conversations, after=after, limit=limit))
+        return bodies.reply(await pool.run(store.queries.listing, after, limit))
 
     @router.get(_ONE, **described(gives="StoredConversation", refusals=(404, 422, 503)))
     async def get_conversation(
@@ -92,7 +86,7 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         limit: Annotated[int | None, Query(ge=1, le=LARGEST_COUNT, description="By default, all.")] = None,
     ) -> Response:
         """A conversation, with its turns and decisions."""
-        return bodies.as_it_is(await pool.run(reader_of(store).conversation, _decoded(id), after, limit))
+        return bodies.as_it_is(await pool.run(store.queries.conversation, _decoded(id), after, limit))
 
     @router.delete(_ONE, **described(refusals=(404, 422, 503)))
     async def delete_conversation(id: Id) -> Response:
@@ -109,13 +103,13 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         turn: Annotated[int, Path(ge=1, le=LARGEST_COUNT)],
         why_not: Annotated[str | None, Query(description="A behaviour that was not chosen.")] = None,
     ) -> Response:
-        """Work a past decision out again under the rules of its day, and say how it came about."""
-        return bodies.reply(await pool.run(store.explain, _decoded(id), turn, why_not=why_not))
+        """Work a past decision out again under the rules that made it, and say how it came about."""
+        return bodies.reply(await pool.run(audit.explain, store.database, _decoded(id), turn, why_not))
 
     @router.get("/v1/rules/{revision}", **described(gives="StoredRules", refusals=(404, 422, 503)))
     async def get_rules(revision: str) -> Response:
         """The rules behind a stored decision's `rules_revision`, as the text of one rule file."""
-        return bodies.reply({"revision": revision, "rules": await pool.run(store.rules, revision)})
+        return bodies.reply({"revision": revision, "rules": await pool.run(store.queries.rules, revision)})
 
     @router.post(
         _ONE + "/outcomes", **described(takes="Outcomes", gives="Reported", refusals=(404, 409, 503))
@@ -126,7 +120,7 @@ def routes(store: Store, metrics: Metrics) -> APIRouter:
         bodies.only(data, "outcomes", "at")
         outcomes = bodies.needed(data, "outcomes", 'each metric with its value, such as {"resolved": true}')
         return bodies.reply(
-            await pool.run(hooks.report, database_of(store), _decoded(id), outcomes, data.get("at"))
+            await pool.run(hooks.report, store.database, _decoded(id), outcomes, data.get("at"))
         )
 
     return router

@@ -10,7 +10,6 @@ from ...errors import InputError
 from ...runtime.facilitator import Facilitator
 from ...selection.priority import Priority
 from ...selection.weighted import Weighted
-from ..telemetry.prometheus import Metrics
 from . import bodies
 from .openapi import described
 from .worker_pool import WorkerPool
@@ -19,7 +18,7 @@ from .worker_pool import WorkerPool
 _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 
-def routes(facilitator: Facilitator, metrics: Metrics) -> APIRouter:
+def routes(facilitator: Facilitator) -> APIRouter:
     router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
     never_waits = type(facilitator.in_force().strategy.selector) in (Priority, Weighted)
 
@@ -31,7 +30,6 @@ def routes(facilitator: Facilitator, metrics: Metrics) -> APIRouter:
             decision = facilitator.decide(data)
         else:
             decision = await deciding.run(facilitator.decide, data)
-        metrics.decided(decision)
         return bodies.reply(decision.to_dict())
 
     @router.post("/v1/explain", **described(takes="State", gives="Explanation", refusals=(503,)))

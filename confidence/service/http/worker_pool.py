@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import ParamSpec, TypeVar
 
 from .errors import SOON, Refusal
@@ -21,8 +22,9 @@ class WorkerPool:
     async def run(
         self, call: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
     ) -> _Result:
-        """Work that has not begun within the pool's patience is refused. Work that has begun is finished."""
-        work = self._threads.submit(call, *args, **kwargs)
+        """Work that waits longer than the pool's patience is refused. Once started, it is finished."""
+        # In the request's context, so that whoever listens for decisions can tell which request it was.
+        work = self._threads.submit(copy_context().run, lambda: call(*args, **kwargs))
         giving_up = asyncio.get_running_loop().call_later(self._patience, work.cancel)
         try:
             return await asyncio.wrap_future(work)

@@ -1,0 +1,65 @@
+"""An open store, as this package's front ends share it: `Store`, the service, MCP and experiments.
+
+Its answers keep decisions as the JSON that was stored, which most front ends pass on as it is.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import InputError
+from ..messages.transcript import parse_each
+from . import payloads
+from .database import Database
+from .hooks import StoreHooks
+from .payloads import count, stored_id
+from .queries import Queries
+from .writer import Answer, Writer
+
+Given = Mapping[str, Any] | None  # any of the hooks' `keys`
+
+
+class Backend:
+    def __init__(self, db: str | os.PathLike[str], hooks: StoreHooks, *, create: bool = True):
+        self.hooks = hooks
+        self.database = Database(db, create=create)
+        self.queries = Queries(self.database)
+        self._writer = Writer(self.database, hooks)
+
+    def open(self, id: object, goal: object, facts: object, given: Given = None) -> Answer:
+        return self._writer.open(stored_id(id), payloads.opening(goal, facts), given or {})
+
+    def add_turn(self, id: object, number: object, turn: Any, given: Given = None) -> Answer:
+        return self._writer.turn(stored_id(id), count(number, "turn", 1), payloads.of_turn(turn), given or {})
+
+    def add_messages(
+        self,
+        id: object,
+        offset: object,
+        messages: object,
+        goal: object = None,
+        facts: object = None,
+        given: Given = None,
+    ) -> Answer:
+        known, start = stored_id(id), count(offset, "offset", 0)
+        opening = payloads.opening(goal, facts)
+        try:
+            checked = parse_each(
+                [messages] if isinstance(messages, Mapping) else messages, payloads.of_message
+            )
+        except InputError as error:
+            raise error.under("messages") from None
+        return self._writer.messages(known, start, checked, opening, given or {})
+
+    def delete(self, id: str) -> bool:
+        self._writer.cache.take(id)
+        return self.queries.delete(id)
+
+    def check_health(self) -> None:
+        with self.database.reading() as connection:
+            self.database.check(connection)
+
+    def close(self) -> None:
+        self.database.close()
