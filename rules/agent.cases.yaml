@@ -29,7 +29,7 @@ cases:
   - name: So too if it moves a little between failures
     state: {progress: stalled, delivered: [step_back, "carry_on:3", step_back, carry_on]}
     expect: {behaviour: hand_over, basis: pattern}
-  - name: A wall calls for a new plan
+  - name: A repeated error calls for a new plan
     state: {progress: stalled}
     expect: {behaviour: step_back, basis: pattern}
   - name: And then a nudge
@@ -44,7 +44,7 @@ cases:
   - name: A conclusion that falls is checked
     state: {sufficiency: [sufficient, reopened]}
     expect: {behaviour: verify, basis: pattern}
-  - name: Spreading thin
+  - name: Too many questions opened at once
     state: {progress: spiralling}
     expect: {behaviour: narrow_focus, basis: pattern}
   - name: Gathering without end

@@ -3,8 +3,8 @@
 # Supervises an AI agent that uses tools. Put the guidance into the agent's next prompt; on `stop_and_report`
 # or `hand_over`, let it write one last message and end the run.
 #
-# Loops and walls show in plain tool calls and results. Stopping at the right time needs more: the host, or
-# the agent itself, must state a `goal`, and its findings and unknowns.
+# Loops and repeated errors can be seen from tool calls and results alone. To stop at the right time, your
+# program or the agent must state a `goal`, and its findings and unknowns.
 #
 # It extends nothing, since the default pack's behaviours are addressed to people.
 format: 1
@@ -13,7 +13,7 @@ description: Supervision of an AI agent that uses tools.
 
 convergence:
   min_dimensions: 2
-  min_certainty: 0.3  # a needless nudge costs an agent little, and a missed loop a lot
+  min_certainty: 0.3  # lower than the default: a needless warning costs less than a missed loop
 
 behaviours:
   hand_over:
@@ -107,7 +107,7 @@ rules:
     weight: 9.5
     because: What remains can be answered only by a live check or a person.
 
-  # ---- Being stuck: a nudge, then a new plan, then a person ----------------------------------------------
+  # ---- Being stuck: a warning, then a new plan, then a person --------------------------------------------
 
   - id: stuck-despite-a-new-plan
     when:

@@ -2,13 +2,13 @@
 #
 # What an experienced facilitator does, and when.
 #
-#   Votes     each value of each dimension supports some behaviours. One that two dimensions agree on
-#             is pressed for.
-#   Patterns  combinations that call for one behaviour in particular. They outrank votes.
-#   Vetoes    what would do harm, however many dimensions ask for it.
+#   Votes     Each value of each dimension supports some behaviours. A behaviour is called for when two
+#             dimensions support it.
+#   Patterns  Combinations of values that call for one particular behaviour. They outrank votes.
+#   Vetoes    Behaviours that would do harm, however many dimensions support them.
 #
-# The votes and the first group of patterns are the core of the facilitation model. Whatever is marked
-# "Addition" (and every weight and cooldown) is this pack's own judgement on top of it.
+# The votes and the first group of patterns are the core of this approach to facilitation. The follow-up
+# patterns, the vetoes, and all weights and cooldowns are judgement calls: look there first when you tune it.
 #
 # To change anything, write a file that says `extends: default`; `confidence init` starts one.
 format: 1
@@ -20,7 +20,7 @@ convergence:
   min_certainty: 0.4
 
 # Their order breaks ties: first what ends or rescues an investigation, then what moves it on, and last
-# what merely keeps it going. Cooldowns are additions: the same move twice running is a rut of our own.
+# what merely keeps it going. Cooldowns stop the facilitator from repeating itself.
 behaviours:
   conclude:
     guidance: >-
@@ -170,7 +170,7 @@ behaviours:
 
 rules:
   # ---- Votes ---------------------------------------------------------------------------------------
-  # A sign of trouble weighs 1.5 or 2, a sign of health 1, so that repair comes before encouragement.
+  # A sign of trouble weighs 1.5 or 2, a sign of health 1, so that fixing a problem comes first.
   # Steady progress, stable uncertainty and a healthy conversation cast no vote: they mean "carry on".
 
   - id: phase-orienting
@@ -297,7 +297,7 @@ rules:
     because: They lack the context to give a useful answer.
 
   # ---- Patterns ------------------------------------------------------------------------------------
-  # Where several match, the heavier wins. From the top: the person's state, being finished, being
+  # Where several match, the highest weight wins. In order: overload, being finished, being
   # stuck, conflicting evidence, and then ordinary good practice.
 
   - id: overloaded-and-confused
@@ -381,7 +381,7 @@ rules:
     weight: 1.5
     because: Much has been learnt in quick succession, and a shape may be emerging.
 
-  # Addition: what to do when the first remedy has been tried, or when one sign is too plain to wait on.
+  # Follow-ups: what to do when the first remedy has not worked, or when one dimension is clear enough alone.
 
   - id: loop-outlasts-the-pause
     when:
@@ -443,7 +443,7 @@ rules:
     presses: orient
     because: Nothing has been said yet.
 
-  # ---- Vetoes (all additions) ------------------------------------------------------------------------
+  # ---- Vetoes --------------------------------------------------------------------------------------
 
   - id: no-demands-when-overloaded
     when: {conversation: overloaded}

@@ -5,7 +5,7 @@ format: 1
 rules: tutor
 
 cases:
-  # The ladder
+  # The three levels of help
   - name: Start by asking
     state: {turn: 1, phase: orienting}
     expect: {behaviour: clarify, inappropriate: give_information}
@@ -36,7 +36,7 @@ cases:
   - name: Working that has been picked over is set straight
     state: {phase: deepening, delivered: "clarify:2"}
     expect: {behaviour: give_information, basis: pattern}
-  - name: An explanation is seen through
+  - name: An explanation is continued until it is understood
     state: {last_behaviour: give_information}
     expect: {behaviour: give_information, basis: pattern}
   - name: Three that change nothing call for a break
@@ -45,10 +45,10 @@ cases:
   - name: Back to asking after one thing was told
     state: {delivered: [clarify, clarify, give_information]}
     expect: {behaviour: clarify, basis: pattern}
-  - name: A connection of their own is marked
+  - name: A connection that they make is confirmed
     state: {understanding: growing, progress: steady, last_behaviour: give_information}
     expect: {behaviour: validate, basis: pattern}
-  - name: A long haul is summed up
+  - name: A long session is summed up
     state: {turn: 9, progress: steady, conversation: healthy}
     expect: {behaviour: summarise, basis: pattern}
   - name: An overloaded student gets room

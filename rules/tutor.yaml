@@ -1,13 +1,13 @@
 # yaml-language-server: $schema=../schemas/rules.schema.json
 #
-# One-to-one tutoring, on any subject. The tutor gives the least help that works, on a ladder of three rungs:
+# One-to-one tutoring, on any subject. The tutor gives the least help that works, at one of three levels:
 #
 #   clarify            ask the student to explain their thinking
 #   narrow_focus       lead them to the next step
 #   give_information   tell them
 #
-# The tutor stays on a rung while it is working, climbs when the student is stuck, and steps back down once
-# they have taken something in. Tell the engine which rung you used (`behaviour` on your messages), or it
+# The tutor keeps to a level while it is working, gives more help when the student is stuck, and less once
+# they have understood something. Tell the engine which one you used (`behaviour` on your messages), or it
 # assumes that you followed its advice.
 format: 1
 name: tutor
@@ -52,7 +52,7 @@ disable:
   - loop-outlasts-a-new-direction
 
 rules:
-  # ---- When the student is stuck: climb ----------------------------------------------------------------
+  # ---- When the student is stuck: help more ------------------------------------------------------------
 
   - id: explanations-are-not-helping
     when:
@@ -103,7 +103,7 @@ rules:
     weight: 6.8
     because: Their working has been picked over for some turns, so set the faulty step straight.
 
-  # ---- When something has landed: mark it, and step down ---------------------------------------------------
+  # ---- When the student understands: say so, and help less -----------------------------------------------
 
   - id: hand-the-thinking-back
     when:
@@ -129,7 +129,7 @@ rules:
     weight: 6.85
     because: It has been long work and they are not stuck now, so show them how far they have come.
 
-  # ---- Otherwise: stay on the rung -----------------------------------------------------------------------
+  # ---- Otherwise: keep to the same level -----------------------------------------------------------------
 
   - id: finish-the-explanation
     when:

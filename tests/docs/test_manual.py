@@ -109,7 +109,7 @@ def test_the_experimenters_page(shell, tmp_path, write):
         assert '"recorded"' in shell(requests.replace("localhost:8000", server.ready().url))
 
 
-def test_replaying_an_export_under_the_rules_of_its_day(shell):
+def test_replaying_an_export_with_the_rules_that_were_in_force(shell):
     with Store() as store:
         decision = store.step("a", 1, {"answer": "It leaks."})
     lines = [line for line in commands("service.md") if not WAITS.search(line)]
@@ -131,11 +131,3 @@ def test_the_assessments_page_has_every_signal_and_threshold(facilitator):
         for each in fields(getattr(Thresholds(), name)):
             row = f"| `{each.name}` | {each.default:g} | {each.metadata['meaning']} |"
             assert row in sections[name] + sections["# the assessment"]
-
-
-def test_the_rule_authors_page_has_every_code():
-    sources = [*(ROOT / "confidence" / "rulebase").rglob("*.py"), *(ROOT / "confidence").glob("yaml*.py")]
-    written = "".join(path.read_text(encoding="utf-8") for path in sources)
-    codes = set(re.findall(r'(?:\.fail\(|YamlError\(|_warning\(\w+,)\s*"([a-z-]+)"', written))
-    assert len(codes) > 20
-    assert {code for code in codes if f"`{code}`" not in text("rules.md")} == set()

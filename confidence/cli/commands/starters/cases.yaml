@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=.schemas/cases.schema.json
 #
-# What you expect of your rules. Run it with: confidence test FILE
+# Each case is a test: a situation, and what you expect your rules to do in it.
+# Run them with: confidence test FILE
 format: 1
 rules: FILE
 

@@ -3,7 +3,7 @@
 # Indent with spaces, never tabs. Whatever follows a # is a comment.
 # After each edit:
 #   confidence check FILE           finds mistakes
-#   confidence test FILE            runs your cases
+#   confidence test FILE            runs your cases (tests of these rules)
 #   confidence diff default FILE    shows what changes
 format: 1
 name: NAME
@@ -24,8 +24,8 @@ behaviours:
     cooldown: 3  # not again for three turns
 
 rules:
-  # A pattern presses for one behaviour. Where several match, the heaviest wins; the default pack's
-  # weigh from 1 to 10.
+  # A pattern (`presses`) calls for one behaviour. Where several match, the highest weight wins. The
+  # default pack's weights go from 1 to 10.
   - id: paid-and-stuck
     when:
       tier: paid
@@ -34,13 +34,13 @@ rules:
     weight: 8.5
     because: A paying customer has been stuck for three turns.
 
-  # A vote counts once another dimension votes for the same behaviour.
+  # A vote (`supports`) counts only when a second dimension, such as phase, votes for the same behaviour.
   - id: repetition-suggests-a-summary
     when: {conversation: repetitive}
     supports: [summarise]
     because: Hearing it summed up may end the repetition.
 
-  # A veto holds whatever else matches.
+  # A veto (`forbids`) rules a behaviour out, whatever other rules say.
   - id: no-challenge-at-the-start
     when: {phase: orienting}
     forbids: [challenge_assumption]
