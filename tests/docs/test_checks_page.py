@@ -62,4 +62,5 @@ def test_the_bad_example_gives_its_code_and_the_good_one_is_clean(code, write):
 
 def test_every_code_is_on_the_page():
     sources = [path.read_text(encoding="utf-8") for path in (ROOT / "confidence").rglob("*.py")]
-    assert {code for source in sources for code in codes_in(source)} == set(EXAMPLES)
+    codes = {code for source in sources for code in codes_in(source)}
+    assert codes - {"failed"} == set(EXAMPLES)  # that one is `confidence test`'s

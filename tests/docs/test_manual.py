@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from dataclasses import fields
 from pathlib import Path
 
@@ -131,3 +132,20 @@ def test_the_assessments_page_has_every_signal_and_threshold(facilitator):
         for each in fields(getattr(Thresholds(), name)):
             row = f"| `{each.name}` | {each.default:g} | {each.metadata['meaning']} |"
             assert row in sections[name] + sections["# the assessment"]
+
+
+def test_the_contributors_page_has_the_layers_that_are_enforced():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    (layers,) = [each["layers"] for each in contracts if each["type"] == "layers"]
+    section = text("contributing.md").split("## Layers")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
+    assert [row.replace("`", "").replace(", ", " | ") for row in rows] == layers
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "contributing.md"])
+def test_the_source_files_that_are_named_exist(page):
+    paths = re.findall(r"`(\w+/[\w/.]*)`", text(page))
+    assert paths
+    assert [
+        path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "confidence"))
+    ] == []

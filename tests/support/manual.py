@@ -4,7 +4,7 @@ import re
 
 from support.paths import ROOT
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 
 
 def text(page):
