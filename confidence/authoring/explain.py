@@ -138,7 +138,7 @@ def _standing(
     elif best is None:
         tired = inputs.recent[-WORN_OUT:] == (name,) * WORN_OUT
         cause = (
-            f"it has been delivered {WORN_OUT} times running"
+            f"it has been delivered {WORN_OUT} times in a row"
             if tired
             else f"{winner} has as much support or more"
         )

@@ -1,4 +1,4 @@
-"""The `confidence` command: thin skins over the library."""
+"""The `confidence` command: a thin wrapper around the library."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The little words of some other languages, which would otherwise pass for content when texts are compared.
+"""The stop words of some other languages, which would otherwise pass for content when texts are compared.
 
 They count only in a sentence that has more of them than of English ones, so `die`, `son` and `pour` keep
 their English meanings. Any that is also a common technical term (`ci`, `os`, `io`) is left out.

@@ -47,7 +47,7 @@ def _assessed(name: str, values: tuple[str, ...]) -> Any:
         is_=(some, Field(None, alias="is")),
         for_turns=(
             int,
-            Field(None, ge=1, description="At least this many turns running, this one included."),
+            Field(None, ge=1, description="At least this many turns in a row, this one included."),
         ),
         was=(some, Field(None, description="Its value on the turn before.")),
     )

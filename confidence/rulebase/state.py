@@ -45,7 +45,7 @@ class Previous:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """The turns running, this one included, for which a fact has had one or another of `values`."""
+    """The turns in a row, this one included, for which a fact has had one or another of `values`."""
 
     fact: str
     values: frozenset[str]
@@ -82,7 +82,7 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Streak:
-    """How many of the latest deliveries running were of `behaviour`. Only analysis asks, for `priority`."""
+    """How many of the latest deliveries in a row were of `behaviour`. Only analysis asks, for `priority`."""
 
     behaviour: str
     fact: str = field(default="delivered", init=False)

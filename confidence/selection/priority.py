@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..domain.readiness import Readiness
 from .protocol import Choice, Context
 
-WORN_OUT = 2  # deliveries running after which a fallback gives way to another
+WORN_OUT = 2  # deliveries in a row after which a fallback gives way to another
 
 
 class Priority:

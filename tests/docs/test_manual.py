@@ -149,3 +149,9 @@ def test_the_source_files_that_are_named_exist(page):
     assert [
         path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "confidence"))
     ] == []
+
+
+def test_the_readmes_figures_are_the_held_out_ones_with_their_baselines():
+    headline = re.findall(r"\*\*(0\.\d+)\*\* \| (0\.\d+)", text("measurements.md"))
+    shown = re.findall(r"0\.\d+", text("README.md").split("## Measured")[1])
+    assert shown == [figure for pair in headline for figure in pair] != []

@@ -9,7 +9,7 @@ from .memory import Ids, Memory, TurnRecord
 
 
 class Window:
-    """Some turns running, with their movements put together. `ItemChanges` says what each kind is."""
+    """Some turns in a row, with their movements put together. `ItemChanges` says what each kind is."""
 
     facts: Ids = ()
     insights: Ids = ()

@@ -33,8 +33,8 @@ export function explorerView(root) {
     const value = present(app.facts[name]);
     const onchange = ({ target }) => target.reportValidity() && set({ [name]: target.value > 1 ? `${value}:${target.value}` : value });
     const turns = String(app.facts[name]).match(/:(\d+)$/)?.[1] ?? 1;
-    const input = h("input", { type: "number", min: 1, value: turns, onchange, "aria-label": `Turns running for ${name}`, "data-key": `${name} turns` });
-    return value && h("span.inline.lasting", { title: "Turns running" }, "×", input);
+    const input = h("input", { type: "number", min: 1, value: turns, onchange, "aria-label": `Turns in a row for ${name}`, "data-key": `${name} turns` });
+    return value && h("span.inline.lasting", { title: "Turns in a row" }, "×", input);
   }
 
   function drawFacts() {
