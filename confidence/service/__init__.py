@@ -1,1 +1,1 @@
-"""The HTTP service: a thin wrapper around the facilitator and the store. Importing this loads no web framework."""
+"""The HTTP service, which wraps the facilitator and the store. Importing this loads no web framework."""
