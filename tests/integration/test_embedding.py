@@ -8,11 +8,24 @@ import tomllib
 
 import pytest
 from support.manual import blocks
-from support.servers import ROOT, environment, made_up_model
+from support.paths import ROOT, STORED
+from support.servers import environment, made_up_model
 
 from confidence.store import Store
 
-EXAMPLES = ROOT / "examples" / "embedding"
+TODAYS, RELEASED = ROOT / "examples" / "embedding", STORED / "examples-0.1.0"
+
+
+def versions(name):
+    """An example as release 0.1.0 had it, which must keep running as it is, and today's if that differs."""
+
+    def contents(path):
+        return [file.read_bytes() for file in sorted(path.glob("*.*")) or [path]]
+
+    found = {"released": RELEASED / name}
+    if contents(TODAYS / name) != contents(RELEASED / name):
+        found["today"] = TODAYS / name
+    return pytest.mark.parametrize("example", found.values(), ids=list(found))
 
 
 @pytest.fixture
@@ -27,50 +40,53 @@ def run(tmp_path):
     return run
 
 
-def test_the_chat_loop_puts_guidance_in_the_system_prompt(run, facilitator):
+@versions("chat_loop.py")
+def test_the_chat_loop_puts_guidance_in_the_system_prompt(example, run, facilitator):
     asked, said = [], "The pump stops at night.\n" * 5
     with made_up_model(lambda messages: asked.append(messages) or "What else?") as url:
-        run(sys.executable, EXAMPLES / "chat_loop.py", url, "made-up", typed=said)
+        run(sys.executable, example, url, "made-up", typed=said)
     assert len(asked) == 5
     for system, *history in asked:
         assert system["content"].endswith(facilitator.decide(history).guidance)
     assert len({messages[0]["content"] for messages in asked}) > 1
-    assert (
-        facilitator.decide(asked[0]).guidance in run(sys.executable, EXAMPLES / "chat_loop.py", typed=said)[0]
-    )
+    assert facilitator.decide(asked[0]).guidance in run(sys.executable, example, typed=said)[0]
 
 
-def test_the_agent_loop_stops_at_sufficiency(run):
-    printed = run(sys.executable, EXAMPLES / "agent_loop.py")
+@versions("agent_loop.py")
+def test_the_agent_loop_stops_at_sufficiency(example, run):
+    printed = run(sys.executable, example)
     assert "   missing: What began at 14:02?" in printed
     assert printed[-2].endswith(": sufficient")
     assert printed[-1].startswith("Stopped after 3 of 5 steps.")
 
 
-def test_the_asyncio_host_can_be_run_twice(run, tmp_path):
-    first, second = [sorted(run(sys.executable, EXAMPLES / "asyncio_host.py")) for _ in range(2)]
+@versions("asyncio_host.py")
+def test_the_asyncio_host_can_be_run_twice(example, run, tmp_path):
+    first, second = [sorted(run(sys.executable, example)) for _ in range(2)]
     assert first == second
     with Store(tmp_path / "confidence.db", create=False) as store:
         assert [each["turn"] for each in store.conversations()["conversations"]] == [3, 3]
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
-def test_the_node_client_holds_a_conversation(run, serve):
+@versions("client.mjs")
+def test_the_node_client_holds_a_conversation(example, run, serve):
     server = serve(CONFIDENCE_TOKEN="made-up")
-    printed = run("node", EXAMPLES / "client.mjs", server.url, CONFIDENCE_TOKEN="made-up")
+    printed = run("node", example, server.url, CONFIDENCE_TOKEN="made-up")
     [exported] = run(sys.executable, "-m", "confidence", "export", "--decisions")
     decisions = json.loads(exported)["decisions"]
     assert printed == [f"{n}. {each['behaviour']}: {each['guidance']}" for n, each in enumerate(decisions, 1)]
     assert len(printed) == 3
 
 
-def test_a_selector_is_found_by_its_entry_point(run, write, tmp_path):
+@versions("selector")
+def test_a_selector_is_found_by_its_entry_point(example, run, write, tmp_path):
     # What pip would install, without asking a registry for a build tool.
-    project = tomllib.loads((EXAMPLES / "selector" / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
     [(group, points)] = project["entry-points"].items()
     write("varied_selector-1.0.dist-info/METADATA", f"Name: {project['name']}\nVersion: 1.0\n")
     write("varied_selector-1.0.dist-info/entry_points.txt", f"[{group}]\nvaried = {points['varied']}\n")
-    shutil.copy(EXAMPLES / "selector" / "varied_selector.py", tmp_path)
+    shutil.copy(example / "varied_selector.py", tmp_path)
 
     def behaviours(memory):
         arguments = (
