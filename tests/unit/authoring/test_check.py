@@ -211,7 +211,7 @@ def mutated(rng, text):
 @pytest.mark.parametrize("seed", range(6))
 def test_mutated_files_load_or_are_refused_and_check_agrees(seed, write):
     rng = random.Random(seed)
-    starter = (ROOT / "confidence/cli/starters/rules.yaml").read_text()
+    starter = (ROOT / "confidence/cli/commands/starters/rules.yaml").read_text()
     starter = "\n".join(line for line in starter.splitlines() if line.strip()[:1] not in "#")
     for text in [starter] * 8 + [BASE] * 60 + [bundled.packs()["default"].read_text()] * 4:
         path = write("mutated.yaml", mutated(rng, text).encode())

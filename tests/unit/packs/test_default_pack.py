@@ -8,6 +8,7 @@ from support.paths import ROOT
 from confidence.domain.vocabulary import DIMENSIONS
 from confidence.rulebase.loading.loader import load
 
+DECIDE_NOTHING = ("cli", "investigation", "service", "store")
 MATRIX = [
     ("phase=orienting progress=stalled", "clarify", None),
     ("phase=exploring conversation=too_broad", "observe_pattern", None),
@@ -47,13 +48,11 @@ def test_every_behaviour_has_guidance_and_a_line_that_needs_no_subject():
 def test_no_behaviour_is_named_in_the_python_that_assesses_or_selects():
     named = re.compile("[\"'](" + "|".join(load("default").behaviours) + ")[\"']")
     package = ROOT / "confidence"
-    files = [*package.glob("*.py")]
-    files += [
-        path
-        for part in ("assessment", "selection", "rulebase", "transcripts")
-        for path in (package / part).glob("*.py")
+    # Naming what is left out, and not what is searched, lets no new or moved module escape.
+    files = [
+        path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in DECIDE_NOTHING
     ]
-    assert len(files) > 40
+    assert len(files) > 100
     assert [path.name for path in files if named.search(path.read_text(encoding="utf-8"))] == []
 
 
@@ -67,6 +66,7 @@ def test_the_example_passes_through_a_contradiction_and_a_loop_to_a_conclusion(c
     assert not any(each["warnings"] for each in decisions)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(("name", "turns"), [("mathdial", 1671), ("delidata", 7140)])
 def test_on_public_conversations_every_turn_is_decided_and_the_help_varies(cli, public_data, name, turns):
     ran = cli("run", public_data / f"{name}.jsonl", "--json")
