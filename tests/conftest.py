@@ -1,4 +1,6 @@
+import gc
 import json
+import os
 import textwrap
 from dataclasses import dataclass
 
@@ -20,6 +22,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The workers fill the cores already, so numpy's own threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 pytest_plugins = ["support.servers"]
 _VARIABLES = (
     *("CONFIDENCE_MODEL", "CONFIDENCE_PROVIDER", "CONFIDENCE_TIMEOUT", "CONFIDENCE_CONTEXT"),
@@ -27,6 +32,27 @@ _VARIABLES = (
     *("OPENAI_BASE_URL", "OPENAI_MODEL", "OPENAI_API_KEY"),
     *("CONFIDENCE_DB", "CONFIDENCE_TOKEN"),
 )
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Only the whole quick suite runs in parallel.
+
+    A few chosen tests finish sooner without workers. Marked ones must not overlap, as one stops PostgreSQL.
+    """
+    chosen = config.option.file_or_dir or config.option.keyword
+    return 0 if chosen or config.option.markexpr not in config.getini("addopts") else None
+
+
+def pytest_collection_finish():
+    """What has been imported lives to the end, so the garbage collector need not keep searching it."""
+    gc.freeze()
+
+
+def pytest_itemcollected(item):
+    """A test that uses a service is marked by that alone, so that no mark can be forgotten."""
+    for fixture, mark in (("postgres_url", "postgres"), ("browser", "browser")):
+        if fixture in item.fixturenames:
+            item.add_marker(mark)
 
 
 @pytest.fixture(autouse=True)

@@ -16,6 +16,7 @@ import click
 import pytest
 from support.manual import PAGES, blocks, text
 from support.model_doubles import ANALYSIS, SAFARI_READ, Scripted
+from support.processes import Command
 from support.servers import ROOT, Server, environment
 
 import confidence
@@ -25,6 +26,7 @@ from confidence.domain.thresholds import Thresholds
 from confidence.domain.vocabulary import DIMENSIONS
 
 WAITS = re.compile(r"confidence (serve|workbench|chat)|--model")  # their own tests run these
+NEEDS_NO_SHELL = re.compile(r"confidence [\w ./=-]+")
 
 
 def commands(page):
@@ -42,6 +44,11 @@ def shell(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def shell(line):
+        if NEEDS_NO_SHELL.fullmatch(line):
+            out, err = tmp_path / "out.log", tmp_path / "err.log"
+            status = Command(shlex.split(line)[1:], tmp_path, environment(), out, err).wait()
+            assert status == 0, (line, out.read_text(), err.read_text())
+            return out.read_text(encoding="utf-8")
         python = shlex.quote(sys.executable)
         script = f'confidence() {{ {python} -m confidence "$@"; }}; python() {{ {python} "$@"; }}\n{line}'
         ran = subprocess.run(["bash", "-ec", script], env=environment(), capture_output=True, text=True)

@@ -13,6 +13,7 @@ from confidence.llm import ModelError, Request, make_provider, shapes
 
 URL, MODEL = os.environ.get("CONFIDENCE_TEST_OLLAMA"), os.environ.get("CONFIDENCE_TEST_MODEL")
 pytestmark = [
+    pytest.mark.model,
     pytest.mark.skipif(not URL, reason="CONFIDENCE_TEST_OLLAMA is not set: see examples/local-model.sh"),
     pytest.mark.parametrize("path", ["", "/v1"], ids=["native", "v1"]),
 ]

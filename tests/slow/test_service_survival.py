@@ -26,6 +26,7 @@ def serially(facilitator, id, turns):
     return [conversation.step(turn).to_dict() for turn in turns]
 
 
+@pytest.mark.soak
 def test_replicas_that_race_on_the_same_turns_give_the_serial_history(serve, db_url):
     # They also race to make the tables.
     replicas = [serve("--db", db_url, "--strategy", "weighted", wait=False) for _ in range(2)]
@@ -58,6 +59,7 @@ def test_replicas_that_race_on_the_same_turns_give_the_serial_history(serve, db_
         assert stored["decisions"] == serially(facilitator, "rivals", winners)
 
 
+@pytest.mark.soak
 def test_twenty_kills_lose_no_acknowledged_turn_and_leave_no_half_turn(serve, db_url, facilitator):
     rng = Random(5)
     turns = {f"c{n}": generators.turns(rng, 2000) for n in range(4)}
@@ -156,6 +158,7 @@ def test_a_database_that_goes_silent_is_given_up_on(postgres_url, monkeypatch):
             finished.set()
 
 
+@pytest.mark.soak
 def test_rules_reload_under_traffic_and_a_broken_file_changes_nothing(serve, db_url, write):
     def rules(word):
         return f"format: 1\nbehaviours: {{{word}: {{guidance: Now {word}., stable: true}}}}\n"

@@ -67,7 +67,7 @@ def rule_file(rng, rules, facts=ALL_FACTS):
 
 
 def loaded(data):
-    return load_text(yaml.safe_dump(data, sort_keys=False))
+    return load_text(yaml.dump(data, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper), sort_keys=False))
 
 
 def state(rng):

@@ -6,8 +6,6 @@ PYTEST_DONT_REWRITE, since those modules have imported it before pytest could.
 import json
 import os
 import re
-import subprocess
-import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager
@@ -17,13 +15,17 @@ import httpx
 import pytest
 import yaml
 from support.paths import ROOT
+from support.processes import Command
 
 CHECKOUT = yaml.safe_load((ROOT / "examples" / "checkout.yaml").read_text(encoding="utf-8"))
 
 
 def environment(**more):
-    """Without the settings of whoever runs the tests, which could name a real database or model."""
-    theirs = re.compile("CONFIDENCE_|OLLAMA_|OPENAI_|.*_PROXY", re.IGNORECASE)
+    """Without the settings of whoever runs the tests, which could name a real database or model.
+
+    Bytecode is kept, or each process would compile the package again.
+    """
+    theirs = re.compile("CONFIDENCE_|OLLAMA_|OPENAI_|.*_PROXY|PYTHONDONTWRITEBYTECODE", re.IGNORECASE)
     return {name: value for name, value in os.environ.items() if not theirs.match(name)} | more
 
 
@@ -68,11 +70,8 @@ class Server:
 
     def __init__(self, folder, *arguments, **variables):
         self._log = folder / f"{os.urandom(4).hex()}.log"
-        command = [sys.executable, "-m", "confidence", "serve", "--port", "0", *map(str, arguments)]
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                command, cwd=folder, env=environment(**variables), stdout=log, stderr=log
-            )
+        command = ["serve", "--port", "0", *arguments]
+        self.process = Command(command, folder, environment(**variables), self._log, self._log)
 
     def ready(self):
         eventually(lambda: "are kept in" in self.log or self.process.poll() is not None)
@@ -133,7 +132,7 @@ def postgres_url():
     run(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
 def db_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'store.db'}"

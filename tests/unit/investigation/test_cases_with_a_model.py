@@ -337,7 +337,7 @@ LOOSE = {"edges": [{"id": "e", "fromNodeId": "a", "toNodeId": "b"}]}
         (update_case, {"answer": "x", "situationGraph": {}}, "previousQuestion"),
         (update_case, {"answer": "x", "situationGraph": LOOSE, "previousQuestion": "y"}, "situationGraph"),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=lambda value: getattr(value, "__name__", str(value)[:30]),
 )
 def test_a_bad_request_names_its_field_and_reaches_no_model(call, body, field):
     model = Scripted(ANALYSIS)

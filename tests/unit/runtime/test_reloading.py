@@ -94,6 +94,7 @@ def test_each_decision_has_one_revision_while_rules_are_swapped(write):
 
 
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="memory is read from /proc")
+@pytest.mark.soak
 def test_two_thousand_reloads_leave_memory_flat(write):
     path = write("r.yaml", rules("left"))
     facilitator = Facilitator(path)
