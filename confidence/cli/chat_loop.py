@@ -16,10 +16,11 @@ from rich.text import Text
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..errors import InputError
 from ..graph.story import HEADINGS
-from ..investigation.orchestrator import REPAIRS, Case
+from ..investigation.orchestrator import Case
 from ..investigation.report import STANDING
 from ..investigation.requests import ANSWER, SCENARIO
 from ..llm.asking import model_name
+from ..readers.model.builder import REPAIRS
 from ..support.wording import counted, repair_surrogates, suggest
 from .chat_file import CaseFile, write_report
 from .output import complain, console, note, safe, table

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..support.wording import normalise_name
+from ..errors import InputError
+from ..support.model_specs import lacks_model, with_provider
 
 if TYPE_CHECKING:
     from ..llm import Provider
+    from ..runtime.facilitator import Facilitator
 
 _NAMED_BY = ("CONFIDENCE_MODEL", "OLLAMA_MODEL", "OPENAI_MODEL")
 _OPTIONS = (
@@ -39,7 +41,7 @@ def options(command: Callable[..., int]) -> Callable[..., int]:
     """Adds the options, and gives the command one argument for them all: `provider`, or None."""
 
     @wraps(command)
-    def with_provider(
+    def provided(
         *, model: str | None, url: str | None, api: str | None, timeout: Any, context: Any, **rest: Any
     ) -> int:
         if not (model or url or api or any(map(os.environ.get, _NAMED_BY))):
@@ -51,17 +53,27 @@ def options(command: Callable[..., int]) -> Callable[..., int]:
         return command(provider=make(model, url, api=api, timeout=timeout, context=context), **rest)
 
     for option in reversed(_OPTIONS):
-        with_provider = option(with_provider)
-    return with_provider
+        provided = option(provided)
+    return provided
 
 
-def is_llm(strategy: Any) -> bool:
-    return normalise_name(str(strategy.get("name") if isinstance(strategy, Mapping) else strategy)) == "llm"
+def reader_with(reader: Any, provider: Provider | None) -> Any:
+    """Gives the `llm` reader the command's model, unless it names one of its own."""
+    if provider is None and lacks_model(reader):
+        raise InputError("--reader llm needs a model. Name one with --model, or set CONFIDENCE_MODEL")
+    return with_provider(reader, provider)
 
 
-def strategy_with(strategy: Any, provider: Provider | None) -> Any:
-    """Gives the `llm` selector the command's model, unless it names one of its own."""
-    if provider is None or not is_llm(strategy):
-        return strategy
-    spec = {"name": strategy} if isinstance(strategy, str) else strategy
-    return strategy if spec.keys() & {"model", "url", "provider"} else {**spec, "provider": provider}
+def facilitator(
+    rules: str,
+    strategy: Any,
+    reader: Any,
+    engine: str | None,
+    provider: Provider | None,
+    *,
+    watch: bool = False,
+) -> Facilitator:
+    from ..runtime.facilitator import Facilitator
+
+    strategy, reader = with_provider(strategy, provider), reader_with(reader, provider)
+    return Facilitator(rules, strategy, engine=engine, watch=watch, reader=reader)

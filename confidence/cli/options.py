@@ -9,6 +9,8 @@ import yaml
 
 from ..rulebase.typed_state import from_words
 
+_EXAMPLES = {"strategy": "{name: weighted, temperature: 0.5}", "reader": "{name: llm, model: llama3.1}"}
+
 
 def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:
     if ":" not in text:
@@ -16,7 +18,7 @@ def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:
     try:
         return yaml.safe_load(text if text.lstrip().startswith("{") else f"{{{text}}}")
     except (yaml.YAMLError, ValueError, RecursionError):
-        raise click.BadParameter("write a name, or '{name: weighted, temperature: 0.5}'") from None
+        raise click.BadParameter(f"write a name, or '{_EXAMPLES[str(parameter.name)]}'") from None
 
 
 rules = click.option(
@@ -29,6 +31,14 @@ strategy = click.option(
     metavar="STRATEGY",
     callback=_strategy,
     help="A selector's name, or '{name: weighted, temperature: 0.5, seed: 1}'.",
+)
+reader = click.option(
+    "--reader",
+    default="text",
+    show_default=True,
+    metavar="READER",
+    callback=_strategy,
+    help="What reads conversations: text, llm, or '{name: llm, model: llama3.1}'.",
 )
 engine = click.option(
     "--engine",

@@ -11,10 +11,11 @@ from ..errors import InputError
 from ..formats import detect, json_lines
 from ..formats.grouping import Row
 from ..formats.speakers import SpeakerRoles
-from ..messages.transcript import Transcript
+from ..messages.transcript import Transcript, check_length, turns_in
+from ..runtime.policy import Policy
+from ..runtime.session import Session
 from ..support import encoding
 from .output import UNUSABLE, complain, print_json
-from .readers import Reader, Take
 
 NAME = "standard input"
 
@@ -30,21 +31,23 @@ def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
     return io.BytesIO(head + stream.read())
 
 
-def serve(lines: Iterator[str], reader: Reader, speaker_roles: SpeakerRoles) -> int:
-    sessions: dict[str, Take] = {}
+def serve(lines: Iterator[str], policy: Policy, speaker_roles: SpeakerRoles) -> int:
+    sessions: dict[str, Session] = {}
     status = number = 0
-    latest: dict[str, Take] = {}  # of the conversations that came whole, so that a batch takes no more memory
+    latest: dict[
+        str, Session
+    ] = {}  # of the conversations that came whole, so that a batch takes no more memory
     gone: set[str] = set()
     whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
     for record in json_lines.records(lines, NAME):
         if isinstance(record, Transcript):
             whole, number = True, number + 1
-            id, take = record.id, reader.follow(detect.ready(record, number, speaker_roles), strict=True)
-            for _, decision in take(record.steps):
+            id, session = record.id, Session.of(detect.ready(record, number, speaker_roles))
+            for _, _, decision in session.run(record.steps, policy, recorded=True):
                 print_json(decision.to_dict())
             print(end="", flush=True)
             gone.update(latest)
-            latest = {id: take} if id else {}
+            latest = {id: session} if id else {}
             if id:
                 sessions.pop(id, None)
             continue
@@ -56,7 +59,7 @@ def serve(lines: Iterator[str], reader: Reader, speaker_roles: SpeakerRoles) -> 
             elif record.id in gone and record.id not in sessions:
                 cause = "this conversation came whole, and only the latest that did can be added to"
                 raise InputError(cause, ("conversation_id",))
-            _answer(record, sessions, reader, speaker_roles)
+            _answer(record, sessions, policy, speaker_roles)
         except InputError as error:
             status = UNUSABLE
             placed = error.at(NAME, record.line)
@@ -69,10 +72,11 @@ def serve(lines: Iterator[str], reader: Reader, speaker_roles: SpeakerRoles) -> 
     return status
 
 
-def _answer(row: Row, sessions: dict[str, Take], reader: Reader, speaker_roles: SpeakerRoles) -> None:
+def _answer(row: Row, sessions: dict[str, Session], policy: Policy, speaker_roles: SpeakerRoles) -> None:
     if isinstance(row.step, InputError):
         raise row.step
     piece = detect.ready(Transcript(row.id or None, steps=[row.step]), 1, speaker_roles)
-    take = sessions.get(row.id) or sessions.setdefault(row.id, reader.follow(piece))
-    for _, decision in take(piece.steps):
+    session = sessions.get(row.id) or sessions.setdefault(row.id, Session.of(piece))
+    check_length(session.turn + turns_in(piece.steps))
+    for _, _, decision in session.run(piece.steps, policy):
         print_json(decision.to_dict(), flush=True)

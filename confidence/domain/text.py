@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..errors import ConfidenceError
 from .narrative import Turn
 
 Terms = frozenset[str]
@@ -37,3 +38,4 @@ class ReadTurn:
     text: TextFeatures
     tool: bool  # whether a tool answered, as the host said or as was worked out
     warnings: list[str] = field(default_factory=list)
+    outage: ConfidenceError | None = None  # why the reader will fail on every other turn too

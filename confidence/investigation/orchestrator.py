@@ -6,51 +6,35 @@ read stays unread, and goes to the model again with the next.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
 
 from ..domain.decision import Decision
 from ..domain.narrative import FactValue, Turn
 from ..domain.vocabulary import NOTHING_DELIVERED
-from ..graph.build import Reconstruction, build_initial_graph, describe_graph
-from ..graph.model import GraphUpdate, NodeChange, SituationGraph, digest, wording
+from ..graph.build import describe_graph
+from ..graph.model import SituationGraph
 from ..graph.narrate import make_turn, narrate
 from ..graph.story import story
-from ..graph.update import apply_graph_update
-from ..llm import ModelError, Provider, Request
-from ..llm.asking import Outcome, ask
-from ..llm.settings import NO_MODEL
+from ..llm import Provider
 from ..messages.transcript import check_length
-from ..readers.model import prompts, proposals
-from ..readers.model.record import Evidence, Record, Reply
-from ..readers.model.replies import AnalysisReply, UpdateReply, checked
-from ..readers.model.working_view import working_view
+from ..readers.model import prompts
+from ..readers.model.builder import OPEN_GOAL, GraphBuilder
+from ..readers.model.record import Record
 from ..readers.text import TextReader
 from ..runtime import state_format
 from ..runtime.facilitator import Facilitator
 from ..runtime.session import Session
 from ..selection.strategy import Strategy
-from ..support.wording import counted, repair_surrogates
 from . import archive, fallback, questions
 from .archive import Archive
 
-REPAIRS = 2
-# Sufficiency needs a goal, and any case has at least this one.
-OPEN_GOAL = "Understand what is going on, well enough to decide what to do."
 
-_IN_PART = "The model managed only to list this turn's findings, and not to relate them to the rest."
-
-_Value = TypeVar("_Value")
-
-
-class Case:
+class Case(GraphBuilder):
     def __init__(self, kept: Archive, facilitator: Facilitator, provider: Provider | None):
-        self.archive, self.record = kept, kept.case
-        self.provider = provider
-        self.on_attempt: Callable[[str, int], None] = lambda task, number: None
+        super().__init__(kept, provider)
+        self.archive = kept
         self._facilitator = facilitator
-        self._warnings: list[str] = []  # for the next decision
         resumed = kept.conversation
         self._session = Session(state_format.from_json(resumed)) if resumed else Session.new(kept.case.id)
 
@@ -58,14 +42,6 @@ class Case:
     def new(cls, id: str, version: str | None, facilitator: Facilitator, provider: Provider | None) -> Case:
         record = Record(id=id, prompt_version=version or prompts.DEFAULT_PROMPT_VERSION)
         return cls(Archive(case=record), facilitator, provider)
-
-    @property
-    def graph(self) -> SituationGraph:
-        return self.record.graph
-
-    @property
-    def unread(self) -> list[Evidence]:
-        return [each for each in self.record.evidence if not each.read]
 
     def dumps(self, indent: int | None = None) -> str:
         self.archive.conversation = state_format.to_json(self._session.state)
@@ -78,19 +54,6 @@ class Case:
 
     def set_facts(self, facts: Mapping[str, FactValue] | None) -> None:
         self._session.assessor.ledger.open(None, facts)
-
-    def set_goal(self, goal: str | None) -> None:
-        """A conclusion that was drawn for another decision has to be earned again."""
-        if not goal or wording(goal) == wording(self.graph.goal or ""):
-            return
-        doubts = [
-            NodeChange(node_id=node.id, new_status="provisional", reason="The goal changed.")
-            for node in self.graph.nodes
-            if node.kind == "conclusion" and node.status in ("supported", "known", "resolved")
-        ]
-        if doubts and self.graph.goal:
-            self._apply(GraphUpdate(updated_nodes=tuple(doubts)))
-        self._become(self.graph.but(goal=goal))
 
     def adopt(self, graph: SituationGraph) -> None:
         """Take a sound graph from elsewhere in place of ours. What it replaces stays in the archive."""
@@ -113,57 +76,8 @@ class Case:
         ):
             return  # it is being sent again after a failure
         check_length(len(evidence) + 1)
-        id = f"answer-{len(evidence) + 1}-{digest(f'{question} {answer}')}"
-        about = self.archive.about if question == self.archive.question else None
-        evidence.append(
-            Evidence(
-                id=id,
-                answer=repair_surrogates(answer),
-                question=question,
-                about=about,
-                speaker=speaker,
-                tool=tool,
-            )
-        )
-
-    def read(self) -> ModelError | None:
-        """Have the model read all that is unread into the graph. On failure the graph is as it was."""
-        unread = self.unread
-        opening = not self.graph.nodes and len(self.record.evidence) == 1
-        error = self.analyse().error if opening and not unread[0].question else self._update()
-        if error is None:
-            for each in unread:
-                each.read = True
-            self.set_goal(self.graph.goal or OPEN_GOAL)
-        return error
-
-    def analyse(self) -> Outcome[tuple[AnalysisReply, Reconstruction]]:
-        scenario = self.record.evidence[0]
-
-        def check(data: dict[str, Any]) -> tuple[AnalysisReply, Reconstruction]:
-            reply = checked(AnalysisReply, data)
-            return reply, proposals.interpretation(reply, scenario)
-
-        request = prompts.analysis_request(self.record.prompt_version, scenario.answer, self.graph.goal)
-        outcome = self._ask("analysis", request, check, REPAIRS)
-        if outcome.value:
-            self.archive.interpretation = outcome.value[1]
-            graph = build_initial_graph(scenario.answer, outcome.value[1])
-            self._become(graph.but(goal=self.graph.goal or graph.goal))
-        return outcome
-
-    def _update(self) -> ModelError | None:
-        view = working_view(self.record)
-        request = prompts.update_request(self.record.prompt_version, view)
-        outcome = self._ask(
-            "update",
-            request,
-            lambda data: proposals.proposed_update(checked(UpdateReply, data), self.record, view),
-            REPAIRS,
-        )
-        if outcome.value is not None:
-            self._apply(outcome.value)
-        return outcome.error
+        heard = self.note(answer, question, speaker, tool=tool)
+        heard.about = self.archive.about if question == self.archive.question else None
 
     def decide(self, stated: Turn | None = None, *, in_passing: bool = False) -> Decision:
         """Assess the last answer, with whatever else the host `stated` about its turn.
@@ -182,8 +96,8 @@ class Case:
         said = fallback.retire(self._session, last) if last.read else fallback.read(self._session, last)
         turn = fallback.joined(said, changes, stated or make_turn())
         decision = next(self._session.run([turn], unseen if in_passing else policy)).decision
-        decision.warnings += self._warnings
-        self._warnings = []
+        decision.warnings += self.warnings
+        self.warnings = []
         unknown = questions.target(self.record)
         questions.aim(decision, policy.rules.behaviours[decision.behaviour], unknown, self.record)
         self.record.graph = self.graph.but(
@@ -212,44 +126,3 @@ class Case:
             )
             kept.question = outcome.value or question.text
         return kept.question
-
-    def _ask(
-        self, task: str, request: Request, check: Callable[[dict[str, Any]], _Value], repairs: int = 0
-    ) -> Outcome[_Value]:
-        if self.provider is None:
-            return Outcome(error=ModelError("no_model", NO_MODEL))
-        said = [each.answer for each in self.unread]
-        plain = prompts.plain_request(said, opening=task == "analysis") if repairs else None
-        outcome = ask(
-            self.provider, request, check, repairs, lambda number: self.on_attempt(task, number), plain
-        )
-        if plain and not outcome.error and outcome.attempts[-1].request == plain.sha256:
-            self._warnings.append(_IN_PART)
-        self.archive.replies += [
-            Reply(
-                task=task,
-                evidence_id=self.record.evidence[-1].id,
-                model=attempt.model,
-                request_sha256=attempt.request,
-                raw=attempt.raw,
-                milliseconds=attempt.milliseconds,
-                problems=[repair_surrogates(problem) for problem in attempt.problems],
-            )
-            for attempt in outcome.attempts
-        ]
-        if outcome.error and outcome.error.code == "context_overflow":
-            size = counted(len(request.system) + len(request.user), "character")
-            outcome.error = ModelError(
-                "context_overflow",
-                f"the case ({size}) does not fit the model's context, and no evidence is ever cut to make it "
-                f"fit. Raise the context (--context, or CONFIDENCE_CONTEXT). {outcome.error}",
-            )
-        return outcome
-
-    def _apply(self, update: GraphUpdate) -> None:
-        self._become(apply_graph_update(self.graph, update))
-        self.archive.updates.append(update)
-
-    def _become(self, graph: SituationGraph) -> None:
-        self.archive.narrated = self.archive.narrated or self.graph
-        self.record.graph = graph

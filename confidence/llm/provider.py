@@ -41,6 +41,11 @@ class ModelError(ConfidenceError):
         return self.code in _PASSING
 
     @property
+    def outage(self) -> bool:
+        """Whether every other call would fail in the same way, until someone sees to the server."""
+        return self.code in ("unreachable", "rejected")
+
+    @property
     def status(self) -> int:
         """The HTTP status with which a service would pass this on."""
         return _STATUS.get(self.code, 502)

@@ -73,6 +73,19 @@ def configured_provider(model: str | None = None, url: str | None = None, **sett
         return None
 
 
+def given_provider(
+    model: str | None, url: str | None, provider: Provider | str | None, timeout: float | None
+) -> Provider:
+    """From the parameters of the `llm` strategy or reader. `provider` is an API's name, or a host's object."""
+    if provider is None or isinstance(provider, str):
+        return make_provider(model, url, api=provider, timeout=timeout)
+    if not callable(getattr(provider, "complete", None)):
+        raise InputError("must be ollama, openai or an object with a complete method", ("provider",))
+    if timeout is not None:
+        _number(timeout, "timeout", "", _LONGEST)
+    return provider
+
+
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip().strip("\"'")
 

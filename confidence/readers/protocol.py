@@ -33,6 +33,7 @@ class Exchange:
     from_messages: bool = False
     narration: str = ""  # what an agent said beside its call
     stated: dict[str, Any] = field(default_factory=dict)  # the turn keys that its messages carried
+    goal: str = ""  # the conversation's, before this turn
 
 
 class TurnReader(Protocol):

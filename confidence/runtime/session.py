@@ -74,18 +74,24 @@ class Session:
         """The last decision's advice was not given, so the next turn does not count it as delivered."""
         self.state.selected = None
 
-    def run(self, steps: Iterable[Step], policy: Policy) -> Iterator[Decided]:
-        """Decide each turn that checked steps come to."""
-        return (self.advance(read, policy) for read in self.read(steps, policy.reader))
+    def run(self, steps: Iterable[Step], policy: Policy, *, recorded: bool = False) -> Iterator[Decided]:
+        """Decide each turn that checked steps come to. Only `recorded` ones stop at a reader's outage."""
+        for read in self.read(steps, policy.reader):
+            if recorded and read.outage:
+                raise read.outage
+            yield self.advance(read, policy)
 
     def read(self, steps: Iterable[Step], reader: TurnReader) -> Iterator[ReadTurn]:
         """Each turn must be taken, with `advance`, before the next is asked for."""
         memory = self.state.reader
         for step in steps:
-            if isinstance(step, Turn):
-                yield reader.read(Exchange(self.turn + 1, step), memory)
-            else:
-                yield from (reader.read(each, memory) for each in pairing.pair(step, memory, self.turn))
+            turn = self.turn
+            exchanges = (
+                [Exchange(turn + 1, step)] if isinstance(step, Turn) else pairing.pair(step, memory, turn)
+            )
+            for exchange in exchanges:
+                exchange.goal = self.state.memory.record.goal
+                yield reader.read(exchange, memory)
 
     def advance(self, read: ReadTurn, policy: Policy) -> Decided:
         assessment, warnings = self.assessor.step(read, policy.rules.thresholds)
@@ -146,4 +152,4 @@ class Session:
 
 def replay(transcript: Transcript, policy: Policy) -> Iterator[Decided]:
     """Every turn of a checked conversation."""
-    return Session.of(transcript).run(transcript.steps, policy)
+    return Session.of(transcript).run(transcript.steps, policy, recorded=True)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..domain.readiness import Readiness
-from ..errors import InputError
-from ..llm import Provider, Request, make_provider, shapes
+from ..llm import Provider, Request, shapes
 from ..llm.asking import Unusable, as_data, ask
+from ..llm.settings import given_provider
 from ..support.wording import clipped, normalise_name
 from .priority import companion_of
 from .protocol import Choice, Context
@@ -39,13 +39,7 @@ class Llm:
         provider: Provider | str | None = None,
         timeout: float | None = None,
     ):
-        if provider is None or isinstance(provider, str):
-            provider = make_provider(model, url, api=provider, timeout=timeout)
-        elif not callable(getattr(provider, "complete", None)):
-            raise InputError("must be ollama, openai or an object with a complete method", ("provider",))
-        if timeout is not None and not float(timeout) > 0:
-            raise InputError("must be a number of seconds, above 0", ("timeout",))
-        self._provider = provider
+        self._provider = given_provider(model, url, provider, timeout)
         self._seconds = float(timeout or _SECONDS)
 
     def select(self, readiness: Readiness, context: Context) -> Choice:

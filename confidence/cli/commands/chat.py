@@ -41,12 +41,11 @@ def command(
     The case is saved in FILE after every turn, and resumed if FILE exists. Without FILE, a new
     case-DATE-TIME.json is made in this folder. It works without a model too, more simply.
     """
-    from ...runtime.facilitator import Facilitator
     from ..chat_file import CaseFile, write_report
     from ..chat_loop import Chat
 
     store = CaseFile(file)
-    facilitator = Facilitator(rules, model_options.strategy_with(strategy, provider), engine=engine)
+    facilitator = model_options.facilitator(rules, strategy, "text", engine, provider)
     case = store.open(prompt_version, facilitator, provider)
     if report and not case.record.evidence:
         raise click.UsageError("--report needs a FILE that holds a saved case")

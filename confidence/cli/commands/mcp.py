@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...runtime.facilitator import Facilitator
 from ...store.hooks import StoreHooks
 from ...support import extras
 from .. import model_options, options
@@ -25,9 +24,12 @@ if TYPE_CHECKING:
 )
 @options.rules
 @options.strategy
+@options.reader
 @options.engine
 @model_options.options
-def command(db: str, rules: str, strategy: Any, engine: str | None, provider: Provider | None) -> int:
+def command(
+    db: str, rules: str, strategy: Any, reader: Any, engine: str | None, provider: Provider | None
+) -> int:
     """Advise an agent over MCP: what to do next, and whether to stop.
 
     The agent's host starts this command, and speaks to it on standard input and output.
@@ -38,9 +40,7 @@ def command(db: str, rules: str, strategy: Any, engine: str | None, provider: Pr
     from ...service.mcp import serve
     from ...store.backend import Backend
 
-    facilitator = Facilitator(
-        rules, model_options.strategy_with(strategy, provider), engine=engine, watch=True
-    )
+    facilitator = model_options.facilitator(rules, strategy, reader, engine, provider, watch=True)
     with closing(Backend(db, StoreHooks(facilitator))) as store:
         asyncio.run(serve(store))
     return 0

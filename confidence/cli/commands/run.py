@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...errors import InputError
 from ...formats.speakers import SpeakerRoles
 from ...messages.transcript import Transcript
-from ...runtime.facilitator import Facilitator
+from ...runtime.policy import Policy
+from ...runtime.session import replay
 from .. import model_options, options, pipe
 from ..inputs import Conversations
 from ..output import console, note, print_json, safe
-from ..readers import Reader
 
 if TYPE_CHECKING:
     from ...llm import Provider
@@ -28,18 +27,11 @@ _TIMELINES = 3  # with more conversations than this, a summary is the more reada
 @click.argument("file")
 @options.rules
 @options.strategy
+@options.reader
 @options.engine
 @options.facilitators
 @options.facts
 @click.option("--id", metavar="ID", help="Only the conversation with this id.")
-@click.option(
-    "--reader",
-    "reader_name",
-    type=click.Choice(["text", "llm"], case_sensitive=False),
-    default="text",
-    show_default=True,
-    help="What reads chat messages: the model-free reader, or a model.",
-)
 @options.as_json
 @model_options.options
 def command(
@@ -50,7 +42,7 @@ def command(
     facilitators: tuple[str, ...],
     facts: dict[str, str],
     id: str | None,
-    reader_name: str,
+    reader: Any,
     as_json: bool,
     provider: Provider | None,
 ) -> int:
@@ -59,39 +51,34 @@ def command(
     FILE is JSON, JSON Lines, YAML, CSV, TSV or a `Name: text` transcript, or - for standard input.
     With `- --json`, each line of JSON that is sent is answered at once.
     """
-    if reader_name == "llm" and provider is None:
-        raise InputError("--reader llm needs a model. Name one with --model, or set CONFIDENCE_MODEL")
-    with_model = model_options.strategy_with(strategy, provider)
-    if (
-        click.get_current_context().params["model"]
-        and reader_name != "llm"
-        and not model_options.is_llm(strategy)
+    policy = model_options.facilitator(rules, strategy, reader, engine, provider).in_force()
+    if click.get_current_context().params["model"] and "llm" not in (
+        policy.reader.name,
+        policy.strategy.name,
     ):
         note("note: the model is not used. Add --reader llm or --strategy llm.")
-    facilitator = Facilitator(rules, with_model, engine=engine)
-    reader = Reader(facilitator, provider if reader_name == "llm" else None)
     stream = None
     if file == "-" and as_json and id is None:
         arriving = pipe.sniff(sys.stdin.buffer)
         if not hasattr(arriving, "read"):
-            return pipe.serve(arriving, reader, SpeakerRoles(facilitators, facts=facts))
+            return pipe.serve(arriving, policy, SpeakerRoles(facilitators, facts=facts))
         stream = arriving
     source = Conversations(file, facilitators, facts, stream)  # type: ignore[arg-type]
     transcripts: Iterator[Transcript] = iter(source) if id is None else source.only(id)
     if as_json:
         with source.progress(wanted=not sys.stdout.isatty()) as advance:
             for transcript in transcripts:
-                for _, decision in reader.replay(transcript):
-                    print_json(decision.to_dict(), flush=reader.slow)
+                for _, _, decision in replay(transcript, policy):
+                    print_json(decision.to_dict(), flush=policy.reader.name == "llm")
                 advance()
     elif len(first := list(islice(transcripts, _TIMELINES + 1))) <= _TIMELINES:
-        _timelines(first, reader)
+        _timelines(first, policy)
     else:
-        _summary(chain(first, transcripts), source, reader)
+        _summary(chain(first, transcripts), source, policy)
     return source.status
 
 
-def _timelines(transcripts: list[Transcript], reader: Reader) -> None:
+def _timelines(transcripts: list[Transcript], policy: Policy) -> None:
     from ..render.timeline import show_turn
 
     out = console()
@@ -100,18 +87,18 @@ def _timelines(transcripts: list[Transcript], reader: Reader) -> None:
             safe(f"{transcript.id}: {transcript.goal}" if transcript.goal else transcript.id), style="bold"
         )
         out.print("→ steps in   · carries on   ? cannot be told yet\n", style="dim")
-        for turn, decision in reader.replay(transcript):
+        for turn, _, decision in replay(transcript, policy):
             show_turn(out, turn, decision)
 
 
-def _summary(transcripts: Iterable[Transcript], source: Conversations, reader: Reader) -> None:
+def _summary(transcripts: Iterable[Transcript], source: Conversations, policy: Policy) -> None:
     from ..render.timeline import Summary
 
     summary = Summary()
     with source.progress() as advance:
         for transcript in transcripts:
             summary.conversations += 1
-            for _, decision in reader.replay(transcript):
+            for _, _, decision in replay(transcript, policy):
                 summary.add(decision)
             advance()
     summary.show(console())

@@ -44,6 +44,7 @@ db = click.option(
 @db
 @options.rules
 @options.strategy
+@options.reader
 @options.engine
 @click.option("--experiment", metavar="FILE", help="Assign stored conversations to this experiment's arms.")
 @click.option("--access-log", is_flag=True, help="Log each request's route, status and time.")
@@ -56,6 +57,7 @@ def command(
     db: str,
     rules: str,
     strategy: Any,
+    reader: Any,
     engine: str | None,
     experiment: str | None,
     access_log: bool,
@@ -72,9 +74,7 @@ def command(
     from ...store.backend import Backend
 
     guards = _guards(host, token, names)
-    facilitator = Facilitator(
-        rules, model_options.strategy_with(strategy, provider), engine=engine, watch=True
-    )
+    facilitator = model_options.facilitator(rules, strategy, reader, engine, provider, watch=True)
     hooks = StoreHooks(facilitator) if experiment is None else _experiment(experiment, facilitator, engine)
     requests_log.setLevel(logging.INFO if access_log else logging.WARNING)
     with server.listen(host, port) as listener, closing(Backend(db, hooks)) as store:
@@ -85,10 +85,10 @@ def command(
 
 
 def _experiment(file: str, facilitator: Facilitator, engine: str | None) -> StoreHooks:
-    """The control serves whatever is outside the experiment, unless other rules or a strategy were named."""
+    """The control serves what is outside the experiment, unless rules, a strategy or a reader are named."""
     from ...experiments.store_hooks import ExperimentHooks
 
-    sources = map(click.get_current_context().get_parameter_source, ("rules", "strategy"))
+    sources = map(click.get_current_context().get_parameter_source, ("rules", "strategy", "reader"))
     named = any(source is not ParameterSource.DEFAULT for source in sources)
     hooks = ExperimentHooks.load(file, facilitator if named else None, engine=engine, watch=True)
     for warning in hooks.definition.warnings:
