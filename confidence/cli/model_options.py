@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -37,14 +37,18 @@ _OPTIONS = (
 )
 
 
-def options(command: Callable[..., int]) -> Callable[..., int]:
-    """Adds the options, and gives the command one argument for them all: `provider`, or None."""
+def options(command: Callable[..., int | None], *, always: bool = True) -> Callable[..., int | None]:
+    """Adds the options, and gives the command one argument for them all: `provider`, or None.
+
+    Unless `always`, a model that only the environment names is set up only for `--reader llm`.
+    """
 
     @wraps(command)
     def provided(
         *, model: str | None, url: str | None, api: str | None, timeout: Any, context: Any, **rest: Any
-    ) -> int:
-        if not (model or url or api or any(map(os.environ.get, _NAMED_BY))):
+    ) -> int | None:
+        wanted = always or timeout or context or lacks_model(rest["reader"])
+        if not (model or url or api or (wanted and any(map(os.environ.get, _NAMED_BY)))):
             return command(provider=None, **rest)  # without waiting for the providers to load
         from ..llm import configured_provider, make_provider
 
@@ -55,6 +59,9 @@ def options(command: Callable[..., int]) -> Callable[..., int]:
     for option in reversed(_OPTIONS):
         provided = option(provided)
     return provided
+
+
+for_a_reader = partial(options, always=False)
 
 
 def reader_with(reader: Any, provider: Provider | None) -> Any:

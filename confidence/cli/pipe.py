@@ -34,9 +34,7 @@ def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
 def serve(lines: Iterator[str], policy: Policy, speaker_roles: SpeakerRoles) -> int:
     sessions: dict[str, Session] = {}
     status = number = 0
-    latest: dict[
-        str, Session
-    ] = {}  # of the conversations that came whole, so that a batch takes no more memory
+    latest: dict[str, Session] = {}  # of the conversations that came whole, so a batch takes no more memory
     gone: set[str] = set()
     whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
     for record in json_lines.records(lines, NAME):

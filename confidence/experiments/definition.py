@@ -18,6 +18,7 @@ from .assignment import Assignment, Range, bucket, choose, ranges
 FORMAT = 1
 MOST_ARMS = 20
 MOST_METRICS = 100
+TEXT_READER: Mapping[str, Any] = {"name": "text"}
 
 Kind = Literal["yes_no", "number"]
 Direction = Literal["increase", "decrease"]
@@ -65,6 +66,7 @@ class Arm:
     strategy: Mapping[str, Any]  # `name`, and any parameters
     deliver: bool = True
     shadow: bool = False
+    reader: Mapping[str, Any] = field(default_factory=lambda: TEXT_READER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +113,7 @@ class Definition:
                     "deliver": arm.deliver,
                     "shadow": arm.shadow,
                 }
+                | _reading(arm)
                 for arm in self.arms
             ],
             "metrics": {
@@ -126,6 +129,16 @@ class Definition:
     @cached_property
     def hash(self) -> str:
         return _digest(self.meaning)
+
+
+def _reading(arm: Arm) -> dict[str, Any]:
+    """Nothing for the default reader, so that a file that names none keeps the hash that it has had."""
+    if arm.reader == TEXT_READER:
+        return {}
+    return {
+        "reader": arm.reader["name"],
+        "parameters": _digest({"strategy": arm.strategy, "reader": arm.reader}),
+    }
 
 
 def _digest(data: Mapping[str, Any]) -> str:

@@ -22,6 +22,7 @@ from ..domain.narrative import Turn
 from ..domain.vocabulary import NOTHING_DELIVERED
 from ..errors import ConfidenceError
 from ..messages.transcript import Transcript
+from ..readers.registry import SharedReaders
 from ..rulebase.export import to_yaml
 from ..rulebase.loading.loader import load_text
 from ..runtime.facilitator import Facilitator
@@ -37,7 +38,8 @@ _BATCH = 200  # steps: enough to be worth the journey to a worker, and few enoug
 _AHEAD = 4  # batches for each worker
 _QUOTED = 200
 
-Recipe = tuple[str, str, Mapping[str, Any], bool]  # an arm's name, resolved rules, strategy and `deliver`
+# An arm's name, resolved rules, strategy, reader and `deliver`.
+Recipe = tuple[str, str, Mapping[str, Any], Mapping[str, Any], bool]
 
 
 @dataclass(slots=True)
@@ -66,9 +68,13 @@ class Tally:
 
 class _Replayer:
     def __init__(self, recipes: list[Recipe], engine: str | None):
+        readers = SharedReaders()  # arms with one reader must not differ by the chance of a model's reply
         self._arms = {
-            name: (Facilitator(load_text(rules), strategy, engine=engine).in_force(), deliver)
-            for name, rules, strategy, deliver in recipes
+            name: (
+                Facilitator(load_text(rules), strategy, engine=engine, reader=readers.get(reader)).in_force(),
+                deliver,
+            )
+            for name, rules, strategy, reader, deliver in recipes
         }
 
     def batch(self, transcripts: list[Transcript]) -> Tally:
@@ -121,7 +127,9 @@ def replayed(
 ) -> Iterator[Tally]:
     """A tally for each batch of conversations, in the order of the file."""
     # The rules travel as text, so that a file that is saved meanwhile cannot set the workers at odds.
-    recipes = [(arm.name, to_yaml(arm.rules), arm.strategy, arm.deliver) for arm in definition.arms]
+    recipes = [
+        (arm.name, to_yaml(arm.rules), arm.strategy, arm.reader, arm.deliver) for arm in definition.arms
+    ]
     replayer = _Replayer(recipes, engine)  # here too, so that whatever is wrong is said once, and plainly
     if jobs == 1:
         yield from map(replayer.batch, _batches(transcripts))

@@ -14,7 +14,7 @@ from .definition import MOST_ARMS, MOST_METRICS, Direction, Kind
 
 
 class Strategy(BaseModel):
-    """A selector's name, beside its own parameters."""
+    """A selector's or reader's name, beside its own parameters."""
 
     model_config = ConfigDict(extra="allow")
     name: str
@@ -24,6 +24,7 @@ class Arm(Closed):
     weight: float = Field(0, ge=0, le=1, description="Its share of the traffic. The weights add up to 1.")
     rules: str = Field("default", description="A bundled pack, or a path from this file.")
     strategy: str | Strategy = "priority"
+    reader: str | Strategy = Field("text", description="What reads its conversations. Not for a shadow arm.")
     deliver: bool = Field(True, description="False makes a holdout: the host does as it did before.")
     shadow: bool = Field(False, description="Log what it would choose in the other arms' conversations.")
 

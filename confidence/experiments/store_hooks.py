@@ -52,7 +52,9 @@ class ExperimentHooks(StoreHooks):
         self.definition = definition
         self._arms = {arm.name: arm for arm in definition.arms}
         self._facilitators = {
-            arm.name: Facilitator(arm.path if watch else arm.rules, arm.strategy, engine=engine, watch=watch)
+            arm.name: Facilitator(
+                arm.path if watch else arm.rules, arm.strategy, engine=engine, watch=watch, reader=arm.reader
+            )
             for arm in definition.arms
         }
         self._control = self._facilitators[definition.control.name]

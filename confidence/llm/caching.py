@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 
+from ..support.cache import BoundedCache
 from .asking import model_name
-from .provider import ModelError, Provider, Request
+from .provider import OUTAGES, ModelError, Provider, Request
 
 _KEPT_REPLIES = 10_000
 
@@ -16,18 +17,14 @@ class CachingProvider:
     def __init__(self, provider: Provider):
         self.model, self.timeout = model_name(provider), getattr(provider, "timeout", None)
         self._provider = provider
-        self._replies: dict[str, str | ModelError] = {}
+        self._replies: BoundedCache[str, str | ModelError] = BoundedCache(_KEPT_REPLIES)
         self._lock = threading.Lock()  # held while asking, so that a second caller waits for the same reply
 
     def complete(self, request: Request) -> str:
         key = request.sha256
         if (reply := self._replies.get(key)) is None:
             with self._lock:
-                reply = self._replies[key] = (
-                    self._replies[key] if key in self._replies else self._ask(request)
-                )
-                if len(self._replies) > _KEPT_REPLIES:
-                    del self._replies[next(iter(self._replies))]
+                reply = self._replies.get(key) or self._replies.keep(key, self._ask(request))
         if isinstance(reply, ModelError):
             raise reply.with_traceback(None)
         return reply
@@ -36,6 +33,6 @@ class CachingProvider:
         try:
             return self._provider.complete(request)
         except ModelError as error:
-            if error.outage:
+            if error.code in OUTAGES:
                 raise
             return error

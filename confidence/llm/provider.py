@@ -23,6 +23,7 @@ Code = Literal[
     "invalid_reply",
 ]
 _PASSING = frozenset({"unreachable", "busy", "timeout", "server_error", "incomplete", "invalid_reply"})
+OUTAGES = ("unreachable", "rejected")  # every call fails alike, until someone sees to the server
 _STATUS = {"no_model": 503, "unreachable": 503, "busy": 503, "timeout": 504, "context_overflow": 413}
 
 
@@ -39,11 +40,6 @@ class ModelError(ConfidenceError):
     def retryable(self) -> bool:
         """Whether the same call might succeed later, with nothing changed."""
         return self.code in _PASSING
-
-    @property
-    def outage(self) -> bool:
-        """Whether every other call would fail in the same way, until someone sees to the server."""
-        return self.code in ("unreachable", "rejected")
 
     @property
     def status(self) -> int:

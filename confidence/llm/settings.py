@@ -76,7 +76,7 @@ def configured_provider(model: str | None = None, url: str | None = None, **sett
 def given_provider(
     model: str | None, url: str | None, provider: Provider | str | None, timeout: float | None
 ) -> Provider:
-    """From the parameters of the `llm` strategy or reader. `provider` is an API's name, or a host's object."""
+    """From the parameters of the `llm` strategy or reader. `provider` is an API's name, or an object."""
     if provider is None or isinstance(provider, str):
         return make_provider(model, url, api=provider, timeout=timeout)
     if not callable(getattr(provider, "complete", None)):

@@ -15,7 +15,6 @@ from sqlalchemy import Row, select
 
 from ..authoring.explain import explain_decision
 from ..domain.decision import Decision
-from ..domain.narrative import parse_turn
 from ..domain.readiness import Readiness
 from ..errors import InputError, RuleError
 from ..readers.text import TextReader
@@ -28,7 +27,7 @@ from ..support.wording import counted
 from .checkpoints import initial_state
 from .database import Database
 from .errors import NotFoundError, StoreError
-from .payloads import decision_from
+from .payloads import as_read, decision_from
 from .queries import find, turns_between
 from .tables import rules
 
@@ -70,7 +69,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
             policy = Policy(
                 evaluators[revision], _strategy(past, stored, again=past.turn == number), TextReader()
             )
-            turn = parse_turn(json.loads(past.content))
+            turn = as_read(past.content)
             _, inputs, decision = session.advance_as_assessed(turn, stored.assessment, policy)
             if not data.get("experiment", {}).get("deliver", True):
                 session.withhold()

@@ -18,11 +18,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, select
 
 from ..assessment.tracking.ledger import Record
-from ..domain.narrative import parse_turn
 from ..errors import InputError
 from ..runtime import state_format
 from ..runtime.session import Session
 from .errors import StoreError
+from .payloads import as_read
 from .tables import checkpoints, turns
 
 _CACHE_BYTES = 32 * 1024 * 1024  # as JSON; several times that as objects
@@ -110,7 +110,7 @@ def _rebuilt(connection: Connection, row: Row[Any], cached: CachedState | None) 
     for number, stamp, content in missed:
         cached.turn_stamp = stamp
         if number > session.turn:
-            session.assessor.ledger.apply(parse_turn(json.loads(content)), number)
+            session.assessor.ledger.apply(as_read(content), number)
             cached.record_bytes += len(content)
     head = state_format.from_json(row.head, session.state.memory.record)
     cached.session = Session(head, session.assessor.ledger)

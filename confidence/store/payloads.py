@@ -20,6 +20,7 @@ from ..messages.transcript import parse_id
 
 LONGEST_ID = 500  # at four bytes each, as many characters as PostgreSQL can index
 LARGEST_COUNT = 2**31 - 1
+_BOTH = '{"given":'  # no turn has this key
 _DEEPEST = 100
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 
@@ -35,7 +36,7 @@ class Payload:
             return True
         if isinstance(self.step, Message):
             return parse_message(json.loads(stored)) == self.step
-        return same(stored, self.text)
+        return same(as_given(stored), self.text)
 
 
 @cache
@@ -89,6 +90,20 @@ def of_turn(data: Turn | Mapping[str, Any]) -> Payload:
         raise
     _refuse_infinite_facts(turn)
     return Payload(turn, as_json(turn))
+
+
+def both(given: str, read: Turn) -> str:
+    """How a host's turn is stored if a reader added to it. Repeats need the one, and the record the other."""
+    return f'{_BOTH}{given},"read":{as_json(read)}}}'
+
+
+def as_given(content: str) -> str:
+    return as_json(json.loads(content)["given"]) if content.startswith(_BOTH) else content
+
+
+def as_read(content: str) -> Turn:
+    data = json.loads(content)
+    return parse_turn(data["read"] if content.startswith(_BOTH) else data)
 
 
 def opening(goal: object, facts: object) -> str:

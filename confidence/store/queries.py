@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..support.wording import clipped
 from .database import BATCH, Database
 from .errors import NotFoundError
-from .payloads import as_json
+from .payloads import as_given, as_json
 from .tables import conversations, messages, rules, turns
 
 _OUTLINE = select(*[column for column in conversations.c if column.name != "head"])
@@ -72,7 +72,7 @@ class Queries:
         more = last if last < row.turn else None
         return spliced(
             _summary(row) | {"goal": None, "facts": None} | json.loads(row.opening) | {"next": more},
-            turns=[each.content for each in page],
+            turns=[as_given(each.content) for each in page],
             decisions=[each.decision for each in page],
         )
 
@@ -133,7 +133,7 @@ class Queries:
             if row.message_count and None not in each(turns.c.message):
                 lists = {"messages": each(messages.c.content)}
             else:
-                lists = {"turns": each(turns.c.content)}
+                lists = {"turns": [as_given(content) for content in each(turns.c.content)]}
             if with_decisions:
                 lists["decisions"] = each(turns.c.decision)
             revisions = list(dict.fromkeys(each(turns.c.rules_revision)))

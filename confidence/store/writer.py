@@ -34,7 +34,7 @@ from .checkpoints import CachedState, StateCache, checkpoint_due, head_of, initi
 from .database import Database, insert_all, upsert
 from .errors import ConflictError, StoreError
 from .hooks import Notes, StoreHooks, Written
-from .payloads import Payload, as_json, same
+from .payloads import Payload, as_json, both, same
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
@@ -176,7 +176,11 @@ class Writer:
         for turn, _, decision in cached.session.run([payload.step], policy):
             data = decision.to_dict()
             data.update(self._hooks.decided(change.written.notes, cached.session, decision))
-            content, text = payload.text if position is None else as_json(turn), as_json(data)
+            if position is None:
+                content = payload.text if turn == payload.step else both(payload.text, turn)
+            else:
+                content = as_json(turn)
+            text = as_json(data)
             change.written.decisions.append(data)
             change.turns.append(
                 {

@@ -15,6 +15,7 @@ from ..authoring.testing import runner
 from ..authoring.turn_diff import changed_turns
 from ..errors import ConfidenceError, InputError, RuleError
 from ..messages.transcript import turns_in
+from ..readers.registry import SharedReaders
 from ..rulebase import export
 from ..rulebase.loading import loader
 from ..rulebase.model import RuleSet
@@ -33,7 +34,8 @@ _EXAMPLES = {"agent": "agent-trace.jsonl", "tutor": "tutoring.txt", "default": "
 
 
 class Workspace:
-    def __init__(self, reference: str):
+    def __init__(self, reference: str, readers: SharedReaders | None = None):
+        self._readers = readers or SharedReaders()
         self.rule_file, self.case_file = open_files(reference)
         self.path = self.rule_file.path
         self.conversations = OpenConversations()
@@ -49,7 +51,9 @@ class Workspace:
         return loader.load_text(text, self.path)
 
     def facilitator(self, rules: RuleSet) -> Facilitator:
-        return self._remembered(export.revision(rules), lambda: Facilitator(rules))
+        return self._remembered(
+            export.revision(rules), lambda: Facilitator(rules, reader=self._readers.chosen)
+        )
 
     def replay(self, text: str, handle: int) -> Replay:
         facilitator, transcript = self.facilitator(self.rules(text)), self.conversations.get(handle)
@@ -70,7 +74,9 @@ class Workspace:
         """The draft against the saved rules, unless those are broken. `first`'s turns are listed first."""
         draft, saved = self.rules(text), self._saved()
         files = [self.case_file.path, *map(cases.beside, _packs_under(draft)[:1])]
-        review: dict[str, Any] = {"suites": [_suite(file, draft, saved) for file in files if file.exists()]}
+        review: dict[str, Any] = {
+            "suites": [_suite(file, draft, saved, self._readers) for file in files if file.exists()]
+        }
         if saved is None:
             return review
         old, new, conversations = self.facilitator(saved), self.facilitator(draft), self.conversations.all()
@@ -97,14 +103,16 @@ class Workspace:
         else:
             expect = {"turn": turn, "behaviour": behaviour}
             case |= {"expect": expect, "conversation": written(replay.transcript, turn)}
+            if (reader := self._readers.chosen.name) != "text":
+                case["reader"] = reader  # by name alone, since a model's address may hold a password
         before, stamp = self.case_file.read()
         rules = self.rules(text)
         try:
             after = Document(before).append("cases", case).text
         except (yaml.YAMLError, StopIteration, ValueError):
-            cases.load(self.case_file.path, rules, before)
+            cases.load(self.case_file.path, rules, before, self._readers)
             raise InputError("a case cannot be added to it", file=str(self.case_file.path)) from None
-        cases.load(self.case_file.path, rules, after)
+        cases.load(self.case_file.path, rules, after, self._readers)
         started = "" if self.path.exists() else self.rule_file.write(self.rule_file.read()[0], "")
         self.case_file.write(after, stamp)
         return started
@@ -114,16 +122,16 @@ def _packs_under(rules: RuleSet) -> list[Path]:
     return [file for file in rules.files if file in bundled.packs().values()]
 
 
-def _suite(file: Path, draft: RuleSet, saved: RuleSet | None) -> dict[str, Any]:
+def _suite(file: Path, draft: RuleSet, saved: RuleSet | None, readers: SharedReaders) -> dict[str, Any]:
     """`passed_before` is None where the saved rules cannot run these cases."""
     about = {"file": file.name, "bundled": file.parent == bundled.folder("rules")}
     try:
-        results = runner.run(cases.load(file, draft))
+        results = runner.run(cases.load(file, draft, readers=readers))
     except RuleError as error:
         return about | {"problems": [problem.to_dict() for problem in error.problems], "cases": []}
     before: list[bool | None] = [None] * len(results)
     with suppress(ConfidenceError):
         if saved:
-            before = [not result.failures for result in runner.run(cases.load(file, saved))]
+            before = [not result.failures for result in runner.run(cases.load(file, saved, readers=readers))]
     listed = [result.to_dict() | {"passed_before": was} for result, was in zip(results, before, strict=False)]
     return about | {"problems": [], "cases": listed}

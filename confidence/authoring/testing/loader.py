@@ -17,6 +17,8 @@ from ...formats import detect
 from ...formats.json_yaml import yaml_data, yaml_line
 from ...formats.speakers import SpeakerRoles
 from ...messages.transcript import Transcript, parse_transcript, turns_in
+from ...readers.protocol import TurnReader
+from ...readers.registry import ReaderSpec, SharedReaders
 from ...rulebase.loading import loader
 from ...rulebase.loading.extends import locate, unreadable
 from ...rulebase.model import RuleSet
@@ -30,8 +32,10 @@ from ...support.yaml_nodes import YamlError
 FORMAT = 1
 SUFFIX = ".cases.yaml"
 SIGNALS = ("available", "pressed_for", "inappropriate", "stable")
-FILE_KEYS = names(("format", "rules", "cases"))
-CASE_KEYS = names(("name", "state", "conversation", "id", "facilitator", "facts", "strategy", "expect"))
+FILE_KEYS = names(("format", "rules", "reader", "cases"))
+CASE_KEYS = names(
+    ("name", "state", "conversation", "id", "facilitator", "facts", "strategy", "reader", "expect")
+)
 _CLAIMS = ("behaviour", "companion", "basis", *ASSESSED, *SIGNALS, "matched")
 EXPECT_KEYS = names(("turn", *_CLAIMS, "not"))
 _Read = TypeVar("_Read")
@@ -51,6 +55,7 @@ class Case:
     name: str
     given: State | Transcript
     strategy: Strategy
+    reader: TurnReader
     expectations: list[Expectation]
 
 
@@ -83,15 +88,24 @@ def find(reference: str) -> list[tuple[Path, Path | None]]:
     return [(path, None)]
 
 
-def load(path: Path, rules: RuleSet | None = None, text: str | None = None) -> Suite:
-    """`rules` stand in for those that the file names, and `text` for the file itself."""
+def load(
+    path: Path,
+    rules: RuleSet | None = None,
+    text: str | None = None,
+    readers: SharedReaders | None = None,
+    default: ReaderSpec = "text",
+) -> Suite:
+    """`rules` stand in for those that the file names, and `text` for the file itself.
+
+    `default` reads the conversations for which the file names no reader.
+    """
     report = Report()
     top = parse_file(path, report) if text is None else parse(text, str(path), report)
     cases, notes = [], []
     if top and readable_format(top, FORMAT) and _holds_cases(top, path):
         keys = top.keys(FILE_KEYS)
         if rules := rules or _rules(keys.get("rules"), top, path):
-            reader = _Reader(rules, path)
+            reader = _Reader(rules, path, readers or SharedReaders(), default, keys.get("reader"))
             members = keys["cases"].some() if "cases" in keys else []
             cases = [reader.case(member, number) for number, member in enumerate(members, 1)]
             notes = reader.notes
@@ -131,8 +145,11 @@ def _rules(entry: Entry | None, top: Entry, path: Path) -> RuleSet | None:
 
 
 class _Reader:
-    def __init__(self, rules: RuleSet, path: Path):
-        self._rules, self._path = rules, path
+    def __init__(
+        self, rules: RuleSet, path: Path, readers: SharedReaders, default: ReaderSpec, named: Entry | None
+    ):
+        self._rules, self._path, self._readers = rules, path, readers
+        self._turn_reader = self._reader(named) if named else readers.get(default)
         self._files: dict[tuple[Path, tuple[str, ...]], list[Transcript | InputError]] = {}
         self.notes: list[str] = []
         behaviours = rules.behaviour_names
@@ -158,7 +175,7 @@ class _Reader:
         given: State | Transcript | None = None
         if "state" in keys:
             given = self._state(keys["state"])
-            for key in keys.keys() & {"id", "facilitator", "facts"}:
+            for key in keys.keys() & {"id", "facilitator", "facts", "reader"}:
                 keys[key].at_key().fail("unknown-key", f"'{key}' goes with a conversation, not with a state")
         elif "conversation" in keys:
             named = keys["facilitator"].some() if "facilitator" in keys else []
@@ -169,9 +186,17 @@ class _Reader:
         last = None if given is None else 0 if isinstance(given, State) else turns_in(given.steps)
         groups = keys["expect"].some() if "expect" in keys else []
         expectations = [each for group in groups for each in self._expectations(group, last)]
-        strategy = _checked(keys["strategy"], _strategy) if "strategy" in keys else Strategy("priority")
+        strategy = (
+            _checked(keys["strategy"], lambda data: Strategy(_spec(data)))
+            if "strategy" in keys
+            else Strategy("priority")
+        )
+        reader = self._reader(keys["reader"]) if "reader" in keys else self._turn_reader
         name = (keys["name"].prose() if "name" in keys else "") or f"case {number}"
-        return Case(name, given, strategy, expectations) if given and strategy else None
+        return Case(name, given, strategy, reader, expectations) if given and strategy and reader else None
+
+    def _reader(self, entry: Entry) -> TurnReader | None:
+        return _checked(entry, lambda data: self._readers.get(_spec(data)))
 
     def _state(self, entry: Entry) -> State | None:
         before = entry.report.errors
@@ -241,11 +266,11 @@ class _Reader:
             yield Expectation(turn, key, values, negated, entry)
 
 
-def _strategy(data: Any) -> Strategy:
+def _spec(data: Any) -> Any:
     if not isinstance(data, Mapping):
-        return Strategy(data)
+        return data
     # Scalars come as text, and a selector's parameters are mostly numbers.
-    return Strategy({normalise_name(key): _number(value) for key, value in data.items()})
+    return {normalise_name(key): _number(value) for key, value in data.items()}
 
 
 def _number(value: Any) -> Any:

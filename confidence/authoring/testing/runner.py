@@ -9,7 +9,6 @@ from typing import Any
 from ...domain.decision import Decision
 from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ...errors import Problem
-from ...readers.text import TextReader
 from ...rulebase.conditions import Test, voices
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
@@ -72,9 +71,9 @@ def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[Deci
         inputs = typed_input(given, evaluator.rules)
         yield 0, (inputs, decide(inputs, evaluator, case.strategy))
         return
-    session, policy = Session.of(given), Policy(evaluator, case.strategy, TextReader())
+    session, policy = Session.of(given), Policy(evaluator, case.strategy, case.reader)
     yield 0, session.opening(policy)[1:]
-    for number, decided in enumerate(session.run(given.steps, policy), 1):
+    for number, decided in enumerate(session.run(given.steps, policy, recorded=True), 1):
         yield number, decided[1:]
 
 

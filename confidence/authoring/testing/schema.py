@@ -42,6 +42,7 @@ class Case(Closed):
     facilitator: Names | None = Field(None, description="Who facilitates, in a transcript or a table.")
     facts: dict[str, Any] | None = Field(None, description="Your own, to open the conversation with.")
     strategy: str | dict[str, Any] = "priority"
+    reader: str | dict[str, Any] | None = Field(None, description="Left out, the file's.")
     expect: _Expectation | list[_Expectation] | str
 
 
@@ -50,4 +51,5 @@ class CaseFile(Closed):
 
     format: Literal[1] = 1
     rules: str | None = Field(None, description="A bundled pack, or a path. Left out, the file of this name.")
+    reader: str | dict[str, Any] = Field("text", description="What reads the conversations of its cases.")
     cases: list[Case]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import yaml
@@ -14,11 +14,15 @@ from ...authoring.diff import Difference, Edit, diff, outcome_data
 from ...authoring.turn_diff import changed_turns
 from ...errors import typed_out
 from ...messages.transcript import turns_in
+from ...readers.registry import ReaderSpec, SharedReaders
 from ...rulebase.loading import loader
 from ...runtime.facilitator import Facilitator
 from ...support.wording import clipped, counted
-from .. import options
+from .. import model_options, options
 from ..output import heading, paragraph, print_json, say, share
+
+if TYPE_CHECKING:
+    from ...llm import Provider
 
 _SHOWN = 15  # of each list; --json has them all
 
@@ -29,15 +33,25 @@ _SHOWN = 15  # of each list; --json has them all
 @click.option("--conversations", "file", metavar="FILE", help="Also show which turns of these change.")
 @options.facilitators
 @options.facts
+@options.reader
 @options.as_json
+@model_options.for_a_reader
 def command(
-    old: str, new: str, file: str | None, facilitators: tuple[str, ...], facts: dict[str, str], as_json: bool
+    old: str,
+    new: str,
+    file: str | None,
+    facilitators: tuple[str, ...],
+    facts: dict[str, str],
+    reader: Any,
+    as_json: bool,
+    provider: Provider | None,
 ) -> int:
     """Show what a change of rules would do. OLD and NEW are rule files or bundled packs."""
-    if not file and (facilitators or facts):
-        raise click.UsageError("--facilitator and --fact go with --conversations FILE.")
+    if not file and (facilitators or facts or reader != "text"):
+        raise click.UsageError("--facilitator, --fact and --reader go with --conversations FILE.")
+    reader = SharedReaders(model_options.reader_with(reader, provider)).chosen  # both sides get one reading
     difference = diff(loader.load(old), loader.load(new))
-    replayed, status = _replay(difference, file, facilitators, facts) if file else (None, 0)
+    replayed, status = _replay(difference, file, facilitators, facts, reader) if file else (None, 0)
     if as_json:
         print_json(difference.to_dict() | ({"conversations": replayed} if replayed else {}))
         return status
@@ -58,11 +72,15 @@ def command(
 
 
 def _replay(
-    difference: Difference, file: str, facilitators: tuple[str, ...], facts: Mapping[str, str]
+    difference: Difference,
+    file: str,
+    facilitators: tuple[str, ...],
+    facts: Mapping[str, str],
+    reader: ReaderSpec,
 ) -> tuple[dict[str, Any], int]:
     from ..inputs import Conversations
 
-    old, new = Facilitator(difference.old), Facilitator(difference.new)
+    old, new = Facilitator(difference.old, reader=reader), Facilitator(difference.new, reader=reader)
     conversations, turns = Conversations(file, facilitators, facts), 0
     changes: list[dict[str, Any]] = []
     with conversations.progress() as advance:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,9 +19,13 @@ from ...rulebase.model import RuleSet
 from ...rulebase.typed_state import from_words, read_state
 from ...runtime.decide import DecisionInput, decide, obstacle, typed_input
 from ...selection.strategy import Strategy
+from ...support.model_specs import with_provider
 from ...support.wording import clipped, counted, listed, normalise_name
-from .. import options
+from .. import model_options, options
 from ..output import heading, note, paragraph, print_json, say
+
+if TYPE_CHECKING:
+    from ...llm import Provider
 
 _MISSES = 8  # rules that did not match; --json has them all
 
@@ -36,7 +40,9 @@ _MISSES = 8  # rules that did not match; --json has them all
 @options.facilitators
 @options.strategy
 @options.engine
+@options.reader
 @options.as_json
+@model_options.for_a_reader
 def command(
     facts: tuple[str, ...],
     rules: str,
@@ -47,7 +53,9 @@ def command(
     facilitators: tuple[str, ...],
     strategy: Any,
     engine: str | None,
+    reader: Any,
     as_json: bool,
+    provider: Provider | None,
 ) -> None:
     """Show what the rules make of a state or a turn, and why.
 
@@ -63,13 +71,14 @@ def command(
     given = from_words(facts)
     if file and (assessed := [name for name in given if normalise_name(name) in BUILT_IN_FACTS]):
         raise click.UsageError(f"A conversation gives {listed(assessed)} itself. Add only facts of your own.")
-    if not file and (turn or id or facilitators):
+    if not file and (turn or id or facilitators or reader != "text"):
         raise click.UsageError(
-            "--turn, --id and --facilitator go with --conversation FILE. As a fact, write turn=3."
+            "--turn, --id, --facilitator and --reader go with --conversation FILE. As a fact, write turn=3."
         )
-    selector, evaluator = Strategy(strategy), Evaluator(loader.load(rules), engine)
+    selector, evaluator = Strategy(with_provider(strategy, provider)), Evaluator(loader.load(rules), engine)
     if file:
-        said, inputs, decision = _turn_of(evaluator, selector, file, facilitators, given, id, turn)
+        reader = model_options.reader_with(reader, provider)
+        said, inputs, decision = _turn_of(evaluator, selector, reader, file, facilitators, given, id, turn)
     else:
         inputs = typed_input(read_state(given, evaluator.rules), evaluator.rules)
         decision = decide(inputs, evaluator, selector)
@@ -96,6 +105,7 @@ def command(
 def _turn_of(
     evaluator: Evaluator,
     selector: Strategy,
+    reader: Any,
     file: str,
     facilitators: tuple[str, ...],
     facts: Mapping[str, str],
@@ -103,7 +113,7 @@ def _turn_of(
     number: int | None,
 ) -> tuple[str, DecisionInput, Decision]:
     from ...messages.transcript import turns_in
-    from ...readers.text import TextReader  # a typed state needs none of this, and starts sooner without
+    from ...readers.registry import make_reader  # a typed state needs none of this, and starts sooner without
     from ...runtime.policy import Policy
     from ...runtime.session import replay
     from ..inputs import Conversations
@@ -120,7 +130,7 @@ def _turn_of(
         cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
         raise InputError(cause, file=conversations.name)
     turn, inputs, decision = next(
-        islice(replay(found[0], Policy(evaluator, selector, TextReader())), number - 1, None)
+        islice(replay(found[0], Policy(evaluator, selector, make_reader(reader))), number - 1, None)
     )
     return turn.answer or turn.question or "", inputs, decision
 

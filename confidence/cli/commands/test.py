@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...authoring.testing import loader, runner
 from ...errors import ConfidenceError
+from ...readers.registry import SharedReaders
 from ...rulebase.loading import loader as rule_files
 from ...rulebase.model import RuleSet
 from ...support.wording import counted
-from .. import options
+from .. import model_options, options
 from ..output import FAULTS, UNUSABLE, complain, heading, note, paragraph, print_json, say
+
+if TYPE_CHECKING:
+    from ...llm import Provider
 
 
 @dataclass(slots=True)
@@ -35,19 +39,24 @@ class _Coverage:
 @click.command("test")
 @click.argument("references", nargs=-1, required=True, metavar="CASES...")
 @options.engine
+@options.reader
 @options.as_json
-def command(references: tuple[str, ...], engine: str | None, as_json: bool) -> int:
+@model_options.for_a_reader
+def command(
+    references: tuple[str, ...], engine: str | None, reader: Any, as_json: bool, provider: Provider | None
+) -> int:
     """Run cases against their rules, and name the rules that no case exercises.
 
     CASES are files of cases, or folders of them. A rule file or a bundled pack is tested with the
-    cases beside it.
+    cases beside it. --reader is for the conversations whose file names none.
     """
+    readers = SharedReaders(model_options.reader_with(reader, provider), provider)
     unusable, results = False, []
     coverage: dict[Path, _Coverage] = {}
     found = [each for reference in references for each in loader.find(reference)]
     for path, rules in (dict(found) | {path: rules for path, rules in found if rules}).items():
         try:
-            suite = loader.load(path, rule_files.load(rules) if rules else None)
+            suite = loader.load(path, rule_files.load(rules) if rules else None, None, readers, reader)
         except ConfidenceError as error:
             complain(error)
             unusable = True

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import threading
 import webbrowser
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...support import extras
+from .. import model_options, options
 from ..output import note
 from .serve import db
+
+if TYPE_CHECKING:
+    from ...llm import Provider
 
 
 @click.command("workbench")
@@ -18,12 +23,23 @@ from .serve import db
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @db
 @click.option("--experiment", metavar="FILE", help="Show this experiment's report, from the store.")
-def command(rules: str, port: int, no_browser: bool, db: str, experiment: str | None) -> int:
+@options.reader
+@model_options.for_a_reader
+def command(
+    rules: str,
+    port: int,
+    no_browser: bool,
+    db: str,
+    experiment: str | None,
+    reader: Any,
+    provider: Provider | None,
+) -> int:
     """See conversations, change rules and see the effect, in a browser.
 
     RULES is a rule file, or a bundled pack, which is then extended by a new file in this folder.
     """
     extras.require("server", "fastapi", "uvicorn")
+    from ...readers.registry import SharedReaders
     from ...service.http import server
     from ...workbench.app import create_app
     from ...workbench.stored import Stored
@@ -33,7 +49,7 @@ def command(rules: str, port: int, no_browser: bool, db: str, experiment: str | 
         from ...experiments.loading import loader
 
         loader.load(experiment)  # a slip in its name is better met here than on the page
-    workspace = Workspace(rules)
+    workspace = Workspace(rules, SharedReaders(model_options.reader_with(reader, provider), provider))
 
     def ready(url: str) -> None:
         note(f"The workbench is at {url}/\nRules are saved to {workspace.path}. Stop it with Ctrl-C.")

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from math import fsum
 from pathlib import Path
 from typing import Any
 
 from ...errors import ConfidenceError, InputError, Problem, RuleError
+from ...readers.protocol import TurnReader
+from ...readers.registry import make_reader
 from ...rulebase.export import revision
 from ...rulebase.loading import loader as rule_files
 from ...rulebase.loading.extends import locate, unreadable
@@ -20,11 +23,15 @@ from ...support.wording import clipped, normalise_name
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, read_text, readable_format
 from ...support.yaml_nodes import Scalar
 from ..assignment import BUCKETS
-from ..definition import FORMAT, MOST_ARMS, Arm, Definition
+from ..definition import FORMAT, MOST_ARMS, TEXT_READER, Arm, Definition
 from . import analysis_plan
 
 FILE_KEYS = names(("format", "name", "description", "coverage", "arms", *analysis_plan.KEYS))
-ARM_KEYS = names(("weight", "rules", "strategy", "deliver", "shadow"))
+ARM_KEYS = names(("weight", "rules", "strategy", "reader", "deliver", "shadow"))
+_NAMED: dict[str, tuple[Callable[[Any], Strategy | TurnReader], str]] = {
+    "strategy": (Strategy, "{name: weighted, temperature: 0.5}"),
+    "reader": (make_reader, "{name: llm, model: llama3.1}"),
+}
 # Thirds cannot be written exactly, so the weights may miss 1 by a single bucket, as 0.3333 three times does.
 _SLACK = 1.000001 / BUCKETS
 _WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,17})", re.ASCII)
@@ -128,10 +135,14 @@ class _Arms:
             help = "Give its share of the traffic, as in `weight: 0.5`."
             entry.at_key().fail("missing", f"the arm '{entry.name}' has no 'weight'", help)
         rules = self._rules(keys.get("rules"))
-        strategy = _strategy(keys["strategy"]) if "strategy" in keys else {"name": "priority"}
-        if weight is None or rules is None or strategy is None:
+        strategy = _named(keys["strategy"], "strategy") if "strategy" in keys else {"name": "priority"}
+        reader = _named(keys["reader"], "reader") if "reader" in keys else TEXT_READER
+        if shadow and "reader" in keys:
+            help = "It looks at each turn as the deciding arm read it. Remove `reader`, or `shadow`."
+            keys["reader"].at_key().fail("reader", "a shadow arm cannot have a reader of its own", help)
+        if weight is None or rules is None or strategy is None or reader is None:
             return weight, None
-        return weight, Arm(entry.name, weight, *rules, strategy, deliver, shadow)
+        return weight, Arm(entry.name, weight, *rules, strategy, deliver, shadow, reader)
 
     def _rules(self, entry: Entry | None) -> tuple[str, Path, RuleSet] | None:
         if entry is None:
@@ -164,7 +175,7 @@ class _Arms:
 
 def _warn(place: Entry, arm: Arm, control: Arm) -> None:
     def behaviour(arm: Arm) -> object:
-        return arm.deliver and (revision(arm.rules), arm.strategy)
+        return arm.deliver and (revision(arm.rules), arm.strategy, arm.reader)
 
     if normalise_name(arm.name) in ("control", "baseline") and normalise_name(control.name) != "control":
         message = f"'{control.name}' is the control, as it comes first, and '{arm.name}' is not"
@@ -173,30 +184,31 @@ def _warn(place: Entry, arm: Arm, control: Arm) -> None:
         help = "Give it a weight, or say `shadow: true` to log what it would choose."
         place.report.add(place.warning("idle-arm", f"'{arm.name}' gets no traffic", help))
     elif behaviour(arm) == behaviour(control):
-        help = "That is right for an A/A test. Otherwise change its rules or its strategy."
+        help = "That is right for an A/A test. Otherwise change its rules, strategy or reader."
         place.report.add(place.warning("same-arms", f"'{arm.name}' does just what the control does", help))
 
 
-def _strategy(entry: Entry) -> dict[str, Any] | None:
-    """It is set up here once, so that whatever would stop the experiment from starting has a place."""
+def _named(entry: Entry, kind: str) -> dict[str, Any] | None:
+    """A strategy or reader. It is set up here once, so that whatever would stop the start has a place."""
+    make, example = _NAMED[kind]
     before = entry.report.errors
     parameters = entry.keys() if entry.has_keys else {"name": entry}
     if (named := parameters.pop("name", None)) is None:
-        entry.fail("missing", "this strategy has no 'name'", "Write {name: weighted, temperature: 0.5}.")
+        entry.fail("missing", f"this {kind} has no 'name'", f"Write {example}.")
         return None
     spec = {"name": named.word()} | {each.name: _value(each) for each in parameters.values()}
     if entry.report.errors > before:
         return None
     try:
-        return spec | {"name": Strategy(spec).name}
+        return spec | {"name": make(spec).name}
     except ConfidenceError as error:
         cause, path = (error.cause, error.path) if isinstance(error, InputError) else (str(error), ())
         place = parameters.get(normalise_name(str(path[-1]))) if path else None
         message, stop, help = cause.partition(". ")
         if place:
-            place.at_key().fail("strategy", f"'{place.name}' {message}", help)
+            place.at_key().fail(kind, f"'{place.name}' {message}", help)
         else:
-            named.fail("strategy", message if stop else cause, help)
+            named.fail(kind, message if stop else cause, help)
         return None
 
 

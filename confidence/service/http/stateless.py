@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ...authoring.check import check_text
 from ...authoring.explain import explain_state
 from ...errors import InputError
+from ...readers.text import TextReader
 from ...runtime.facilitator import Facilitator
 from ...selection.priority import Priority
 from ...selection.weighted import Weighted
@@ -20,7 +21,8 @@ _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 def routes(facilitator: Facilitator) -> APIRouter:
     router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
-    never_waits = type(facilitator.in_force().strategy.selector) in (Priority, Weighted)
+    policy = facilitator.in_force()
+    never_waits = type(policy.strategy.selector) in (Priority, Weighted) and type(policy.reader) is TextReader
 
     @router.post("/v1/decide", **described(takes="Conversation", gives="Decision", refusals=(503,)))
     async def decide(request: Request) -> Response:
