@@ -26,11 +26,17 @@ _OF_A_CONVERSATION = ("conversation_id", "turn", "about")
 def explain_state(
     facilitator: Facilitator, facts: Mapping[str, Any], why_not: str | None = None
 ) -> dict[str, Any]:
-    """For a state that is given outright."""
+    """For a state that is given outright. An InputError names the argument that is at fault."""
     policy = facilitator.in_force()
-    evaluator, strategy = policy.evaluator, policy.strategy
-    inputs = typed_input(read_state(facts, evaluator.rules), evaluator.rules)
-    return of_a_state(explain_decision(inputs, decide(inputs, evaluator, strategy), evaluator.rules, why_not))
+    try:
+        inputs = typed_input(read_state(facts, policy.rules), policy.rules)
+    except InputError as error:
+        raise error.under("facts") from None
+    decision = decide(inputs, policy.evaluator, policy.strategy)
+    try:
+        return of_a_state(explain_decision(inputs, decision, policy.rules, why_not))
+    except InputError as error:
+        raise error.under("why_not") from None
 
 
 def of_a_state(explained: Mapping[str, Any]) -> dict[str, Any]:

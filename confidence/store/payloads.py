@@ -60,9 +60,13 @@ def stored_id(id: object) -> str:
     return text
 
 
+def as_whole(value: object) -> object:
+    """1.0 as 1, since some languages have no other kind of number."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def count(value: object, field: str, least: int, most: int = LARGEST_COUNT) -> int:
-    if isinstance(value, float) and value.is_integer():  # some languages have no other kind of number
-        value = int(value)
+    value = as_whole(value)
     if not isinstance(value, int) or isinstance(value, bool) or not least <= value <= most:
         upwards = "up" if most == LARGEST_COUNT else f"to {most:,}"
         raise InputError(f"must be a whole number from {least} {upwards}", (field,))

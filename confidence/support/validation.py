@@ -16,6 +16,7 @@ _CAUSES = {
     **dict.fromkeys(("list_type", "tuple_type"), "must be a list"),
     **dict.fromkeys(("dict_type", "model_type", "model_attributes_type"), "must be a set of keys and values"),
     **dict.fromkeys(("bool_type", "bool_parsing"), "must be true or false"),
+    **dict.fromkeys(("int_type", "int_parsing"), "must be a whole number"),
     "missing": "is needed",
     "string_too_short": "must not be empty",
     "string_too_long": "is over the limit of {max_length:,} characters",

@@ -1,18 +1,21 @@
-"""Reads requests and writes replies. The library checks what is in a body, in the same words as elsewhere."""
+"""Reads and validates the bodies of requests, and writes replies."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
 from math import isfinite
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import Request, Response
+from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
 
 from ...errors import InputError
-from ...support.wording import clipped, suggest
+from ...support.validation import input_error
+from ...support.wording import clipped, repair_surrogates
 from .errors import Refusal
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 async def read_json(request: Request, *, or_list: bool = False) -> Any:
@@ -61,22 +64,20 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
-def only(data: Mapping[str, Any], *keys: str) -> None:
-    for key in data:
-        if key not in keys:
-            raise InputError(f"is not a known key. {suggest(clipped(key), keys)}", (clipped(key),))
-
-
-def needed(data: Mapping[str, Any], key: str, what: str) -> Any:
-    if data.get(key) is None:
-        raise InputError(f"is needed: {what}", (key,))
-    return data[key]
-
-
-def text(data: Mapping[str, Any], key: str) -> str | None:
-    if not isinstance(value := data.get(key), str | None):
-        raise InputError("must be text", (key,))
-    return value
+def validated(model: type[_Model], data: dict[str, Any]) -> _Model:
+    """A null is as good as a key left out."""
+    fields = model.model_fields
+    # Pydantic cannot name a key that holds half a character.
+    sent = {repair_surrogates(key): key for key in data if data[key] is not None or key not in fields}
+    try:
+        return model.model_validate({name: data[key] for name, key in sent.items()})
+    except ValidationError as error:
+        # A misspelt key comes first: it is why another seems to be missing.
+        fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    name = str(fault["loc"][0])
+    if name not in sent:
+        raise InputError(f"is needed. {fields[name].description}", (name,))
+    raise input_error(fault | {"loc": (clipped(sent[name]),)}, model)
 
 
 def reply(data: object, status: int = 200) -> Response:

@@ -6,15 +6,16 @@ from typing import Annotated, Any
 from urllib.parse import unquote_to_bytes
 
 from fastapi import APIRouter, Path, Query, Request, Response
+from pydantic import create_model
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...errors import InputError
 from ...store import audit
 from ...store.backend import Backend
-from ...store.payloads import LARGEST_COUNT, LONGEST_ID, count, stored_id
+from ...store.payloads import LARGEST_COUNT, LONGEST_ID, stored_id
 from ...store.queries import spliced, unknown
 from ...store.store import LONGEST_PAGE
-from . import bodies
+from . import bodies, models
 from .openapi import described
 from .worker_pool import WorkerPool
 
@@ -44,6 +45,8 @@ def _decoded(id: str) -> str:
 
 def routes(store: Backend) -> APIRouter:
     router, hooks, pool = APIRouter(), store.hooks, WorkerPool(32)
+    more_keys: dict[str, Any] = dict.fromkeys(hooks.keys, (Any, None))  # so that a misspelt one is recognised
+    messages_model = create_model("Messages", __base__=models.Messages, **more_keys)
 
     def for_the_hooks(data: dict[str, Any]) -> dict[str, Any]:
         return {key: value for key in hooks.keys if (value := data.pop(key, None)) is not None}
@@ -52,7 +55,7 @@ def routes(store: Backend) -> APIRouter:
     async def take_turn(id: Id, request: Request) -> Response:
         """Store a turn and decide. Turn 1 creates the conversation, and a repeat gets the same decision."""
         data = await bodies.read_json(request)
-        number = bodies.needed(data, "turn", "this turn's number, counting from 1")
+        number = bodies.validated(models.TurnNumber, data).turn
         del data["turn"]
         given = for_the_hooks(data)
         return bodies.as_it_is((await pool.run(store.add_turn, _decoded(id), number, data, given)).texts[0])
@@ -61,15 +64,13 @@ def routes(store: Backend) -> APIRouter:
     async def take_messages(id: Id, request: Request) -> Response:
         """Store chat messages, and decide each turn that they end. A repeat gets the same decisions."""
         data = await bodies.read_json(request)
-        bodies.only(data, "messages", "offset", "goal", "facts", *hooks.keys)
-        if not isinstance(messages := bodies.needed(data, "messages", "a list of chat messages"), list):
-            raise InputError("must be a list", ("messages",))
-        offset = 0 if data.get("offset") is None else count(data["offset"], "offset", 0)
-        opening = data.get("goal"), data.get("facts")
+        given = for_the_hooks(data)
+        body = bodies.validated(messages_model, data)
         answer = await pool.run(
-            store.add_messages, _decoded(id), offset, messages, *opening, for_the_hooks(data)
+            store.add_messages, _decoded(id), body.offset, body.messages, body.goal, body.facts, given
         )
-        return bodies.as_it_is(spliced({"next_offset": offset + len(messages)}, decisions=answer.texts))
+        following = {"next_offset": body.offset + len(body.messages)}
+        return bodies.as_it_is(spliced(following, decisions=answer.texts))
 
     @router.get(_ALL, **described(gives="Listing", refusals=(422, 503)))
     async def list_conversations(
@@ -116,11 +117,9 @@ def routes(store: Backend) -> APIRouter:
     )
     async def report_outcomes(id: Id, request: Request) -> Response:
         """Say how a conversation in an experiment turned out. Late and repeated reports are safe."""
-        data = await bodies.read_json(request)
-        bodies.only(data, "outcomes", "at")
-        outcomes = bodies.needed(data, "outcomes", 'each metric with its value, such as {"resolved": true}')
+        body = bodies.validated(models.Outcomes, await bodies.read_json(request))
         return bodies.reply(
-            await pool.run(hooks.report, store.database, _decoded(id), outcomes, data.get("at"))
+            await pool.run(hooks.report, store.database, _decoded(id), body.outcomes, body.at)
         )
 
     return router

@@ -14,6 +14,7 @@ from starlette.routing import Match, Mount
 
 from ...errors import ConfidenceError, InputError, RuleError
 from ...store import ConflictError, NotFoundError, StoreError
+from ...support.validation import input_error
 
 log = logging.getLogger("confidence.service")
 SOON = {"Retry-After": "1"}
@@ -84,8 +85,7 @@ def _refusal(error: Exception) -> Refusal:
             return Refusal(503, "unavailable", message, headers=SOON)
         case RequestValidationError():
             first = error.errors()[0]
-            cause = first["msg"].replace("Input should", "must")
-            return _refusal(InputError(cause, tuple(first["loc"][1:])))
+            return _refusal(input_error(first | {"loc": first["loc"][1:]}))
         case HTTPException(status_code=405):
             return Refusal(405, "wrong_method", "this route does not take that method", headers=error.headers)
         case HTTPException(status_code=404):

@@ -1,17 +1,21 @@
-"""Requests and replies, as the OpenAPI document describes them. The library does the checking."""
+"""Requests and replies: the OpenAPI document is made from these models, and requests are validated by them.
+
+Conversations, turns, messages, facts and outcomes go on to the library as they were sent. It takes more
+spellings than a schema can list, and words its errors as it does for files.
+"""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SkipValidation, WrapValidator
 
 from ...domain.decision import Basis, Decision
 from ...domain.narrative import FactValue, Turn
 from ...domain.readiness import Readiness
 from ...errors import Problem
 from ...schemas import ChatMessage, ConversationFile
-from ...support import limits
+from ...store.payloads import LARGEST_COUNT, as_whole
 
 _TURN: Any = {"question": "What changed on Tuesday?", "answer": "We shipped the new payment form."}
 _MESSAGES: Any = [
@@ -23,6 +27,10 @@ extends: default
 rules:
   - {id: rest, when: {progress: stalled}, supports: [pause], because: A rest may help.}
 """
+_Count = Annotated[int, Field(strict=True, le=LARGEST_COUNT)]
+_WHOLE = BeforeValidator(as_whole)
+# Unlike SkipValidation, this leaves a model's name in the schema.
+_AS_SENT = WrapValidator(lambda value, check: value)
 
 
 def _such_as(example: dict[str, Any]) -> ConfigDict:
@@ -35,24 +43,35 @@ class Conversation(ConversationFile):
     model_config = ConfigDict(json_schema_extra={"examples": [{"messages": _MESSAGES}, {"turns": [_TURN]}]})
 
 
-class NumberedTurn(Turn):
+class TurnNumber(BaseModel):
+    turn: Annotated[_Count, Field(ge=1), _WHOLE] = Field(description="This turn's number, counting from 1.")
+
+
+class NumberedTurn(TurnNumber, Turn):
     """One exchange, and what it changed. Every key but `turn` is optional."""
 
     model_config = _such_as({"turn": 1, **_TURN})
-    turn: int = Field(ge=1, le=limits.TURNS, description="Its number, counting from 1.")
 
 
 class Messages(BaseModel):
     model_config = _such_as({"offset": 0, "messages": _MESSAGES})
-    messages: list[ChatMessage]
-    offset: int = Field(0, ge=0, description="How many messages come before these: 0 with a whole history.")
-    goal: str | None = Field(None, description="The opening goal. If it is sent again, it must be the same.")
-    facts: dict[str, FactValue] | None = Field(None, description="The opening facts, likewise.")
+    messages: list[Annotated[ChatMessage, _AS_SENT]] = Field(description="A list of chat messages.")
+    offset: Annotated[_Count, Field(ge=0), _WHOLE] = Field(
+        0, description="How many messages come before these: 0 with a whole history."
+    )
+    goal: SkipValidation[str | None] = Field(
+        None, description="The opening goal. If it is sent again, it must be the same."
+    )
+    facts: SkipValidation[dict[str, FactValue] | None] = Field(
+        None, description="The opening facts, likewise."
+    )
 
 
 class State(BaseModel):
     model_config = _such_as({"facts": {"progress": "looping"}, "why_not": "conclude"})
-    facts: dict[str, bool | int | str | list[str]] = Field(description="As `confidence explain` takes them.")
+    facts: dict[str, SkipValidation[bool | int | str | list[str]]] = Field(
+        description='A state as `confidence explain` takes it, such as {"progress": "looping"}.'
+    )
     why_not: str | None = Field(None, description="A behaviour, to be told why it was not chosen.")
 
 
@@ -63,8 +82,12 @@ class RuleText(BaseModel):
 
 class Outcomes(BaseModel):
     model_config = _such_as({"outcomes": {"resolved": True, "rating": 4}})
-    outcomes: dict[str, bool | float]
-    at: str | None = Field(None, description="When it happened, in RFC 3339, if that was not just now.")
+    outcomes: SkipValidation[dict[str, bool | float]] = Field(
+        description='Each metric with its value, such as {"resolved": true}.'
+    )
+    at: SkipValidation[str | None] = Field(
+        None, description="When it happened, in RFC 3339, if that was not just now."
+    )
 
 
 class Reported(BaseModel):

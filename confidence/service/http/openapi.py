@@ -1,4 +1,4 @@
-"""The OpenAPI document. Routes name their models, which are loaded only when the document is asked for."""
+"""The OpenAPI document. Routes name their models, whose schemas are made only when it is asked for."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi.openapi.utils import get_openapi
+from pydantic import BaseModel, TypeAdapter
 
+from . import models
 from .bodies import reply
 
 _SCHEMAS = "#/components/schemas/"
@@ -81,17 +83,15 @@ def publish(app: FastAPI, more_keys: Mapping[str, Mapping[str, Any]], *, needs_t
 
 
 def _schemas() -> dict[str, Any]:
-    from pydantic import BaseModel, TypeAdapter
-
     from ...experiments.exposure import Exposure
     from ...investigation.requests import StartCaseRequest, UpdateCaseRequest
-    from . import models
 
     own = [
         each
         for each in vars(models).values()
         if isinstance(each, type) and issubclass(each, BaseModel) and each.__module__ == models.__name__
     ]
+    own.remove(models.TurnNumber)  # only a part of NumberedTurn
     wanted: list[Any] = [*own, StartCaseRequest, UpdateCaseRequest, Exposure]
     adapters: list[Any] = [(each, "validation", TypeAdapter(each)) for each in wanted]
     return dict(TypeAdapter.json_schemas(adapters, ref_template=_SCHEMAS + "{model}")[1]["$defs"])

@@ -6,12 +6,11 @@ from fastapi import APIRouter, Request, Response
 
 from ...authoring.check import check_text
 from ...authoring.explain import explain_state
-from ...errors import InputError
 from ...readers.text import TextReader
 from ...runtime.facilitator import Facilitator
 from ...selection.priority import Priority
 from ...selection.weighted import Weighted
-from . import bodies
+from . import bodies, models
 from .openapi import described
 from .worker_pool import WorkerPool
 
@@ -37,26 +36,13 @@ def routes(facilitator: Facilitator) -> APIRouter:
     @router.post("/v1/explain", **described(takes="State", gives="Explanation", refusals=(503,)))
     async def explain(request: Request) -> Response:
         """What the service's rules make of a state, and why."""
-        data = await bodies.read_json(request)
-        bodies.only(data, "facts", "why_not")
-        facts = bodies.needed(data, "facts", 'a state, such as {"progress": "looping"}')
-        try:
-            await deciding.run(facilitator.readiness, facts)
-        except InputError as error:
-            raise error.under("facts") from None
-        why_not = bodies.text(data, "why_not")
-        try:
-            return bodies.reply(await deciding.run(explain_state, facilitator, facts, why_not))
-        except InputError as error:
-            raise InputError(error.cause, ("why_not",)) from None
+        state = bodies.validated(models.State, await bodies.read_json(request))
+        return bodies.reply(await deciding.run(explain_state, facilitator, state.facts, state.why_not))
 
     @router.post("/v1/check", **described(takes="RuleText", gives="Checked", refusals=(503,)))
     async def check(request: Request) -> Response:
         """The faults in a rule file's text. It may extend bundled packs, but no file."""
-        data = await bodies.read_json(request)
-        bodies.only(data, "rules")
-        bodies.needed(data, "rules", "the text of a rule file")
-        checked = await checking.run(check_text, bodies.text(data, "rules") or "")
-        return bodies.reply(checked.to_dict())
+        body = bodies.validated(models.RuleText, await bodies.read_json(request))
+        return bodies.reply((await checking.run(check_text, body.rules)).to_dict())
 
     return router
