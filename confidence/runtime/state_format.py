@@ -129,7 +129,7 @@ def _from_format_1(data: dict[str, Any]) -> None:
     for turn in data["memory"]["recent"]:
         turn["text"] = turn["overlap"] = said = turn["said"]
         for key in ("terms", "upshot", "prompt"):
-            said[key] = terms(said[key])
+            said[key] = terms(said.get(key, ()))  # the earliest saves have no `upshot`
     for note in (*data["reader"]["notes"]["statements"], *data["reader"]["notes"]["questions"]):
         note["terms"] = terms(note["terms"])
 
