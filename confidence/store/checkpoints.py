@@ -4,8 +4,7 @@ The state has two parts. The *record* (items, goal and facts) grows, but follows
 whatever the rules or the selector, so the stored turns are its log. The *head* is all the rest. It is
 bounded, and is stored whole with every write. A process keeps the records of recent conversations in memory,
 and applies only the turns that it has missed; failing that it starts from a checkpoint, made each time a
-conversation has grown by a quarter.
-What is cached is always checked against the database.
+conversation has grown by a quarter. What is cached is always checked against the database.
 """
 
 from __future__ import annotations

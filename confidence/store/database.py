@@ -116,7 +116,7 @@ class Database:
         if found == migrations.FORMAT:
             return
         if self._sqlite:
-            self._log_ahead()
+            self._use_write_ahead_log()
         with self.writing(patient=True) as connection:
             if not self._sqlite:
                 from .postgres import LOCK_FOR_MIGRATING
@@ -125,7 +125,7 @@ class Database:
             if migrations.stored_format(connection) != migrations.FORMAT:  # a replica may have been quicker
                 migrations.upgrade(connection)
 
-    def _log_ahead(self) -> None:
+    def _use_write_ahead_log(self) -> None:
         """With a write-ahead log, readers and the writer do not wait for each other. The file remembers."""
         deadline = time.monotonic() + _WAIT
         while True:

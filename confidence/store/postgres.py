@@ -23,7 +23,7 @@ LOCK_FOR_MIGRATING = (
 )
 
 
-class _Impatient(psycopg.Connection[Any]):
+class _TimeLimited(psycopg.Connection[Any]):
     """The server's own timeouts are no help when it is the server, or the way to it, that has stopped."""
 
     patient = False
@@ -48,12 +48,12 @@ def engine_for(url: URL, **options: Any) -> Engine:
     engine = create_engine(url, pool_pre_ping=True, **options)
 
     @event.listens_for(engine, "do_connect")
-    def connect(dialect: Any, record: Any, args: Any, parameters: Any) -> _Impatient:
+    def connect(dialect: Any, record: Any, args: Any, parameters: Any) -> _TimeLimited:
         # Prepared statements would rule out a pooler in transaction mode.
-        return _Impatient.connect(*args, **parameters, prepare_threshold=None)
+        return _TimeLimited.connect(*args, **parameters, prepare_threshold=None)
 
     @event.listens_for(engine, "checkin")
-    def lose_patience(connection: _Impatient | None, record: Any) -> None:
+    def restore_time_limit(connection: _TimeLimited | None, record: Any) -> None:
         if connection is not None:
             connection.patient = False
 

@@ -48,7 +48,7 @@ conversations = Table(
     Column("behaviour", Text),  # the latest selected
     Column("opening", Text, nullable=False),  # `goal` and `facts`
     Column("notes", Text, nullable=False),  # the hooks'
-    Column("head", Text, nullable=False),  # see `states`
+    Column("head", Text, nullable=False),  # see `checkpoints.py`
     Column("stamp", String(16), nullable=False),  # random, and new with each write
     Column("checkpoint_turn", Integer, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),

@@ -48,7 +48,7 @@ def routes(store: Backend) -> APIRouter:
     more_keys: dict[str, Any] = dict.fromkeys(hooks.keys, (Any, None))  # so that a misspelt one is recognised
     messages_model = create_model("Messages", __base__=models.Messages, **more_keys)
 
-    def for_the_hooks(data: dict[str, Any]) -> dict[str, Any]:
+    def take_hook_keys(data: dict[str, Any]) -> dict[str, Any]:
         return {key: value for key in hooks.keys if (value := data.pop(key, None)) is not None}
 
     @router.post(_ONE + "/turns", **described(takes="NumberedTurn", gives="Decision", refusals=(409, 503)))
@@ -57,14 +57,14 @@ def routes(store: Backend) -> APIRouter:
         data = await bodies.read_json(request)
         number = bodies.validated(models.TurnNumber, data).turn
         del data["turn"]
-        given = for_the_hooks(data)
+        given = take_hook_keys(data)
         return bodies.as_it_is((await pool.run(store.add_turn, _decoded(id), number, data, given)).texts[0])
 
     @router.post(_ONE + "/messages", **described(takes="Messages", gives="Decisions", refusals=(409, 503)))
     async def take_messages(id: Id, request: Request) -> Response:
         """Store chat messages, and decide each turn that they end. A repeat gets the same decisions."""
         data = await bodies.read_json(request)
-        given = for_the_hooks(data)
+        given = take_hook_keys(data)
         body = bodies.validated(messages_model, data)
         answer = await pool.run(
             store.add_messages, _decoded(id), body.offset, body.messages, body.goal, body.facts, given
