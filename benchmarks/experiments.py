@@ -15,8 +15,8 @@ from timing import best, best_processes
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
-import made_up  # noqa: E402
-from simulated import RESOLVED, Traffic  # noqa: E402
+from support import generators  # noqa: E402
+from support.simulated import RESOLVED, Traffic  # noqa: E402
 
 from confidence.experiments.report.data import report_data  # noqa: E402
 
@@ -50,7 +50,7 @@ def main():
         print(f"report: 10,000 conversations {small:.2f} s of CPU, 100,000 {large:.2f} s")
         print(f"  {large / small:.1f} times the cost (target: at most 15)")
         recorded = Path(scratch, "recorded.jsonl")
-        made = ({"id": n, "messages": made_up.messages(Random(n), 20)} for n in range(REPLAYED))
+        made = ({"id": n, "messages": generators.messages(Random(n), 20)} for n in range(REPLAYED))
         recorded.write_text("".join(json.dumps(each) + "\n" for each in made))
         one, two = compare_seconds(recorded)
         print(f"compare: {REPLAYED:,} conversations, one job {one:.1f} s, two jobs {two:.1f} s")

@@ -27,7 +27,7 @@ SERVE = ["-m", "confidence", "serve", "--port", "0", "--db"]
 EMPTY = """
 import sys
 from fastapi import FastAPI
-from confidence.service.running import run
+from confidence.service.http.server import run
 
 app = FastAPI()
 
