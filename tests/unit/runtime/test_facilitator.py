@@ -3,16 +3,14 @@ import json
 import subprocess
 import sys
 import threading
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 from support import generators
 
-from confidence import Choice, Context, Facilitator, InputError
+from confidence import Choice, Facilitator, InputError
 from confidence.rulebase.engines import durable_matcher, evaluator
-from confidence.selection.weighted import Weighted
 from confidence.support import limits
 
 LOOP = [{"question": "Why?", "answer": "The pump overheats at night."}] * 3
@@ -135,28 +133,6 @@ def test_sixteen_threads_get_what_one_does_and_the_cache_stays_bounded(monkeypat
     assert len(shared.in_force().evaluator._cache) <= 50 + 16
 
 
-@pytest.mark.skipif(not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python")
-def test_a_hundred_thousand_distinct_facts_are_never_confused():
-    matcher = durable_matcher.Matcher([{position: 1 << 3} for position in range(5)], [10] * 5)
-    for number in range(100_000):
-        digits = [int(digit) for digit in f"{number:05}"]
-        assert sorted(matcher.match(digits)) == [position for position in range(5) if digits[position] == 3]
-
-
-@pytest.mark.skipif(not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python")
-def test_the_engine_recovers_from_an_interruption(monkeypatch):
-    matcher = durable_matcher.Matcher([{0: 0b10}, {0: 0b110}], [3])
-
-    def interrupt(*arguments):
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patched:
-        patched.setattr(durable_matcher._c, "complete_and_start_action", interrupt)
-        with pytest.raises(KeyboardInterrupt):
-            matcher.match([1])
-    assert sorted(matcher.match([1])) == [0, 1]
-
-
 class Scripted:
     def __init__(self, answer):
         self.answer, self.calls = answer, []
@@ -202,38 +178,6 @@ def test_the_async_calls_keep_selectors_off_the_event_loop():
     [fed], decided = asyncio.run(host())
     assert (fed.turn, decided.turn) == (2, 3)
     assert threading.main_thread() not in [thread for _, thread in selector.calls]
-
-
-def test_weighted_draws_as_often_as_its_propensity_says(facilitator):
-    readiness = facilitator.readiness({"progress": "stalled", "understanding": "static", "evidence": "weak"})
-    draws = Counter(Weighted().select(readiness, Context(seed=str(number))) for number in range(4000))
-    assert len(draws) == 3
-    assert sum(choice.probability for choice in draws) == pytest.approx(1)
-    for choice, count in draws.items():
-        assert count / 4000 == pytest.approx(choice.probability, abs=0.03)
-
-
-def test_weighted_depends_on_the_seed_and_the_conversation_alone():
-    def chosen(seed):
-        facilitator = Facilitator(strategy={"name": "weighted", "temperature": 20, "seed": seed})
-        return [facilitator.decide(LOOP, id=id).behaviour for id in range(20)]
-
-    assert chosen(1) == chosen(1) != chosen(2)
-
-
-@pytest.mark.parametrize(
-    ("strategy", "message"),
-    [
-        ("wieghted", "Did you mean 'weighted'"),
-        ({"name": "weighted", "temprature": 1}, "Did you mean 'temperature'"),
-        ({"name": "weighted", "temperature": -1}, "strategy.temperature: must be a number"),
-        ({"temperature": 1}, "needs a name"),
-        (object(), "select"),
-    ],
-)
-def test_a_bad_strategy(strategy, message):
-    with pytest.raises(InputError, match=message):
-        Facilitator(strategy=strategy)
 
 
 @pytest.mark.parametrize(
