@@ -8,13 +8,11 @@ from typing import Any
 from ..domain.narrative import Contradiction, Finding, Item, Turn, Unknown
 from ..graph.narrate import make_turn
 from ..messages.model import Message
-from ..readers.memory import ReaderMemory
+from ..readers.model.reader import retired
 from ..readers.model.record import Evidence
 from ..readers.protocol import ITEMS
 from ..readers.text import TextReader
 from ..runtime.session import Session
-
-_GUESSED = "~"  # how the reader's ids begin
 
 
 def read(session: Session, evidence: Evidence) -> Turn:
@@ -35,22 +33,10 @@ def read(session: Session, evidence: Evidence) -> Turn:
 
 
 def retire(session: Session, evidence: Evidence) -> Turn:
-    """The turn without guesses. Those still open are closed, or they would hold the case open for ever."""
-    session.state.reader = ReaderMemory()
-    held = session.state.memory.record
-    return _spoken(
-        evidence,
-        unknowns=[
-            Unknown(id=id, status="dropped", inferred=True)
-            for id, unknown in held.unknowns.items()
-            if id.startswith(_GUESSED) and unknown.inferred and unknown.remains
-        ],
-        contradictions=[
-            Contradiction(id=id, status="resolved", inferred=True)
-            for id, conflict in held.contradictions.items()
-            if id.startswith(_GUESSED) and conflict.inferred and conflict.status == "open"
-        ],
-    )
+    """The turn without guesses. Those still open are closed."""
+    closed, held = retired(session.state.reader), session.state.memory.record
+    closed["unknowns"] = [each for each in closed["unknowns"] if each["id"] in held.unknowns]  # see `read`
+    return _spoken(evidence, **closed)
 
 
 def guesses(session: Session, evidence: Sequence[Evidence]) -> Turn:

@@ -11,6 +11,7 @@ import pytest
 import yaml
 from fastapi.testclient import TestClient
 from mcp import Client, StdioServerParameters
+from support.model_doubles import serve  # noqa: F401 (a fixture)
 from support.reading import MESSAGES, TURNS, Counting, Model, decided, reply_to
 from support.servers import Server, made_up_model
 
@@ -198,3 +199,23 @@ def test_only_a_reader_other_than_text_changes_an_experiments_hash(write):
 def test_a_fault_in_an_arms_reader_is_named(write, arm, said):
     with pytest.raises(RuleError, match=said):
         experiments.load(trial(write, **arm))
+
+
+def test_commands_that_read_a_file_stop_if_the_server_rejects_them(cli, write, serve):  # noqa: F811
+    file, flags = write("talk.json", json.dumps(MESSAGES)), ("--reader", "llm", "--model", "m")
+    cases = write("a.cases.yaml", "rules: default\ncases: [{conversation: talk.json, expect: pause}]")
+    server = serve((404, {"error": "model 'm' not found"}))
+    for command in (
+        ("explain", file),
+        ("diff", "default", "tutor", "--conversations", file),
+        ("test", cases),
+    ):
+        ran = cli(*command, *flags, "--url", server.url)
+        assert ran.status == 2 and "ollama pull m" in ran.err
+        assert "needs a model" in cli(*command, *flags[:2]).err
+
+
+def test_a_model_in_the_environment_does_not_disturb_a_command_that_has_no_use_for_it(cli, monkeypatch):
+    monkeypatch.setenv("CONFIDENCE_MODEL", "m")
+    monkeypatch.setenv("CONFIDENCE_PROVIDER", "nonsense")
+    assert cli("explain", "progress=looping").status == 0

@@ -48,7 +48,7 @@ class ModelReader:
         else:
             changes = keys_of(narrate(builder.graph, builder.history.narrated or builder.graph))
             builder.history.narrated = None
-            read = self._text.read_with(overlaid(_retired(memory), changes), exchange, memory)
+            read = self._text.read_with(overlaid(retired(memory), changes), exchange, memory)
         read.warnings += builder.warnings
         memory.own[self.name] = builder.history.model_dump(mode="json", by_alias=True, include=_SAVED)
         return read
@@ -78,7 +78,7 @@ def _restored(saved: dict[str, Any]) -> GraphHistory | None:
     return None if broken or history.case.prompt_version not in PROMPT_VERSIONS else history
 
 
-def _retired(memory: ReaderMemory) -> dict[str, Any]:
+def retired(memory: ReaderMemory) -> dict[str, Any]:
     """Closes the text reader's open guesses, which would otherwise hold the conversation open for ever."""
     notes, memory.notes = memory.notes, Notes()
     return {
