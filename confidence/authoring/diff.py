@@ -131,6 +131,7 @@ def edits(old: RuleSet, new: RuleSet) -> list[Edit]:
 def _things(rules: RuleSet, other: RuleSet) -> dict[tuple[Any, str], tuple[str, Mapping[str, Any]]]:
     """All that can be edited, by kind and folded name."""
     meaning = export.meaning(rules, canonical=True)
+    thresholds = export.thresholds_data(rules.thresholds, every=True)
     shared = [
         normalise_name(name) for name in rules.behaviours if normalise_name(name) in other.behaviour_names
     ]
@@ -139,7 +140,7 @@ def _things(rules: RuleSet, other: RuleSet) -> dict[tuple[Any, str], tuple[str, 
         *[("behaviour", name, keys) for name, keys in meaning["behaviours"].items()],
         *[("fact", name, {"values": values}) for name, values in meaning["facts"].items()],
         ("setting", "convergence", meaning["convergence"]),
-        *[("setting", f"thresholds of {name}", keys) for name, keys in meaning["thresholds"].items()],
+        *[("setting", f"thresholds of {name}", keys) for name, keys in thresholds.items()],
         ("setting", "tie_order", {"order": shared}),
     ]
     return {(kind, normalise_name(name)): (name, keys) for kind, name, keys in named}

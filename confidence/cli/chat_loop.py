@@ -17,10 +17,12 @@ from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..errors import InputError
 from ..graph.story import HEADINGS
 from ..investigation.orchestrator import Case
+from ..investigation.questions import takes_stock
 from ..investigation.report import STANDING
 from ..investigation.requests import ANSWER, SCENARIO
 from ..llm.asking import model_name
 from ..readers.model.builder import REPAIRS
+from ..runtime.facilitator import Facilitator
 from ..support.wording import counted, repair_surrogates, suggest
 from .chat_file import CaseFile, write_report
 from .output import complain, console, note, safe, table
@@ -49,8 +51,8 @@ _NO_MODEL = (
 
 
 class Chat:
-    def __init__(self, case: Case, store: CaseFile):
-        self._case, self._store = case, store
+    def __init__(self, case: Case, store: CaseFile, facilitator: Facilitator):
+        self._case, self._store, self._facilitator = case, store, facilitator
         self._out = console()
         self._interactive = sys.stdin.isatty()
 
@@ -121,7 +123,7 @@ class Chat:
             note("Your answer is saved. The model gets it again with your next; until then its words serve.")
         for warning in decision.warnings:
             note(f"warning: {warning}")
-        if decision.behaviour in ("summarise", "conclude"):
+        if takes_stock(self._facilitator.in_force().rules, decision.behaviour):
             self._narrative()
         self._speak(question)
         if decision.assessment.phase.value == "concluding":

@@ -5,20 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 import click
-import yaml
 
 from ..rulebase.typed_state import from_words
-
-_EXAMPLES = {"strategy": "{name: weighted, temperature: 0.5}", "reader": "{name: llm, model: llama3.1}"}
+from ..support.parameters import EXAMPLES, read_spec
+from ..support.yaml_entries import Report, parse
 
 
 def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:
     if ":" not in text:
         return text
-    try:
-        return yaml.safe_load(text if text.lstrip().startswith("{") else f"{{{text}}}")
-    except (yaml.YAMLError, ValueError, RecursionError):
-        raise click.BadParameter(f"write a name, or '{_EXAMPLES[str(parameter.name)]}'") from None
+    report, kind = Report(), str(parameter.name)
+    top = parse(text if text.lstrip().startswith("{") else f"{{{text}}}", "", report)
+    if spec := top and read_spec(top, kind):
+        return spec
+    raise click.BadParameter(f"{report.sorted()[0].message}; write a name, or '{EXAMPLES[kind]}'")
 
 
 rules = click.option(

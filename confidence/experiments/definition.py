@@ -98,9 +98,12 @@ class Definition:
 
     @cached_property
     def meaning(self) -> dict[str, Any]:
-        """What is hashed and stored. The rules have revisions of their own, as they reload by themselves."""
+        """What is hashed and stored. The rules have revisions of their own, as they reload by themselves.
+
+        A key added here must be left out where a file does not use it, or every running experiment changes.
+        """
         return {
-            "format": FORMAT,
+            "format": 1,  # of this record, not of the file
             "name": self.name,
             "coverage": self.coverage,
             "arms": [

@@ -23,6 +23,7 @@ class SpeakerRoles:
     facilitators: tuple[str, ...] = ()
     notify: Callable[[str], None] = lambda notice: None
     facts: Mapping[str, FactValue] = field(default_factory=dict)
+    how_to_name: str = "with --facilitator NAME"  # ends the remark that asks who the facilitator is
     _named: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -52,7 +53,7 @@ class SpeakerRoles:
             self.notify(
                 f"{file}: it is ambiguous who the facilitator is, so {who} "
                 f"{'is read as a participant' if len(doubtful) == 1 else 'are read as participants'}. "
-                "Name the facilitator, if there is one, with --facilitator NAME."
+                f"Name the facilitator, if there is one, {self.how_to_name}."
             )
         return lambda speaker: (
             "assistant" if (key := normalise_name(speaker)) in leaders else ROLES.get(key, "user")

@@ -113,7 +113,7 @@ class Case(GraphBuilder):
         behaviour = rules.behaviours.get(decision.behaviour) or next(iter(rules.behaviours.values()))
         standing = self._session.assessor.ledger.standing_conclusion()
         unknown = self.graph.by_id.get(self.graph.active_unknown_node_id or "")
-        question = questions.compose(decision, behaviour, unknown, standing.text if standing else None)
+        question = questions.compose(decision, behaviour, unknown, standing.text if standing else None, rules)
         kept, last = self.archive, self.record.evidence[-1]
         if question.text == last.question and not question.unknown:
             question = questions.varied(question, decision, behaviour)

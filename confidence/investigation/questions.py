@@ -14,9 +14,10 @@ from ..graph.query import select_active_unknown_candidate
 from ..language import sentences
 from ..llm.asking import Unusable
 from ..readers.model.record import Record
-from ..rulebase.model import Behaviour
+from ..rulebase.conditions import Condition, tests
+from ..rulebase.model import Behaviour, RuleSet
+from ..rulebase.state import Value
 
-_CLOSING = ("conclude", "avoid_premature_closure")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _LONGEST = 400
 _GO_ON = "What else do you know that bears on this?"
@@ -27,6 +28,36 @@ class Question:
     text: str
     unknown: SituationNode | None = None  # what it asks about
     fixed: bool = True  # its wording commits us to something, so no model may recast it
+
+
+def _asks_for(condition: Condition, fact: str, value: str) -> bool:
+    return any(t.quantity == Value(fact) and value in t.values and not t.negated for t in tests(condition))
+
+
+def _pressed_when(rules: RuleSet, behaviour: Behaviour, fact: str, value: str) -> bool:
+    """A pack names its behaviours as it likes, so what one is for is told from when the pack calls for it."""
+    return any(behaviour.name in rule.presses and _asks_for(rule.when, fact, value) for rule in rules.rules)
+
+
+def _is_final(behaviour: Behaviour) -> bool:
+    return _asks_for(behaviour.requires, "sufficiency", "sufficient")
+
+
+def _closes(rules: RuleSet, behaviour: Behaviour) -> bool:
+    return _is_final(behaviour) or _pressed_when(rules, behaviour, "sufficiency", "sufficient")
+
+
+def _gives_room(rules: RuleSet, behaviour: Behaviour) -> bool:
+    aimless = not (behaviour.about or behaviour.stable)
+    return aimless and _pressed_when(rules, behaviour, "conversation", "overloaded")
+
+
+def takes_stock(rules: RuleSet, name: str) -> bool:
+    """Whether a behaviour speaks of the whole investigation, so that the narrative should be on show."""
+    if (behaviour := rules.behaviours.get(name)) is None:  # the rules have been reloaded since
+        return False
+    draws_together = not behaviour.about and _pressed_when(rules, behaviour, "phase", "synthesising")
+    return draws_together or _is_final(behaviour)
 
 
 def target(case: Record) -> SituationNode | None:
@@ -55,16 +86,21 @@ def aim(decision: Decision, behaviour: Behaviour, unknown: SituationNode | None,
 
 
 def compose(
-    decision: Decision, behaviour: Behaviour, unknown: SituationNode | None, conclusion: str | None
+    decision: Decision,
+    behaviour: Behaviour,
+    unknown: SituationNode | None,
+    conclusion: str | None,
+    rules: RuleSet,
 ) -> Question:
     """From the rule file's phrasings alone."""
     sufficiency, line = decision.assessment.sufficiency, decision.say or ""
     check = f" The next check: {sufficiency.next_check}" if sufficiency.next_check else ""
     if sufficiency.value == "sufficient":
-        if behaviour.name not in _CLOSING or not line:
+        closing = [each for each in rules.behaviours.values() if _closes(rules, each)]
+        if not line or (closing and behaviour not in closing):
             line = f'Nothing that is still open could change the decision. Shall we settle on "{conclusion}"?'
         return Question(line + check)
-    if behaviour.name == "pause" and line:
+    if line and _gives_room(rules, behaviour):
         return Question(line)  # the point of it is to stop asking
     if unknown and unknown.needs_observation and sufficiency.value == "awaiting_observation":
         wanted = f'More talk will not settle this: "{unknown.label}"{check}'
@@ -73,7 +109,7 @@ def compose(
         return Question(_without_an_unknown(decision, line, check))
     if decision.about and decision.about.id == unknown.id and unknown.label in line:
         return Question(line, unknown, fixed=False)
-    if not line or (not decision.about and (behaviour.stable or behaviour.name == "orient")):
+    if not line or (not decision.about and (behaviour.stable or behaviour.phases == ("orienting",))):
         # These ask nothing in particular, so the unknown takes the place of their question.
         lead = _SENTENCE_END.split(line)[0]
         return Question(f"{'' if lead.endswith('?') else lead} {unknown.label}".strip(), unknown, fixed=False)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
 from ..support.model_specs import with_provider
+from ..support.parameters import arguments
 from ..support.wording import clipped, normalise_name, suggest
 from .custom import CustomReader
 from .protocol import Reader, TurnReader
@@ -44,6 +45,7 @@ def _named(parameters: dict[str, Any]) -> TurnReader:
         raise InputError(f"'{clipped(written)}' is not a known reader. {suggest(written, _BUNDLED)}")
     module, kind = _BUNDLED[name]
     factory = getattr(import_module(module, __package__), kind)
+    parameters = arguments(factory, parameters)
     for key in parameters:
         if key not in (known := signature(factory).parameters):
             advice = suggest(str(key), known) if known else "It takes none."

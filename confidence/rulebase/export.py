@@ -9,10 +9,24 @@ from typing import Any
 
 import yaml
 
+from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import DIMENSIONS
 from .conditions import ALWAYS, All, Condition, Test, ordered
 from .model import FORMAT, Behaviour, Rule, RuleSet
 from .state import Count, Previous, Run
+
+# Revisions have always spelt these out. Any other threshold enters only where a file moves it from its
+# default, so that a release can add one without changing the revision of rules that do not use it.
+# Never add to this table.
+_SHARED = "min_score min_lead text_trust window"
+_ALWAYS_WRITTEN = {
+    "phase": f"{_SHARED} established switch_lead min_stay",
+    "progress": f"{_SHARED} stalled_turns loop_turns fast_resolution widening",
+    "evidence": f"{_SHARED} min_findings diverse_sources firm_share",
+    "understanding": f"{_SHARED} insights unconnected_facts confusions",
+    "uncertainty": f"{_SHARED} shift deep",
+    "conversation": f"{_SHARED} repetition broad_areas narrow_turns many_questions long_prompt",
+}
 
 
 def _one_or_list(values: list[Any]) -> Any:
@@ -79,16 +93,24 @@ def behaviour_data(behaviour: Behaviour, *, canonical: bool = False) -> dict[str
     return {key: value for key, value in data.items() if value}
 
 
+def thresholds_data(thresholds: Thresholds, *, every: bool = False) -> dict[str, dict[str, float]]:
+    data: dict[str, dict[str, float]] = {}
+    defaults = asdict(type(thresholds)())
+    for dimension, settings in asdict(thresholds).items():
+        for name, value in settings.items():
+            always = every or name in _ALWAYS_WRITTEN.get(dimension, "").split()
+            if always or value != defaults[dimension][name]:
+                data.setdefault(dimension, {})[name] = _plain(value)
+    return data
+
+
 def meaning(rules: RuleSet, *, canonical: bool = False) -> dict[str, Any]:
-    """All that can bear on a decision, with every default spelt out so that a later one cannot shift it."""
+    """All that can bear on a decision. A key added to it must be left out where a file does not use it."""
     facts = sorted(rules.host_facts.items()) if canonical else rules.host_facts.items()
     arranged = sorted if canonical else list
     return {
         "convergence": {"min_dimensions": rules.min_dimensions, "min_certainty": _plain(rules.min_certainty)},
-        "thresholds": {
-            dimension: {name: _plain(value) for name, value in settings.items()}
-            for dimension, settings in asdict(rules.thresholds).items()
-        },
+        "thresholds": thresholds_data(rules.thresholds),
         "facts": {
             name: arranged(fact.values) if fact.kind == "choice" else fact.kind for name, fact in facts
         },

@@ -12,7 +12,7 @@ from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import Problem
 from ..support import bundled, limits
-from ..support.wording import normalise_name, truth
+from ..support.wording import listed, normalise_name, truth
 from ..support.yaml_entries import Entry, names
 from .conditions import ALWAYS, NEVER, Condition, Test
 from .state import Count, Measured, Value
@@ -60,6 +60,15 @@ class Fact:
         # JSON's true is the `yes` of `consent: [yes, no]`.
         answer = truth(text)
         return next((value for value in self.values if answer is not None and truth(value) == answer), None)
+
+
+def owners_of_values(facts: Iterable[Fact]) -> dict[str, str]:
+    """Help for a value that is given to the wrong fact, by the value's normalised name."""
+    owners: dict[str, list[str]] = {}
+    for fact in facts:
+        for value in fact.values:
+            owners.setdefault(normalise_name(value), []).append(fact.name)
+    return {value: f"{value} is a value of {listed(names)}." for value, names in owners.items()}
 
 
 def built_in_facts(behaviours: Iterable[str]) -> dict[str, Fact]:

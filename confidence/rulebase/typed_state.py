@@ -14,7 +14,7 @@ from ..domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import InputError
 from ..support import limits
 from ..support.wording import clipped, normalise_name, suggest
-from .model import Fact, RuleSet
+from .model import Fact, RuleSet, owners_of_values
 from .state import BEFORE_THE_START, Measured, State
 
 Timeline = Sequence[tuple[str, int]]  # values, oldest first, each with the turns that it lasted
@@ -51,13 +51,13 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
             raise InputError("is given twice", (str(key),))
         seen.add(name)
         if name == "delivered":
-            set_deliveries(state, _timeline(value, rules.facts["last_behaviour"], name))
+            set_deliveries(state, _timeline(value, rules.facts["last_behaviour"], name, rules))
         elif name not in rules.facts:
             help = suggest(str(key), (*rules.facts, "delivered"))
             raise InputError(f"'{clipped(str(key))}' is not a known fact. {help}")
         elif name in ASSESSED and not (isinstance(value, str) and value in ASSESSED[name]):
-            set_timeline(state, name, _timeline(value, rules.facts[name], name))
-        elif (read := _value(value, rules.facts[name], name)) != UNDETERMINED:
+            set_timeline(state, name, _timeline(value, rules.facts[name], name, rules))
+        elif (read := _value(value, rules.facts[name], name, rules)) != UNDETERMINED:
             if name == "last_behaviour" and state.values.get(name, read) != read:
                 raise InputError("must be the latest behaviour in `delivered`", (name,))
             state.values[name] = read
@@ -97,16 +97,18 @@ def written(timeline: Timeline) -> str:
     return ",".join(value if turns == 1 else f"{value}:{turns}" for value, turns in timeline)
 
 
-def _value(given: object, fact: Fact, key: str) -> Measured:
+def _value(given: object, fact: Fact, key: str, rules: RuleSet) -> Measured:
     if (value := fact.read(given)) is not None:
         return value
     word = clipped(str(given)) if not isinstance(given, int) or abs(given) < 10**20 else "that"
     if fact.kind == "integer":
         raise InputError(f"'{word}' is not a whole number{' from 0 up' if fact.least == 0 else ''}", (key,))
-    raise InputError(f"'{word}' is not a known value. {suggest(word, (*fact.values, UNDETERMINED))}", (key,))
+    elsewhere = owners_of_values(rules.facts.values()).get(normalise_name(word))
+    help = elsewhere or suggest(word, (*fact.values, UNDETERMINED))
+    raise InputError(f"'{word}' is not a known value. {help}", (key,))
 
 
-def _timeline(given: object, fact: Fact, key: str) -> Timeline:
+def _timeline(given: object, fact: Fact, key: str, rules: RuleSet) -> Timeline:
     pieces = (
         given.split(",") if isinstance(given, str) else given if isinstance(given, list | tuple) else [given]
     )
@@ -119,5 +121,5 @@ def _timeline(given: object, fact: Fact, key: str) -> Timeline:
             raise InputError(
                 f"'{clipped(turns)}' is not a number of turns from 1 to {limits.TURNS:,}", (key,)
             )
-        timeline.append((str(_value(word, fact, key)), int(turns)))
+        timeline.append((str(_value(word, fact, key, rules)), int(turns)))
     return timeline

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..domain.readiness import Readiness
 from ..errors import ConfidenceError, InputError
+from ..support.parameters import arguments
 from ..support.wording import clipped, normalise_name, suggest
 from .priority import Priority
 from .protocol import Choice, Context, Selector
@@ -70,7 +71,7 @@ def _named(spec: Mapping[str, Any]) -> tuple[str, Selector]:
             raise InputError(f"'{name}' takes no parameters", ("strategy",))
         return name, factory
     try:
-        return name, factory(**parameters)
+        return name, factory(**(parameters and arguments(factory, parameters)))
     except InputError as error:
         raise error.under("strategy") from None
     except ConfidenceError:
@@ -102,7 +103,7 @@ def _refusal(
 
     known = signature(factory).parameters
     for key in given if isinstance(error, TypeError) else ():
-        if key not in known:
+        if normalise_name(str(key)) not in map(normalise_name, known):
             return InputError(
                 f"is not a parameter of '{name}'. {suggest(str(key), known)}".strip(), ("strategy", key)
             )

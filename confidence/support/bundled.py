@@ -6,14 +6,22 @@ checkout's own folders serve there.
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 
+DEFAULT_PACK = "default"
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def folder(name: str) -> Path:
     installed = _PACKAGE / "_data" / name
     return installed if installed.is_dir() else _PACKAGE.parent / name
+
+
+def examples() -> dict[str, Path]:
+    """An example conversation for each pack that has one."""
+    files = json.loads((folder("rules") / "examples.json").read_bytes())
+    return {pack: folder("examples") / name for pack, name in files.items()}
 
 
 def packs() -> dict[str, Path]:

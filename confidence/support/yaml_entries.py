@@ -20,6 +20,7 @@ from .yaml_nodes import COMPARING, Items, Node, Pairs, Scalar, YamlError, compos
 
 _NODES = 400_000  # about what 2 MB can hold without aliases
 _NUMBER = re.compile(r"[+-]?(?:\d{1,16}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][+-]?\d{1,2})?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d{1,30})?", re.ASCII)
 _CURLY = "“”‘’"
 _LONGEST_NAME = 200
 _NONE: Mapping[str, str] = {}
@@ -66,6 +67,13 @@ class Source:
 def names(words: Iterable[str]) -> dict[str, str]:
     """Words by the form in which they are compared, as `Entry.choice` and `Entry.keys` take them."""
     return {normalise_name(word): word for word in words}
+
+
+def comma_help(number: str) -> str:
+    """A comma marks thousands in some countries and decimals in others, so it is never guessed at."""
+    if _THOUSANDS.fullmatch(number):
+        return f"Leave out the comma, as in {number.replace(',', '')}. A decimal takes a point."
+    return "Write decimals with a point, not a comma, as in 1.5." if "," in number else ""
 
 
 @dataclass(slots=True, eq=False)
@@ -196,15 +204,16 @@ class Entry:
         self.fail(f"unknown-{noun}", f"'{clipped(word)}' is not a known {noun}{where}", help)
         return None
 
-    def choices(self, known: Mapping[str, str], noun: str, of: str = "") -> tuple[str, ...]:
-        chosen = [member.choice(known, noun, of) for member in self.some()]
+    def choices(
+        self, known: Mapping[str, str], noun: str, of: str = "", slips: Mapping[str, str] = _NONE
+    ) -> tuple[str, ...]:
+        chosen = [member.choice(known, noun, of, slips) for member in self.some()]
         return tuple(dict.fromkeys(word for word in chosen if word is not None))
 
     def number(self, least: float, most: float) -> float | None:
         text = self.node.text.strip() if isinstance(self.node, Scalar) else ""
         if not _NUMBER.fullmatch(text):
-            help = "Write decimals with a point, as in 1.5." if "," in text else ""
-            self._wrong("a number", COMPARING if text.startswith(("<", ">", "≤", "≥")) else help)
+            self._wrong("a number", COMPARING if text.startswith(("<", ">", "≤", "≥")) else comma_help(text))
         elif not least <= float(text) <= most:
             span = f"from {least:,.16g} to {most:,.16g}"
             self.fail("out-of-range", f"'{self.name}' must be {span}, not {text}")

@@ -139,6 +139,9 @@ def _paired(children: list[Node]) -> list[tuple[Scalar, Node]]:
         if not isinstance(key, Scalar):
             help = "Put text that starts with { or [ in quotes."
             raise YamlError("syntax", "a key must be a plain word", key.line, key.column, help)
+        if pairs and (whole := _rejoined(pairs[-1][1], key, value)):
+            pairs[-1] = pairs[-1][0], whole
+            continue
         others = value.items if isinstance(value, Items) else [value]
         if key.text == "<<" and key.plain and all(isinstance(other, Pairs) for other in others):
             for other in others:
@@ -150,6 +153,16 @@ def _paired(children: list[Node]) -> list[tuple[Scalar, Node]]:
         own = {key.text for key, _ in pairs}
         pairs += [pair for name, pair in merged.items() if name not in own]
     return pairs
+
+
+def _rejoined(before: Node, key: Scalar, value: Node) -> Scalar | None:
+    """YAML reads `{weight: 0,5}` as a weight of 0 and a key `5` with no value. This gives `0,5` back."""
+    if not (isinstance(before, Scalar) and isinstance(value, Scalar) and not value.text):
+        return None
+    touching = before.plain and key.plain and before.end == (key.line, key.column - 1)
+    if touching and before.text[-1:].isdigit() and key.text[:1].isdigit():
+        return Scalar(before.line, before.column, f"{before.text},{key.text}", True, key.end)
+    return None
 
 
 def _explained(error: yaml.MarkedYAMLError, text: str) -> YamlError:

@@ -74,7 +74,7 @@ def open_files(reference: str) -> tuple[EditedFile, EditedFile]:
         (name for name, each in bundled.packs().items() if each == Path(os.path.realpath(path))), None
     )
     if pack:
-        stem = "my-rules" if pack == "default" else f"my-{pack}"
+        stem = "my-rules" if pack == bundled.DEFAULT_PACK else f"my-{pack}"
         named = (Path.cwd() / f"{stem}{f'-{n}' if n > 1 else ''}.yaml" for n in count(1))
         path = next(each for each in named if not each.exists() and not beside(each).exists())
     elif not path.is_file() and (
@@ -82,5 +82,5 @@ def open_files(reference: str) -> tuple[EditedFile, EditedFile]:
     ):
         cause = OSError("it is not an ordinary file" if path.exists() else "there is no such file")
         raise RuleError([Problem(reference, 0, 0, "unreadable", *unreadable(reference, cause))])
-    rules = f"format: 1\nname: {inline(path.stem)}\nextends: {pack or 'default'}\n"
+    rules = f"format: 1\nname: {inline(path.stem)}\nextends: {pack or bundled.DEFAULT_PACK}\n"
     return EditedFile(path, rules), EditedFile(beside(path), f"format: 1\nrules: {inline(path.name)}\n")

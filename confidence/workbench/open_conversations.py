@@ -50,9 +50,8 @@ class OpenConversations:
         """Opens each usable conversation of a file. Gives the first's handle, and remarks on the rest."""
         notes: list[str] = []
         usable, faults = [], []
-        for item in detect.read(
-            io.BytesIO(data), name, SpeakerRoles(tuple(facilitators), notes.append, facts or {})
-        ):
+        roles = SpeakerRoles(tuple(facilitators), notes.append, facts or {}, how_to_name="when you open it")
+        for item in detect.read(io.BytesIO(data), name, roles):
             if isinstance(item, InputError):
                 faults.append(item)
             elif turns_in(item.steps):
@@ -61,7 +60,6 @@ class OpenConversations:
             raise faults[0] if faults else InputError("no user or tool replies in it", file=name)
         handles = [self.add(transcript, name) for transcript in usable]
         self._together |= dict.fromkeys(handles, handles)
-        notes = [note.replace("with --facilitator NAME", "when you open it") for note in notes]
         return handles[0], notes + [f"Left out: {fault}" for fault in faults]
 
     def extend(self, handle: int, steps: list[Step]) -> None:

@@ -30,7 +30,6 @@ from .yaml_edit import Document
 _Made = TypeVar("_Made")
 _KEPT = 10  # facilitators and replays, together
 _LISTED = 200  # changed turns
-_EXAMPLES = {"agent": "agent-trace.jsonl", "tutor": "tutoring.txt", "default": "checkout.yaml"}
 
 
 class Workspace:
@@ -42,8 +41,9 @@ class Workspace:
         self._made: BoundedCache[Hashable, Any] = BoundedCache(_KEPT)
         saved = self._saved()
         packs = [pack.stem for pack in _packs_under(saved)] if saved else []
-        for pack in dict.fromkeys([*packs, *reversed(_EXAMPLES)]):  # the most fitting comes first
-            example = bundled.folder("examples") / _EXAMPLES[pack]
+        examples = bundled.examples()
+        for pack in dict.fromkeys([*filter(examples.get, packs), *examples]):  # the most fitting comes first
+            example = examples[pack]
             self.conversations.read(example.read_bytes(), f"example {example.name}", [])
 
     def rules(self, text: str) -> RuleSet:

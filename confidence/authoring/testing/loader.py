@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -21,11 +20,12 @@ from ...readers.protocol import TurnReader
 from ...readers.registry import ReaderSpec, SharedReaders
 from ...rulebase.loading import loader
 from ...rulebase.loading.extends import locate, unreadable
-from ...rulebase.model import RuleSet
+from ...rulebase.model import RuleSet, owners_of_values
 from ...rulebase.state import State
 from ...rulebase.typed_state import read_state
 from ...selection.strategy import Strategy
-from ...support.wording import counted, normalise_name
+from ...support.parameters import read_spec
+from ...support.wording import counted
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, readable_format
 from ...support.yaml_nodes import YamlError
 
@@ -38,6 +38,7 @@ CASE_KEYS = names(
 )
 _CLAIMS = ("behaviour", "companion", "basis", *ASSESSED, *SIGNALS, "matched")
 EXPECT_KEYS = names(("turn", *_CLAIMS, "not"))
+_HOW_TO_NAME = "with `facilitator: NAME`"
 _Read = TypeVar("_Read")
 
 
@@ -152,6 +153,7 @@ class _Reader:
         self._turn_reader = self._reader(named) if named else readers.get(default)
         self._files: dict[tuple[Path, tuple[str, ...]], list[Transcript | InputError]] = {}
         self.notes: list[str] = []
+        self._owners = owners_of_values(rules.facts.values())
         behaviours = rules.behaviour_names
         self._known: dict[str, tuple[Mapping[str, str], str, str]] = {
             "behaviour": (behaviours, "behaviour", ""),
@@ -187,16 +189,14 @@ class _Reader:
         groups = keys["expect"].some() if "expect" in keys else []
         expectations = [each for group in groups for each in self._expectations(group, last)]
         strategy = (
-            _checked(keys["strategy"], lambda data: Strategy(_spec(data)))
-            if "strategy" in keys
-            else Strategy("priority")
+            _set_up(keys["strategy"], "strategy", Strategy) if "strategy" in keys else Strategy("priority")
         )
         reader = self._reader(keys["reader"]) if "reader" in keys else self._turn_reader
         name = (keys["name"].prose() if "name" in keys else "") or f"case {number}"
         return Case(name, given, strategy, reader, expectations) if given and strategy and reader else None
 
     def _reader(self, entry: Entry) -> TurnReader | None:
-        return _checked(entry, lambda data: self._readers.get(_spec(data)))
+        return _set_up(entry, "reader", self._readers.get)
 
     def _state(self, entry: Entry) -> State | None:
         before = entry.report.errors
@@ -222,7 +222,7 @@ class _Reader:
         path = self._path.parent / (entry.text() or "").strip()
         try:
             if (found := self._files.get(key := (path, speaker_roles.facilitators))) is None:
-                noting = replace(speaker_roles, notify=partial(self._note, entry))
+                noting = replace(speaker_roles, notify=partial(self._note, entry), how_to_name=_HOW_TO_NAME)
                 found = self._files[key] = list(detect.read_path(path, noting))
             wanted = id.word() if id else None
             usable = [each for each in found if isinstance(each, Transcript) and wanted in (None, each.id)]
@@ -238,7 +238,6 @@ class _Reader:
         return usable[0] if usable else None
 
     def _note(self, entry: Entry, notice: str) -> None:
-        notice = notice.replace("--facilitator NAME", "`facilitator: NAME`")
         self.notes.append(f"{self._path}:{entry.node.line}: {notice}")
 
     def _expectations(self, group: Entry, last: int | None) -> Iterator[Expectation]:
@@ -261,23 +260,14 @@ class _Reader:
             values = (
                 (NOTHING_DELIVERED,)
                 if key == "companion" and entry.null
-                else entry.choices(*self._known[key])
+                else entry.choices(*self._known[key], slips=self._owners)
             )
             yield Expectation(turn, key, values, negated, entry)
 
 
-def _spec(data: Any) -> Any:
-    if not isinstance(data, Mapping):
-        return data
-    # Scalars come as text, and a selector's parameters are mostly numbers.
-    return {normalise_name(key): _number(value) for key, value in data.items()}
-
-
-def _number(value: Any) -> Any:
-    for kind in (int, float):
-        with suppress(TypeError, ValueError):
-            return kind(value)
-    return value
+def _set_up(entry: Entry, kind: str, make: Callable[[Any], _Read]) -> _Read | None:
+    spec = read_spec(entry, kind)
+    return _checked(entry, lambda data: make(spec if entry.has_keys else spec["name"])) if spec else None
 
 
 def _checked(entry: Entry, read: Callable[[Any], _Read], code: str = "wrong-type") -> _Read | None:

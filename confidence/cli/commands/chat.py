@@ -52,5 +52,5 @@ def command(
     if report:
         write_report(case, report)
     else:
-        Chat(case, store).run(goal)
+        Chat(case, store, facilitator).run(goal)
     return 0

@@ -19,6 +19,7 @@ from ...rulebase.loading.extends import locate, unreadable
 from ...rulebase.model import RuleSet
 from ...selection.strategy import Strategy
 from ...support import bundled
+from ...support.parameters import read_spec
 from ...support.wording import clipped, normalise_name
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, read_text, readable_format
 from ...support.yaml_nodes import Scalar
@@ -28,14 +29,8 @@ from . import analysis_plan
 
 FILE_KEYS = names(("format", "name", "description", "coverage", "arms", *analysis_plan.KEYS))
 ARM_KEYS = names(("weight", "rules", "strategy", "reader", "deliver", "shadow"))
-_NAMED: dict[str, tuple[Callable[[Any], Strategy | TurnReader], str]] = {
-    "strategy": (Strategy, "{name: weighted, temperature: 0.5}"),
-    "reader": (make_reader, "{name: llm, model: llama3.1}"),
-}
 # Thirds cannot be written exactly, so the weights may miss 1 by a single bucket, as 0.3333 three times does.
 _SLACK = 1.000001 / BUCKETS
-_WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,17})", re.ASCII)
-_DECIMAL = re.compile(r"[+-]?(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][+-]?\d{1,2})?", re.ASCII)
 
 
 def load(file: str | os.PathLike[str]) -> Definition:
@@ -135,8 +130,10 @@ class _Arms:
             help = "Give its share of the traffic, as in `weight: 0.5`."
             entry.at_key().fail("missing", f"the arm '{entry.name}' has no 'weight'", help)
         rules = self._rules(keys.get("rules"))
-        strategy = _named(keys["strategy"], "strategy") if "strategy" in keys else {"name": "priority"}
-        reader = _named(keys["reader"], "reader") if "reader" in keys else TEXT_READER
+        strategy = (
+            _named(keys["strategy"], "strategy", Strategy) if "strategy" in keys else {"name": "priority"}
+        )
+        reader = _named(keys["reader"], "reader", make_reader) if "reader" in keys else TEXT_READER
         if shadow and "reader" in keys:
             help = "It looks at each turn as the deciding arm read it. Remove `reader`, or `shadow`."
             keys["reader"].at_key().fail("reader", "a shadow arm cannot have a reader of its own", help)
@@ -188,21 +185,16 @@ def _warn(place: Entry, arm: Arm, control: Arm) -> None:
         place.report.add(place.warning("same-arms", f"'{arm.name}' does just what the control does", help))
 
 
-def _named(entry: Entry, kind: str) -> dict[str, Any] | None:
+def _named(entry: Entry, kind: str, make: Callable[[Any], Strategy | TurnReader]) -> dict[str, Any] | None:
     """A strategy or reader. It is set up here once, so that whatever would stop the start has a place."""
-    make, example = _NAMED[kind]
-    before = entry.report.errors
-    parameters = entry.keys() if entry.has_keys else {"name": entry}
-    if (named := parameters.pop("name", None)) is None:
-        entry.fail("missing", f"this {kind} has no 'name'", f"Write {example}.")
-        return None
-    spec = {"name": named.word()} | {each.name: _value(each) for each in parameters.values()}
-    if entry.report.errors > before:
+    if (spec := read_spec(entry, kind)) is None:
         return None
     try:
         return spec | {"name": make(spec).name}
     except ConfidenceError as error:
         cause, path = (error.cause, error.path) if isinstance(error, InputError) else (str(error), ())
+        parameters = entry.keys() if entry.has_keys else {}
+        named = parameters.pop("name", entry)
         place = parameters.get(normalise_name(str(path[-1]))) if path else None
         message, stop, help = cause.partition(". ")
         if place:
@@ -210,19 +202,3 @@ def _named(entry: Entry, kind: str) -> dict[str, Any] | None:
         else:
             named.fail(kind, message if stop else cause, help)
         return None
-
-
-def _value(entry: Entry) -> Any:
-    """A selector's parameter. Only what is plainly a number, true or false stops being text."""
-    node = entry.node
-    if entry.has_keys:
-        return {each.name: _value(each) for each in entry.keys().values()}
-    if not isinstance(node, Scalar):
-        return [_value(each) for each in entry.each()]
-    if node.null or not node.plain:
-        return None if node.null else node.text
-    if _WHOLE.fullmatch(node.text):
-        return int(node.text)
-    if _DECIMAL.fullmatch(node.text):
-        return float(node.text)
-    return {"true": True, "false": False}.get(node.text.lower(), node.text)

@@ -8,7 +8,7 @@ from ...domain.vocabulary import ASSESSED, UNDETERMINED
 from ...support import limits
 from ...support.yaml_entries import Entry, names
 from ..conditions import ALWAYS, All, AnyOf, Condition, Test, joined
-from ..model import Fact
+from ..model import Fact, owners_of_values
 from ..state import Count, Measured, Previous, Run, Value
 
 CONNECTIVES = ("any", "all", "not")
@@ -31,6 +31,7 @@ class ConditionReader:
         """A fact is None if its declaration was faulty: that is reported once, not at every use."""
         self._facts = facts
         self._behaviours = behaviours
+        self._owners = owners_of_values(filter(None, facts.values()))
         self._keys = names((*facts, "delivered", *CONNECTIVES))
 
     def read(self, entry: Entry) -> Condition:
@@ -63,8 +64,8 @@ class ConditionReader:
         if fact is None:
             return ALWAYS
         if not entry.has_keys:
-            return Test(Value(key), _values(entry, fact), negated=negated)
-        return joined(both, _qualified(entry, fact, negated))
+            return Test(Value(key), _values(entry, fact, self._owners), negated=negated)
+        return joined(both, _qualified(entry, fact, negated, self._owners))
 
     def _delivered(self, entry: Entry, negated: bool) -> Test:
         before = entry.report.errors
@@ -79,22 +80,22 @@ class ConditionReader:
         return Test(Count(frozenset(behaviours), within), least=least, most=most, negated=negated)
 
 
-def _values(entry: Entry, fact: Fact) -> frozenset[Measured]:
+def _values(entry: Entry, fact: Fact, owners: Mapping[str, str]) -> frozenset[Measured]:
     if fact.kind != "integer":
         of = "" if fact.name == "last_behaviour" else fact.name
-        return frozenset(entry.choices(fact.spellings, "value" if of else "behaviour", of))
+        return frozenset(entry.choices(fact.spellings, "value" if of else "behaviour", of, owners))
     read = [UNDETERMINED if member.says(UNDETERMINED) else member.whole() for member in entry.some()]
     return frozenset(value for value in read if value is not None)
 
 
-def _qualified(entry: Entry, fact: Fact, negated: bool) -> list[Condition]:
+def _qualified(entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str]) -> list[Condition]:
     """`{is: ..., for_turns: ...}`, `{was: ...}` or `{at_least: ..., at_most: ...}`."""
     before = entry.report.errors
     known = _OF_ASSESSED if fact.name in ASSESSED else _OF_NUMBERS if fact.kind == "integer" else _OF_OTHERS
     keys = entry.keys(known)
     found: list[Condition] = []
     if "is" in keys:
-        values = _values(keys["is"], fact)
+        values = _values(keys["is"], fact, owners)
         turns = keys["for_turns"].whole(1, limits.TURNS) if "for_turns" in keys else 1
         if turns and turns > 1:
             found.append(Test(Run(fact.name, frozenset(map(str, values))), least=turns, negated=negated))
@@ -104,7 +105,7 @@ def _qualified(entry: Entry, fact: Fact, negated: bool) -> list[Condition]:
         help = f"Write it as {{is: {fact.values[0]}, for_turns: 3}}."
         keys["for_turns"].at_key().fail("missing", "'for_turns' needs an 'is' beside it", help)
     if "was" in keys:
-        found.append(Test(Previous(fact.name), _values(keys["was"], fact), negated=negated))
+        found.append(Test(Previous(fact.name), _values(keys["was"], fact, owners), negated=negated))
     if "at_least" in keys or "at_most" in keys:
         least, most = (keys[key].whole() if key in keys else None for key in ("at_least", "at_most"))
         found.append(Test(Value(fact.name), least=least, most=most, negated=negated))
