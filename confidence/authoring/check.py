@@ -14,7 +14,8 @@ from ..rulebase.loading.extends import locate
 from ..rulebase.model import RuleSet
 from .analysis import TooHard
 from .analysis.census import Census
-from .analysis.lints.linter import Linter, gaps
+from .analysis.lints.linter import lint
+from .analysis.lints.undetermined_defeats_veto import gaps
 
 
 @dataclass(slots=True)
@@ -73,7 +74,7 @@ def analysed(rules: RuleSet) -> Checked:
     for part in census.parts():
         for (name, _), states in part.selections[0].items():
             selected[name] += states.bit_count() * part.times
-    problems = [*rules.warnings, *Linter(census.whole, lenient).all(filter(selected.get, selected))]
+    problems = [*rules.warnings, *lint(census.whole, lenient, filter(selected.get, selected))]
     problems.sort(key=lambda problem: (problem.file, problem.line, problem.column))
     ranked = dict(sorted(selected.items(), key=lambda pair: -pair[1]))
     return Checked(rules, problems, census.states, census.counted, census.sampled, ranked)
