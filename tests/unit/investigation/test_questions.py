@@ -36,11 +36,11 @@ def test_a_pack_closes_in_its_own_words():
     facilitator = Facilitator("agent")
     rules = facilitator.in_force().rules
     findings = [
-        {"id": "a", "kind": "observation", "text": "The disk is full", "source": "df"},
-        {"id": "b", "kind": "observation", "text": "Writes fail", "source": "log"},
-        {"id": "c", "kind": "conclusion", "text": "Clear the disk", "supported_by": ["a", "b"]},
+        {"id": "a", "kind": "observation", "text": "The disk is full", "sources": ["df"]},
+        {"id": "b", "kind": "observation", "text": "Writes fail", "sources": ["log"]},
+        {"id": "c", "kind": "conclusion", "text": "Clear the disk", "rests_on": ["a", "b"]},
     ]
-    decision = facilitator.conversation(goal="What to do?").step({"answer": "Done.", "findings": findings})
+    decision = facilitator.start(goal="What to do?").step({"answer": "Done.", "findings": findings})
     assert decision.behaviour == "stop_and_report"
     question = questions.compose(
         decision, rules.behaviours[decision.behaviour], None, "Clear the disk", rules

@@ -56,7 +56,7 @@ def test_the_store_keeps_the_same_rules(release, tmp_path):
     revision, flattened = PINNED["default"]
     store = Store(f"sqlite:///{tmp_path}/store.db")
     try:
-        assert store.conversation("c").step({"answer": "It broke."}).rules_revision == revision
+        assert store.step("c", 1, {"answer": "It broke."}).rules_revision == revision
         assert digest(store.rules(revision)) == flattened
     finally:
         store.close()
@@ -73,7 +73,7 @@ def test_an_experiment_keeps_its_hash_and_assignments(release, write):
 
 def test_a_later_threshold_counts_once_a_file_moves_it(monkeypatch):
     monkeypatch.setattr(loader, "Thresholds", LaterThresholds)
-    monkeypatch.setitem(extends.SETTINGS["phase"], "patience", "patience")
+    monkeypatch.setitem(extends._THRESHOLD_KEYS["phase"], "patience", "patience")
     moved = replace(loader.load("default"), thresholds=LaterThresholds(phase=LaterPhase(patience=4)))
     assert export.revision(moved) != PINNED["default"][0]
     assert export.revision(loader.load_text(export.to_yaml(moved))) == export.revision(moved)
