@@ -4,6 +4,8 @@ import io
 import re
 
 import pytest
+import yaml
+from support.paths import ROOT
 
 from confidence import Facilitator
 from confidence.investigation import questions
@@ -35,17 +37,12 @@ def test_what_each_behaviour_is_for(pack):
 def test_a_pack_closes_in_its_own_words():
     facilitator = Facilitator("agent")
     rules = facilitator.in_force().rules
-    findings = [
-        {"id": "a", "kind": "observation", "text": "The disk is full", "sources": ["df"]},
-        {"id": "b", "kind": "observation", "text": "Writes fail", "sources": ["log"]},
-        {"id": "c", "kind": "conclusion", "text": "Clear the disk", "rests_on": ["a", "b"]},
-    ]
-    decision = facilitator.start(goal="What to do?").step({"answer": "Done.", "findings": findings})
+    example = yaml.safe_load((ROOT / "examples/checkout.yaml").read_bytes())
+    conversation = facilitator.start(goal=example["goal"])
+    *_, decision = [conversation.step(turn) for turn in example["turns"]]
     assert decision.behaviour == "stop_and_report"
-    question = questions.compose(
-        decision, rules.behaviours[decision.behaviour], None, "Clear the disk", rules
-    )
-    assert question.text == decision.say
+    question = questions.compose(decision, rules.behaviours[decision.behaviour], None, "Roll back", rules)
+    assert question.text.startswith(f"{decision.say} The next check: ")
 
 
 def test_renaming_the_behaviours_leaves_a_chat_as_it_was(cli, write, monkeypatch, tmp_path):

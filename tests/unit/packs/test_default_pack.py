@@ -8,7 +8,7 @@ from support.paths import ROOT
 from confidence.domain.vocabulary import DIMENSIONS
 from confidence.rulebase.loading.loader import load
 
-DECIDE_NOTHING = ("cli", "investigation", "service", "store")
+DECIDE_NOTHING = ("service", "store")
 MATRIX = [
     ("phase=orienting progress=stalled", "clarify", None),
     ("phase=exploring conversation=too_broad", "observe_pattern", None),
