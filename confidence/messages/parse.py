@@ -47,7 +47,8 @@ def parse_message(data: object) -> Message:
         raise InputError("is over the limit of 1 MB for one message", ("content",))
     if message.role == "assistant":
         message.behaviour = _word(keys, "behaviour") or _word(keys, "behavior")
-    stated = keys.get("confidence")
+    if (stated := keys.get("confidence")) is None:
+        return message
     if isinstance(stated, Mapping | Turn):
         try:
             message.stated = parse_turn(stated)
@@ -61,7 +62,7 @@ def parse_message(data: object) -> Message:
 def _is_score(value: object) -> bool:
     """Speech and intent exports have a numeric `confidence` of their own, which is not ours."""
     try:
-        return value is None or (not isinstance(value, bool) and float(value) >= 0)  # type: ignore[arg-type]
+        return not isinstance(value, bool) and float(value) >= 0  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError):
         return False
 
