@@ -129,7 +129,7 @@ def edits(old: RuleSet, new: RuleSet) -> list[Edit]:
 
 
 def _things(rules: RuleSet, other: RuleSet) -> dict[tuple[Any, str], tuple[str, Mapping[str, Any]]]:
-    """All that can be edited, by kind and folded name."""
+    """All that can be edited, by kind and normalised name."""
     meaning = export.meaning(rules, canonical=True)
     thresholds = export.thresholds_data(rules.thresholds, every=True)
     shared = [

@@ -9,7 +9,7 @@ from ..domain.decision import Decision
 from ..domain.readiness import Pressure, Readiness
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..errors import InputError
-from ..rulebase.conditions import Condition, Test, in_words, voices
+from ..rulebase.conditions import Condition, Test, in_words, supporting_dimensions
 from ..rulebase.model import Rule, RuleSet
 from ..rulebase.state import Count, Previous, Run, State, Value
 from ..rulebase.typed_state import read_state
@@ -47,7 +47,9 @@ def explain_decision(
     inputs: DecisionInput, decision: Decision, rules: RuleSet, why_not: str | None = None
 ) -> dict[str, Any]:
     """The decision's own keys, with the rules that `matched` and, if it is asked, `why_not`."""
-    matched = [_rule(rule) for rule in rules.rules if voices(rule.when, inputs.state) is not None]
+    matched = [
+        _rule(rule) for rule in rules.rules if supporting_dimensions(rule.when, inputs.state) is not None
+    ]
     explained = decision.to_dict() | {"matched": matched}
     if why_not is not None:
         if (name := rules.behaviour_names.get(normalise_name(why_not))) is None:
@@ -83,7 +85,7 @@ def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSe
     unmatched = [
         _rule(rule) | {"failed": failures(rule.when, inputs, rules)}
         for rule in rules.rules
-        if name in rule.presses + rule.supports and voices(rule.when, inputs.state) is None
+        if name in rule.presses + rule.supports and supporting_dimensions(rule.when, inputs.state) is None
     ]
     # The nearest misses first: patterns before votes, and then by the part of the rule that did hold.
     unmatched.sort(key=lambda rule: (name not in rule["presses"], len(rule["failed"])))
@@ -172,7 +174,7 @@ def _claim(pressure: Pressure) -> str:
 
 def failures(condition: Condition, inputs: DecisionInput, rules: RuleSet) -> list[dict[str, str]]:
     """The tests that keep a condition from holding, each with what was found instead."""
-    if voices(condition, inputs.state) is not None:
+    if supporting_dimensions(condition, inputs.state) is not None:
         return []
     if not isinstance(condition, Test):
         return [failure for part in condition.parts for failure in failures(part, inputs, rules)]

@@ -23,7 +23,7 @@ from ..store.database import Database, upsert
 from ..store.errors import NotFoundError
 from ..store.queries import find
 from ..support import limits
-from ..support.wording import clipped, normalise_name, suggest, truth
+from ..support.wording import clipped, normalise_name, parse_boolean, suggest
 from .definition import BUILT_IN, MOST_METRICS, Definition
 
 _LONGEST_NAME = 200
@@ -103,7 +103,7 @@ def _value(name: str, raw: Any, declared: Mapping[str, Any]) -> float:
     if getattr(raw, "shape", None) == ():  # one of NumPy's, as pandas gives
         raw = raw.item()
     if isinstance(raw, str):
-        raw = truth(raw)
+        raw = parse_boolean(raw)
     if isinstance(raw, bool) and kind != "number":
         return raw
     if isinstance(raw, Decimal) and raw.is_finite():

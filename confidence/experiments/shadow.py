@@ -12,7 +12,7 @@ from typing import Any
 
 from ..assessment.tracking.memory import PhaseMemory
 from ..domain.decision import Decision
-from ..rulebase.history import History, believed
+from ..rulebase.history import History, certain_values
 from ..rulebase.model import RuleSet
 from ..runtime.decide import decide
 from ..runtime.facilitator import Facilitator
@@ -26,7 +26,7 @@ def is_stuck(session: Session, decision: Decision, deciding_rules: RuleSet, cont
     assessment = decision.assessment
     if deciding_rules.thresholds != control.thresholds:
         assessment = session.with_phase(copy(session.state.memory.phase)).assessor.judge(control.thresholds)
-    return believed(assessment, control.min_certainty)["progress"] in STUCK
+    return certain_values(assessment, control.min_certainty)["progress"] in STUCK
 
 
 def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Decision:

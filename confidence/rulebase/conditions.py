@@ -69,7 +69,7 @@ def tests(condition: Condition) -> Iterator[Test]:
             yield from tests(part)
 
 
-def voices(condition: Condition, state: State) -> frozenset[str] | None:
+def supporting_dimensions(condition: Condition, state: State) -> frozenset[str] | None:
     """The dimensions that a condition speaks for where it holds; None where it does not."""
     if isinstance(condition, Test):
         if not condition.accepts(condition.quantity.of(state)):
@@ -77,7 +77,7 @@ def voices(condition: Condition, state: State) -> frozenset[str] | None:
         return frozenset([condition.quantity.fact] if condition.speaks_for else [])
     held = []
     for part in condition.parts:
-        if (spoken := voices(part, state)) is not None:
+        if (spoken := supporting_dimensions(part, state)) is not None:
             held.append(spoken)
         elif isinstance(condition, All):
             return None

@@ -33,13 +33,13 @@ class History:
         del self.recent[:-_RECENT]
 
     def record(self, assessment: Assessment, min_certainty: float, turn: int) -> None:
-        self.previous, self.values = self.values, believed(assessment, min_certainty)
+        self.previous, self.values = self.values, certain_values(assessment, min_certainty)
         for fact, value in self.values.items():
             held = self.last_held.get(fact) or self.last_held.setdefault(fact, {BEFORE_THE_START: 0})
             held[value] = turn
 
 
-def believed(assessment: Assessment, min_certainty: float) -> dict[str, str]:
+def certain_values(assessment: Assessment, min_certainty: float) -> dict[str, str]:
     """The assessed values as the rules see them."""
     values = {}
     for dimension in DIMENSIONS:

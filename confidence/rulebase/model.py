@@ -12,7 +12,7 @@ from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import Problem
 from ..support import bundled, limits
-from ..support.wording import listed, normalise_name, truth
+from ..support.wording import listed, normalise_name, parse_boolean
 from ..support.yaml_entries import Entry, names
 from .conditions import ALWAYS, NEVER, Condition, Test
 from .state import Count, Measured, Value
@@ -58,8 +58,10 @@ class Fact:
             whole = digits.isascii() and digits.isdigit() and len(digits) < 17
             return int(text) if whole and self.least <= int(text) <= limits.LARGEST_NUMBER else None
         # JSON's true is the `yes` of `consent: [yes, no]`.
-        answer = truth(text)
-        return next((value for value in self.values if answer is not None and truth(value) == answer), None)
+        answer = parse_boolean(text)
+        return next(
+            (value for value in self.values if answer is not None and parse_boolean(value) == answer), None
+        )
 
 
 def owners_of_values(facts: Iterable[Fact]) -> dict[str, str]:

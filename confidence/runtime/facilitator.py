@@ -21,7 +21,7 @@ from ..rulebase.model import RuleSet
 from ..rulebase.typed_state import read_state
 from ..selection.strategy import Strategy, StrategySpec
 from ..support.cache import BoundedCache
-from ..support.file_watch import Watch
+from ..support.file_watch import WatchedFiles
 from ..support.threads import in_thread
 from . import state_format
 from .conversation import Conversation
@@ -52,7 +52,7 @@ class Facilitator:
             raise InputError("must be the name of a bundled pack, or a path", ("rules",))
         selecting, reading = Strategy(strategy), make_reader(reader)
         self._watching = watch
-        self._watch = Watch()
+        self._watch = WatchedFiles()
         self._reloading = threading.Lock()
         self._reload_error: RuleError | None = None
         self._path = None if isinstance(rules, RuleSet) else locate(rules).absolute()
@@ -151,7 +151,7 @@ class Facilitator:
     def _reload(self) -> bool:
         if self._path is None:
             return False
-        self._watch = Watch()
+        self._watch = WatchedFiles()
         try:
             evaluator = Evaluator(loader.load(self._path, self._watch), self._policy.evaluator.engine)
         except RuleError as error:

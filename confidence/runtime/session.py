@@ -19,7 +19,7 @@ from ..domain.vocabulary import NOTHING_DELIVERED
 from ..messages.transcript import Step, Transcript, parse_id
 from ..readers import pairing
 from ..readers.protocol import Exchange, TurnReader
-from ..rulebase.history import History, believed, host_facts, state_of
+from ..rulebase.history import History, certain_values, host_facts, state_of
 from ..rulebase.model import RuleSet
 from ..support.wording import clipped, normalise_name
 from .decide import DecisionInput, decide
@@ -105,7 +105,7 @@ class Session:
         """The decision before any turn. It changes nothing."""
         assessment, rules = self.assessor.opening(), policy.rules
         inputs = self.decision_input(
-            assessment, History(believed(assessment, rules.min_certainty)), rules, []
+            assessment, History(certain_values(assessment, rules.min_certainty)), rules, []
         )
         return Decided(Turn(), inputs, decide(inputs, policy.evaluator, policy.strategy))
 

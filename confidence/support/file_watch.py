@@ -19,7 +19,7 @@ def _stamp(path: Path) -> _Stamp:
     return status.st_ctime_ns ^ status.st_mtime_ns << 1, status.st_size, status.st_ino
 
 
-class Watch(list[Path]):
+class WatchedFiles(list[Path]):
     """The files of one attempt to load. Each is stamped as it is appended, which is before it is read."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError
-from .wording import normalise_name, truth
+from .wording import normalise_name, parse_boolean
 from .yaml_entries import Entry, comma_help, names
 from .yaml_nodes import Scalar
 
@@ -71,8 +71,8 @@ def arguments(factory: Callable[..., Any], given: Mapping[str, Any]) -> dict[str
 
 def _typed(text: str, name: str, declared: str) -> object:
     types = set(re.findall(r"\w+", declared))
-    if "bool" in types and "str" not in types and truth(text) is not None:
-        return truth(text)
+    if "bool" in types and "str" not in types and parse_boolean(text) is not None:
+        return parse_boolean(text)
     if types & {"int", "float"} and "str" not in types:
         for number in (int, float):
             with suppress(ValueError):

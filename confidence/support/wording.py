@@ -10,7 +10,7 @@ from functools import lru_cache
 _SEPARATORS = re.compile(r"[\s_-]+")
 _AMERICAN = re.compile(r"(?<=[a-z]{3})iz(?=e|ing|ation)|behavior|spiraling")
 _BRITISH = {"iz": "is", "behavior": "behaviour", "spiraling": "spiralling"}
-_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def normalise_name(word: str) -> str:
@@ -28,9 +28,9 @@ def _normalise(word: str) -> str:
 _normalise_short = lru_cache(maxsize=1024)(_normalise)  # the same few names come on every turn
 
 
-def truth(word: str) -> bool | None:
+def parse_boolean(word: str) -> bool | None:
     """The yes or no that a word spells, if it spells one."""
-    return _TRUTH.get(word.strip().casefold())
+    return _BOOLEANS.get(word.strip().casefold())
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:

@@ -15,7 +15,7 @@ from typing import Literal
 from ..errors import Problem, RuleError
 from . import limits
 from .encoding import decode, other_kind
-from .wording import clipped, normalise_name, suggest, truth
+from .wording import clipped, normalise_name, parse_boolean, suggest
 from .yaml_nodes import COMPARING, Items, Node, Pairs, Scalar, YamlError, compose
 
 _NODES = 400_000  # about what 2 MB can hold without aliases
@@ -32,7 +32,7 @@ class Report:
     """What has been found wrong with a file and with those that it draws on."""
 
     problems: dict[tuple[str, int, int, str], Problem] = field(default_factory=dict)
-    errors: int = 0  # counts repeats too, so a reader can tell whether the part that it just read was sound
+    errors: int = 0  # counts repeats too, so a reader can tell whether the part that it just read was valid
 
     def add(self, problem: Problem) -> None:
         self.errors += problem.severity == "error"
@@ -113,9 +113,9 @@ class Entry:
         return self.source.problem(self.node.line, self.node.column, code, message, help, "warning")
 
     def keys(
-        self, known: Mapping[str, str] | None = None, noun: str = "key", slips: Mapping[str, str] = _NONE
+        self, known: Mapping[str, str] | None = None, noun: str = "key", hints: Mapping[str, str] = _NONE
     ) -> dict[str, Entry]:
-        """Its keys and values: by the `known` spelling, or else by folded key."""
+        """Its keys and values: by the `known` spelling, or else by normalised key."""
         if not isinstance(self.node, Pairs):
             if not self.null:
                 self._wrong("keys and values", "Write them as `key: value`, with a space after the colon.")
@@ -123,7 +123,7 @@ class Entry:
         found: dict[str, Entry] = {}
         for key, node in self.node.pairs:
             entry = Entry(node, key, self.source, self.report)
-            word = entry.at_key().word() if known is None else entry.at_key().choice(known, noun, slips=slips)
+            word = entry.at_key().word() if known is None else entry.at_key().choice(known, noun, hints=hints)
             if word is None:
                 continue
             if (
@@ -186,16 +186,16 @@ class Entry:
         return None
 
     def choice(
-        self, known: Mapping[str, str], noun: str, of: str = "", slips: Mapping[str, str] = _NONE
+        self, known: Mapping[str, str], noun: str, of: str = "", hints: Mapping[str, str] = _NONE
     ) -> str | None:
-        """One of the `known` words, however it is spelt. `slips` has help for words often put here."""
+        """One of the `known` words, however it is spelt. `hints` has help for words often put here."""
         if (word := self.word()) is None:
             return None
         if (chosen := known.get(word) or known.get(normalise_name(word))) is not None:
             return chosen
         help = suggest(word, dict.fromkeys(known.values())) if self.report.errors < _SUGGESTIONS else ""
-        if normalise_name(word) in slips:
-            help = slips[normalise_name(word)]
+        if normalise_name(word) in hints:
+            help = hints[normalise_name(word)]
         elif ":" in word:
             help = "Put a space after the colon."
         elif "," in word:
@@ -205,9 +205,9 @@ class Entry:
         return None
 
     def choices(
-        self, known: Mapping[str, str], noun: str, of: str = "", slips: Mapping[str, str] = _NONE
+        self, known: Mapping[str, str], noun: str, of: str = "", hints: Mapping[str, str] = _NONE
     ) -> tuple[str, ...]:
-        chosen = [member.choice(known, noun, of, slips) for member in self.some()]
+        chosen = [member.choice(known, noun, of, hints) for member in self.some()]
         return tuple(dict.fromkeys(word for word in chosen if word is not None))
 
     def number(self, least: float, most: float) -> float | None:
@@ -221,7 +221,7 @@ class Entry:
             return float(text)
         return None
 
-    def whole(self, least: int = -limits.LARGEST_NUMBER, most: int = limits.LARGEST_NUMBER) -> int | None:
+    def integer(self, least: int = -limits.LARGEST_NUMBER, most: int = limits.LARGEST_NUMBER) -> int | None:
         number = self.number(least, most)
         if number is not None and not number.is_integer():
             self._wrong("a whole number")
@@ -229,7 +229,7 @@ class Entry:
         return None if number is None else int(number)
 
     def flag(self) -> bool | None:
-        answer = truth(self.node.text) if isinstance(self.node, Scalar) else None
+        answer = parse_boolean(self.node.text) if isinstance(self.node, Scalar) else None
         if answer is None:
             self._wrong("true or false")
         return answer
@@ -299,7 +299,7 @@ def readable_format(top: Entry, newest: int) -> bool:
     """Checks `format`. A later format's keys would only give misleading errors, so it stops the reading."""
     for key, node in top.node.pairs if isinstance(top.node, Pairs) else ():
         entry = Entry(node, key, top.source, top.report)
-        if normalise_name(key.text) == "format" and (version := entry.whole(1) or 1) > newest:
+        if normalise_name(key.text) == "format" and (version := entry.integer(1) or 1) > newest:
             message = f"this file is in format {version}, and this version reads up to format {newest}"
             entry.fail("newer-format", message, "Upgrade confidence-engine.")
             return False

@@ -24,7 +24,7 @@ from ..rulebase.state import Count, Previous, Run, Value
 from ..support.wording import normalise_name
 from .yaml_edit import Document
 
-_TANGLED = "this part of the file shares its text with another, so a form cannot change it. Edit the YAML"
+_CANNOT_EDIT = "this part of the file shares its text with another, so a form cannot change it. Edit the YAML"
 
 
 class Form(BaseModel):
@@ -171,7 +171,7 @@ def put(text: str, path: Path, form: RuleForm, replacing: str | None) -> str:
 
     if old and export.rule_data(old, canonical=True) == export.rule_data(new, canonical=True):
         return text
-    return _carefully(change, document, rules, path, {new.id, replacing or new.id})
+    return _verified_edit(change, document, rules, path, {new.id, replacing or new.id})
 
 
 def remove(text: str, path: Path, id: str) -> str:
@@ -182,7 +182,7 @@ def remove(text: str, path: Path, id: str) -> str:
     )
     if member is None:
         raise InputError(f"'{id}' is not in this file")
-    return _carefully(lambda document: document.drop("rules", member), document, rules, path, {id})
+    return _verified_edit(lambda document: document.drop("rules", member), document, rules, path, {id})
 
 
 def switch(text: str, path: Path, id: str, *, on: bool) -> str:
@@ -194,22 +194,24 @@ def switch(text: str, path: Path, id: str, *, on: bool) -> str:
         if normalise_name(str(each.value)) != normalise_name(id)
     ]
     ids += [] if on else [id]
-    return _carefully(lambda each: each.set(each.top, "disable", ids or None), document, rules, path, {id})
+    return _verified_edit(
+        lambda each: each.set(each.top, "disable", ids or None), document, rules, path, {id}
+    )
 
 
-def _carefully(
+def _verified_edit(
     change: Callable[[Document], Document], document: Document, before: RuleSet, path: Path, ids: set[str]
 ) -> str:
     """An anchor or an alias can carry an edit to where it was not meant, so the result is compared."""
     try:
         text = change(document).text
     except (yaml.YAMLError, ValueError):
-        raise InputError(_TANGLED) from None
+        raise InputError(_CANNOT_EDIT) from None
     try:
         after = loader.load_text(text, path)
     except RuleError as error:
         if any(problem.code in ("syntax", "duplicate-key") for problem in error.problems):
-            raise InputError(_TANGLED) from None
+            raise InputError(_CANNOT_EDIT) from None
         raise
     meanings = [export.meaning(rules, canonical=True) for rules in (before, after)]
     for meaning in meanings:
@@ -217,5 +219,5 @@ def _carefully(
             rule for rule in meaning["rules"] if normalise_name(rule["id"]) not in map(normalise_name, ids)
         ]
     if meanings[0] != meanings[1]:
-        raise InputError(_TANGLED)
+        raise InputError(_CANNOT_EDIT)
     return text

@@ -29,40 +29,40 @@ class Draft(Form):
     text: str
 
 
-class Reviewing(Draft):
+class ReviewRequest(Draft):
     handle: int | None = None
 
 
-class Saving(Draft):
+class SaveRequest(Draft):
     stamp: str
 
 
-class Editing(Draft):
+class EditRequest(Draft):
     action: Literal["put", "remove", "disable", "enable"]
     id: str | None = None
     rule: forms.RuleForm | None = None
 
 
-class Looking(Draft):
+class TurnRequest(Draft):
     handle: int
     turn: int = 0
     why_not: str | None = None
 
 
-class Expecting(Looking):
+class AddCaseRequest(TurnRequest):
     behaviour: str
     name: str = ""
     as_state: bool = False
 
 
-class Exploring(Draft):
+class ExploreRequest(Draft):
     facts: dict[str, FactValue]
     down: str
     across: str
     why_not: str | None = None
 
 
-class Opening(Form):
+class OpenRequest(Form):
     name: str
     data: str = ""  # a file's bytes, in Base64
     facilitators: list[str] = Field(default_factory=list)
@@ -70,12 +70,12 @@ class Opening(Form):
     facts: dict[str, str] = Field(default_factory=dict)
 
 
-class Speaking(Form):
+class MessagesRequest(Form):
     handle: int
     messages: list[dict[str, Any]] = Field(default_factory=list)
 
 
-class Paging(Form):
+class PageRequest(Form):
     after: str | None = None
 
 
@@ -117,8 +117,8 @@ def routes(workspace: Workspace, stored: Stored) -> APIRouter:
             problem["here"] = problem["file"] == str(workspace.path)
         return report | {"table": checked.rules and forms.table(asked.text, checked.rules, workspace.path)}
 
-    @route(Editing)
-    def edit(asked: Editing) -> object:
+    @route(EditRequest)
+    def edit(asked: EditRequest) -> object:
         if asked.action == "put" and asked.rule:
             return {"text": forms.put(asked.text, workspace.path, asked.rule, asked.id)}
         if asked.action == "put" or asked.id is None:
@@ -127,72 +127,72 @@ def routes(workspace: Workspace, stored: Stored) -> APIRouter:
             return {"text": forms.remove(asked.text, workspace.path, asked.id)}
         return {"text": forms.switch(asked.text, workspace.path, asked.id, on=asked.action == "enable")}
 
-    @route(Reviewing)
-    def review(asked: Reviewing) -> object:
+    @route(ReviewRequest)
+    def review(asked: ReviewRequest) -> object:
         return workspace.review(asked.text, asked.handle)
 
-    @route(Saving)
-    def save(asked: Saving) -> object:
+    @route(SaveRequest)
+    def save(asked: SaveRequest) -> object:
         workspace.rules(asked.text)  # a host may be watching the file, so a broken one is never saved
         return {"stamp": workspace.rule_file.write(asked.text, asked.stamp)}
 
-    @route(Expecting)
-    def save_case(asked: Expecting) -> object:
+    @route(AddCaseRequest)
+    def save_case(asked: AddCaseRequest) -> object:
         return {
             "stamp": workspace.save_case(
                 asked.text, asked.handle, asked.turn, asked.behaviour, asked.name, as_state=asked.as_state
             )
         }
 
-    @route(Looking)
-    def timeline(asked: Looking) -> object:
+    @route(TurnRequest)
+    def timeline(asked: TurnRequest) -> object:
         replay = workspace.replay(asked.text, asked.handle)
         return {"goal": replay.transcript.goal, "turns": replay.timeline()}
 
-    @route(Looking)
-    def chain(asked: Looking) -> object:
+    @route(TurnRequest)
+    def chain(asked: TurnRequest) -> object:
         return workspace.replay(asked.text, asked.handle).chain(asked.turn, asked.why_not)
 
-    @route(Exploring)
-    def explore(asked: Exploring) -> object:
+    @route(ExploreRequest)
+    def explore(asked: ExploreRequest) -> object:
         evaluator = workspace.facilitator(workspace.rules(asked.text)).in_force().evaluator
         chart = explorer.chart(evaluator, asked.facts, asked.down, asked.across)
         return explorer.explore(evaluator, asked.facts, asked.why_not) | {"map": chart}
 
-    @route(Opening)
-    def open_file(asked: Opening) -> object:
+    @route(OpenRequest)
+    def open_file(asked: OpenRequest) -> object:
         try:
             data = base64.b64decode(asked.data, validate=True)
         except ValueError:
             raise InputError("must be Base64", ("data",)) from None
         return listing(*workspace.conversations.read(data, asked.name, asked.facilitators, asked.facts))
 
-    @route(Opening)
-    def open_live(asked: Opening) -> object:
+    @route(OpenRequest)
+    def open_live(asked: OpenRequest) -> object:
         return listing(
             workspace.conversations.add(Transcript(asked.name, asked.goal or None, asked.facts), "typed here")
         )
 
-    @route(Opening)
-    def open_stored(asked: Opening) -> object:
+    @route(OpenRequest)
+    def open_stored(asked: OpenRequest) -> object:
         return listing(*workspace.conversations.read(stored.conversation(asked.name), "the store", []))
 
-    @route(Paging)
-    def list_stored(asked: Paging) -> object:
+    @route(PageRequest)
+    def list_stored(asked: PageRequest) -> object:
         return stored.listing(asked.after)
 
-    @route(Speaking)
-    def speak(asked: Speaking) -> object:
+    @route(MessagesRequest)
+    def speak(asked: MessagesRequest) -> object:
         workspace.conversations.extend(asked.handle, [parse_message(message) for message in asked.messages])
         return listing(asked.handle)
 
-    @route(Speaking)
-    def take_back(asked: Speaking) -> object:
+    @route(MessagesRequest)
+    def take_back(asked: MessagesRequest) -> object:
         workspace.conversations.shorten(asked.handle)
         return listing(asked.handle)
 
-    @route(Speaking)
-    def close(asked: Speaking) -> object:
+    @route(MessagesRequest)
+    def close(asked: MessagesRequest) -> object:
         workspace.conversations.close(asked.handle)
         return listing(None)
 

@@ -20,8 +20,8 @@ from confidence.authoring.check import analysed
 from confidence.authoring.diff import diff
 from confidence.authoring.explain import explain_state
 from confidence.domain.vocabulary import ASSESSED
+from confidence.rulebase.conditions import supporting_dimensions
 from confidence.rulebase.conditions import tests as parts_of
-from confidence.rulebase.conditions import voices
 from confidence.rulebase.state import State
 from confidence.rulebase.typed_state import read_state, set_deliveries
 from confidence.runtime.decide import decide, typed_input
@@ -84,7 +84,9 @@ class BruteForce:
         return list(found.values())
 
     def matching(self, rule):
-        return [at for at, state in enumerate(self.states) if voices(rule.when, state) is not None]
+        return [
+            at for at, state in enumerate(self.states) if supporting_dimensions(rule.when, state) is not None
+        ]
 
 
 @pytest.fixture(params=range(48))
@@ -141,7 +143,7 @@ def test_warnings_are_those_that_brute_force_finds(brute):
             assert (after.behaviour, after.companion) == (decision.behaviour, decision.companion)
     for problem in problems:
         if problem.example is not None and problem.code != "never-selected":
-            matches = voices(
+            matches = supporting_dimensions(
                 brute.rules.by_id[subject(problem)].when, read_state(problem.example, brute.rules)
             )
             assert (matches is None) == (problem.code == "undetermined-defeats-veto")

@@ -34,7 +34,7 @@ class Axis:
 
 
 def axis_of(test: Test) -> str:
-    """The folded name of the axis that decides a test."""
+    """The normalised name of the axis that decides a test."""
     return DELIVERED if is_of_deliveries(test) else normalise_name(test.quantity.fact)
 
 

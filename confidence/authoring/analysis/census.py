@@ -14,7 +14,7 @@ from ...rulebase.state import State
 from .axes import axes
 from .search import Origin
 from .space import Layout, Space, grid, sample, settled
-from .symbolic_priority import Chooser, Outcome
+from .symbolic_priority import Outcome, SymbolicPriority
 
 SAMPLE = 20_000  # a share is then within 0.7 of a point, 19 times in 20
 _WORK = 300_000_000  # the states that are gone through one by one; those that no test tells apart count once
@@ -45,7 +45,7 @@ class Census:
 
     def _lay(self, layout: Layout) -> None:
         spaces = [Space(layout, rules, self._also) for rules in self._rule_sets]
-        self._choosers = [Chooser(space) for space in spaces]
+        self._choosers = [SymbolicPriority(space) for space in spaces]
         self._alike: dict[str, list[list[int]]] = {}  # for each outer axis, its cases in groups
         for key in layout.outer:
             masks = [space.passing(test)[1] for space in spaces for test in space.tests.get(key, ())]

@@ -27,7 +27,7 @@ def is_of_deliveries(test: Test) -> bool:
 
 
 def realise(wanted: Mapping[Test, bool], behaviours: Iterable[str]) -> Timeline | None:
-    puzzle = _Puzzle(wanted)
+    puzzle = _Solver(wanted)
     found = puzzle.grown(())
     if found is None or puzzle.in_order(found):
         return found
@@ -37,7 +37,7 @@ def realise(wanted: Mapping[Test, bool], behaviours: Iterable[str]) -> Timeline 
     return None
 
 
-class _Puzzle:
+class _Solver:
     def __init__(self, wanted: Mapping[Test, bool]):
         counts = [(t.quantity, t, want) for t, want in wanted.items() if isinstance(t.quantity, Count)]
         self._order = {test: want for test, want in wanted.items() if not isinstance(test.quantity, Count)}

@@ -19,7 +19,7 @@ from . import TooHard
 from .axes import DELIVERED, axes, axis_of, put
 from .delivery_solver import realise
 from .space import Each, Formula, NoneOf, Space, View, grid, union
-from .symbolic_priority import Chooser
+from .symbolic_priority import SymbolicPriority
 
 Changes = dict[str, Timeline]  # by fact
 _EFFORT = 2_000  # splits for one question
@@ -48,7 +48,7 @@ class Holds:
 
 @dataclass(frozen=True, slots=True)
 class Selects:
-    chooser: Chooser
+    chooser: SymbolicPriority
     behaviour: str
 
     def states(self, view: View) -> int:
@@ -215,4 +215,4 @@ def as_typed(changes: Changes) -> dict[str, str]:
 def nearest_selecting(behaviour: str, state: State, rules: RuleSet) -> Changes | None:
     """The fewest changes to a state after which `priority` selects a behaviour."""
     space = Space(grid(axes([rules]), len(rules.rules)), rules)
-    return Search(space, state).smallest(Selects(Chooser(space), behaviour))
+    return Search(space, state).smallest(Selects(SymbolicPriority(space), behaviour))

@@ -44,7 +44,7 @@ Formula = Condition | Each | Some | NoneOf
 
 @dataclass(frozen=True)
 class Layout:
-    axes: dict[str, Axis]  # by folded name
+    axes: dict[str, Axis]  # by normalised name
     columns: dict[str, list[int]]  # for each axis that is laid out: the states with each of its cases
     full: int
 

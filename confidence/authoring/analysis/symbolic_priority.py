@@ -34,7 +34,7 @@ class Pattern:
     when: Formula
 
 
-def speaking(condition: Condition) -> dict[str, Condition]:
+def by_dimension(condition: Condition) -> dict[str, Condition]:
     """For each dimension, where a condition holds and speaks for it."""
     spoken = {test.speaks_for for test in tests(condition)}
     ways = branches(condition)
@@ -45,7 +45,7 @@ def speaking(condition: Condition) -> dict[str, Condition]:
     return found
 
 
-class Chooser:
+class SymbolicPriority:
     def __init__(self, space: Space):
         self.space = space
         rules = space.rules
@@ -88,7 +88,7 @@ class Chooser:
             name: {} for name in self.space.rules.behaviours
         }
         for rule, weight in zip(supporting, whole, strict=True):
-            for dimension, when in speaking(rule.when).items():
+            for dimension, when in by_dimension(rule.when).items():
                 for name in rule.supports:
                     cast[name].setdefault(dimension, {}).setdefault(weight // unit, []).append(when)
         return {
@@ -99,7 +99,7 @@ class Chooser:
         }
 
     def helping(self, behaviour: str) -> Iterator[Formula]:
-        """The formulas that can only improve a behaviour's standing by holding."""
+        """The formulas that can only improve a behaviour's signals by holding."""
         yield self.eligible[behaviour]
         yield from (pattern.when for pattern in self.patterns if pattern.behaviour == behaviour)
         yield from (when for votes in self._votes[behaviour] for _, when in votes)

@@ -245,7 +245,7 @@ class _Reader:
         keys = group.keys(EXPECT_KEYS) if group.has_keys else {"behaviour": group}
         turn = last or 0
         if entry := keys.pop("turn", None):
-            turn = entry.whole(1) or turn
+            turn = entry.integer(1) or turn
             if last is not None and turn > last:
                 has = f"the conversation has {counted(last, 'turn')}" if last else "there are no turns here"
                 entry.fail("out-of-range", f"there is no turn {turn}: {has}")
@@ -260,7 +260,7 @@ class _Reader:
             values = (
                 (NOTHING_DELIVERED,)
                 if key == "companion" and entry.null
-                else entry.choices(*self._known[key], slips=self._owners)
+                else entry.choices(*self._known[key], hints=self._owners)
             )
             yield Expectation(turn, key, values, negated, entry)
 

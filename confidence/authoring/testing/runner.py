@@ -9,7 +9,7 @@ from typing import Any
 from ...domain.decision import Decision
 from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ...errors import Problem
-from ...rulebase.conditions import Test, voices
+from ...rulebase.conditions import Test, supporting_dimensions
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
 from ...rulebase.state import State, Value
@@ -52,7 +52,9 @@ def _run(case: Case, evaluator: Evaluator) -> Result:
     for turn, (inputs, decision) in _decided(case, evaluator):
         if turn not in by_turn:
             continue
-        matched = {rule.id for rule in rules.rules if voices(rule.when, inputs.state) is not None}
+        matched = {
+            rule.id for rule in rules.rules if supporting_dimensions(rule.when, inputs.state) is not None
+        }
         result.exercised |= matched
         for expectation in by_turn[turn]:
             if fault := _fault(expectation, inputs, decision, matched, rules):

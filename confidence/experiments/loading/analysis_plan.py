@@ -42,7 +42,7 @@ def read(keys: Mapping[str, Entry], definition: Definition) -> Definition:
         metrics=metrics,
         primary=primary,
         guardrails=tuple(guardrails.values()),
-        planned=keys["planned_sample_size"].whole(10, 10**9) if "planned_sample_size" in keys else None,
+        planned=keys["planned_sample_size"].integer(10, 10**9) if "planned_sample_size" in keys else None,
         window=_window(keys["outcome_window"]) if "outcome_window" in keys else None,
     )
 
@@ -86,16 +86,16 @@ def _metric(name: str, entry: Entry) -> Metric:
 def _aim(entry: Entry, metrics: Mapping[str, Metric] | None) -> Aim | None:
     before = entry.report.errors
     keys = entry.keys(AIM_KEYS) if entry.has_keys else {"metric": entry}
-    sound = entry.report.errors == before
+    valid = entry.report.errors == before
     example = "Write {metric: resolved, direction: increase}."
     if "metric" not in keys:
-        if sound:
+        if valid:
             entry.fail("missing", "this does not say which 'metric'", example)
         return None
     name = _metric_name(keys["metric"], metrics)
     if "direction" in keys:
         direction = cast("Direction | None", keys["direction"].choice(_DIRECTIONS, "direction"))
-    elif (direction := USUAL_DIRECTION.get(name or "")) is None and name and sound:
+    elif (direction := USUAL_DIRECTION.get(name or "")) is None and name and valid:
         # A guess would crown the worse arm whenever less is better.
         help = f"Write {{metric: {name}, direction: increase}}, or decrease."
         entry.fail("missing", f"this does not say which way is better for '{name}'", help)

@@ -122,11 +122,11 @@ class _Arms:
     def _arm(self, entry: Entry) -> tuple[float | None, Arm | None]:
         before = entry.report.errors
         keys = entry.keys(ARM_KEYS)
-        sound = entry.report.errors == before
+        valid = entry.report.errors == before
         shadow = bool("shadow" in keys and keys["shadow"].flag())
         deliver = "deliver" not in keys or bool(keys["deliver"].flag())
         weight = _share(keys["weight"]) if "weight" in keys else 0.0 if shadow else None
-        if "weight" not in keys and "shadow" not in keys and sound:
+        if "weight" not in keys and "shadow" not in keys and valid:
             help = "Give its share of the traffic, as in `weight: 0.5`."
             entry.at_key().fail("missing", f"the arm '{entry.name}' has no 'weight'", help)
         rules = self._rules(keys.get("rules"))

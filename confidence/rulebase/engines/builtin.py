@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..conditions import voices
+from ..conditions import supporting_dimensions
 from ..model import RuleSet
 from ..state import State
 from .protocol import Matches, marks
@@ -18,7 +18,7 @@ class Builtin:
         self._needed = [rules.needed(name) for name in rules.behaviours]
 
     def match(self, state: State, key: tuple[int, ...]) -> Matches:
-        spoken = (voices(condition, state) for condition in self._conditions)
+        spoken = (supporting_dimensions(condition, state) for condition in self._conditions)
         return sum([marks(index, each) for index, each in enumerate(spoken) if each is not None])
 
     def converge(self, agreeing: Sequence[int]) -> list[int]:

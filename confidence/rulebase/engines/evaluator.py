@@ -22,7 +22,7 @@ CACHED = 4096  # states
 _STRENGTH = attrgetter("strength")
 
 
-class _Standing(NamedTuple):
+class _Signals(NamedTuple):
     """What the matches mean for one behaviour. Its votes are given both ways, as convergence comes later."""
 
     agreeing: int
@@ -81,8 +81,8 @@ class Evaluator:
         )
 
 
-class _Tally(BoundedCache[Matches, _Standing]):
-    """One behaviour's standing, by the matches that concern it. Those recur far more often than states do."""
+class _Tally(BoundedCache[Matches, _Signals]):
+    """One behaviour's signals, by the matches that concern it. Those recur far more often than states do."""
 
     __slots__ = ("_name", "_own", "_rules", "concerns")
 
@@ -97,7 +97,7 @@ class _Tally(BoundedCache[Matches, _Standing]):
         self._rules.append((index, rule))
         self.concerns |= marks(index)
 
-    def __missing__(self, matches: Matches) -> _Standing:
+    def __missing__(self, matches: Matches) -> _Signals:
         name = self._name
         weights: dict[str, float] = {}
         voters, pressing, vetoes = [], [], []
@@ -114,7 +114,7 @@ class _Tally(BoundedCache[Matches, _Standing]):
         available, met, cooling = [marked(matches, self._own + at) is not None for at in range(3)]
         agree = tuple([dimension for dimension in DIMENSIONS if dimension in weights])
         strength = round(sum(weights.values(), 0.0), WEIGHT_PLACES)
-        standing = _Standing(
+        standing = _Signals(
             len(agree),
             name if available else None,
             Veto(name, tuple(sorted(vetoes)), not met, cooling) if vetoes or cooling or not met else None,

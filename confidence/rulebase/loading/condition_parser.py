@@ -16,7 +16,7 @@ _OF_ASSESSED = names(("is", "for_turns", "was"))
 _OF_NUMBERS = names(("is", "at_least", "at_most"))
 _OF_OTHERS = names(("is",))
 _OF_DELIVERED = names(("behaviour", "at_least", "at_most", "within_turns"))
-_SLIPS = {
+_HINTS = {
     value: f"It is a value of {fact}. Put several in square brackets: `{fact}: [..., {value}]`."
     for fact, values in ASSESSED.items()
     for value in values
@@ -46,7 +46,7 @@ class ConditionReader:
 
     def _parts(self, entry: Entry, *, negated: bool) -> list[Condition]:
         return [
-            self._part(key, part, negated) for key, part in entry.keys(self._keys, "fact", _SLIPS).items()
+            self._part(key, part, negated) for key, part in entry.keys(self._keys, "fact", _HINTS).items()
         ]
 
     def _part(self, key: str, entry: Entry, negated: bool) -> Condition:
@@ -73,9 +73,9 @@ class ConditionReader:
         if "behaviour" not in keys and entry.report.errors == before:
             entry.fail("missing", "'delivered' needs a 'behaviour'")
         behaviours = keys["behaviour"].choices(self._behaviours, "behaviour") if "behaviour" in keys else ()
-        least = keys["at_least"].whole(0, limits.DELIVERIES) if "at_least" in keys else None
-        most = keys["at_most"].whole(0, limits.DELIVERIES - 1) if "at_most" in keys else None
-        within = keys["within_turns"].whole(1, limits.TURNS) if "within_turns" in keys else None
+        least = keys["at_least"].integer(0, limits.DELIVERIES) if "at_least" in keys else None
+        most = keys["at_most"].integer(0, limits.DELIVERIES - 1) if "at_most" in keys else None
+        within = keys["within_turns"].integer(1, limits.TURNS) if "within_turns" in keys else None
         least = 1 if least is None and most is None else least
         return Test(Count(frozenset(behaviours), within), least=least, most=most, negated=negated)
 
@@ -84,7 +84,7 @@ def _values(entry: Entry, fact: Fact, owners: Mapping[str, str]) -> frozenset[Me
     if fact.kind != "integer":
         of = "" if fact.name == "last_behaviour" else fact.name
         return frozenset(entry.choices(fact.spellings, "value" if of else "behaviour", of, owners))
-    read = [UNDETERMINED if member.says(UNDETERMINED) else member.whole() for member in entry.some()]
+    read = [UNDETERMINED if member.says(UNDETERMINED) else member.integer() for member in entry.some()]
     return frozenset(value for value in read if value is not None)
 
 
@@ -96,7 +96,7 @@ def _qualified(entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str
     found: list[Condition] = []
     if "is" in keys:
         values = _values(keys["is"], fact, owners)
-        turns = keys["for_turns"].whole(1, limits.TURNS) if "for_turns" in keys else 1
+        turns = keys["for_turns"].integer(1, limits.TURNS) if "for_turns" in keys else 1
         if turns and turns > 1:
             found.append(Test(Run(fact.name, frozenset(map(str, values))), least=turns, negated=negated))
         else:
@@ -107,7 +107,7 @@ def _qualified(entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str
     if "was" in keys:
         found.append(Test(Previous(fact.name), _values(keys["was"], fact, owners), negated=negated))
     if "at_least" in keys or "at_most" in keys:
-        least, most = (keys[key].whole() if key in keys else None for key in ("at_least", "at_most"))
+        least, most = (keys[key].integer() if key in keys else None for key in ("at_least", "at_most"))
         found.append(Test(Value(fact.name), least=least, most=most, negated=negated))
     if not found and entry.report.errors == before:
         entry.fail("missing", f"'{entry.name}' has no value", "Give it one, or remove the key.")

@@ -23,10 +23,10 @@ BEHAVIOUR_KEYS = names(
 RULE_KEYS = names(
     ("id", "when", "supports", "presses", "forbids", "companion", "weight", "because", "single_signal")
 )
-_RULE_SLIPS = dict.fromkeys(
+_RULE_HINTS = dict.fromkeys(
     ("then", "do", "action", "behaviour"), "Say what the rule does with `presses`, `supports` or `forbids`."
 ) | dict.fromkeys(("if", "condition", "conditions"), "Conditions go under `when`.")
-_BEHAVIOUR_SLIPS = {"when": 'A rule says when to use a behaviour. For "never, unless", use `requires`.'}
+_BEHAVIOUR_HINTS = {"when": 'A rule says when to use a behaviour. For "never, unless", use `requires`.'}
 _THRESHOLD_KEYS = {
     group.name: names(setting.name for setting in fields(getattr(Thresholds(), group.name)))
     for group in fields(Thresholds)
@@ -36,11 +36,11 @@ _LONGEST_CHAIN = 20
 
 @dataclass(slots=True)
 class Keyed:
-    """A rule or a behaviour, as its keys. `sound` is false if one of them was not understood."""
+    """A rule or a behaviour, as its keys. `valid` is false if one of them was not understood."""
 
     place: Entry
     keys: dict[str, Entry]
-    sound: bool
+    valid: bool
 
 
 @dataclass(slots=True)
@@ -117,17 +117,17 @@ def merge(
         name = str(path)
     merged = Merged(*chain[0])
     for _, keys in reversed(chain):
-        _lay_over(merged, keys)
+        _merge_keys(merged, keys)
     return merged
 
 
-def _keyed(entry: Entry, known: dict[str, str], slips: dict[str, str]) -> Keyed:
+def _keyed(entry: Entry, known: dict[str, str], hints: dict[str, str]) -> Keyed:
     before = entry.report.errors
-    keys = entry.keys(known, slips=slips)
+    keys = entry.keys(known, hints=hints)
     return Keyed(entry, keys, entry.report.errors == before)
 
 
-def _lay_over(merged: Merged, keys: dict[str, Entry]) -> None:
+def _merge_keys(merged: Merged, keys: dict[str, Entry]) -> None:
     if entry := keys.get("convergence"):
         merged.convergence |= entry.keys(CONVERGENCE_KEYS)
     if entry := keys.get("thresholds"):
@@ -138,12 +138,12 @@ def _lay_over(merged: Merged, keys: dict[str, Entry]) -> None:
         merged.facts |= entry.keys()
     if entry := keys.get("behaviours"):
         for name, declaration in entry.keys().items():
-            own = _keyed(declaration, BEHAVIOUR_KEYS, _BEHAVIOUR_SLIPS)
+            own = _keyed(declaration, BEHAVIOUR_KEYS, _BEHAVIOUR_HINTS)
             merged.behaviours.setdefault(name, own).keys.update(own.keys)
     if entry := keys.get("tie_order"):
         merged.tie_orders.append(entry)
     if entry := keys.get("rules"):
-        _lay_rules(merged, entry)
+        _merge_rules(merged, entry)
     if entry := keys.get("disable"):
         ids = {key: rule.keys["id"].word() or key for key, rule in merged.rules.items()} | merged.disabled
         for member in entry.each():
@@ -152,13 +152,13 @@ def _lay_over(merged: Merged, keys: dict[str, Entry]) -> None:
                 merged.rules.pop(normalise_name(id), None)
 
 
-def _lay_rules(merged: Merged, entry: Entry) -> None:
+def _merge_rules(merged: Merged, entry: Entry) -> None:
     seen: dict[str, Entry] = {}
     for member in entry.each():
-        rule = _keyed(member, RULE_KEYS, _RULE_SLIPS)
+        rule = _keyed(member, RULE_KEYS, _RULE_HINTS)
         id = rule.keys["id"].word() if "id" in rule.keys else None
         if id is None:
-            if "id" not in rule.keys and rule.sound:
+            if "id" not in rule.keys and rule.valid:
                 member.fail("missing", "this rule has no 'id'", "Start it with `- id: a-short-name`.")
             merged.set_aside.append(rule)
         elif (first := seen.setdefault(normalise_name(id), rule.keys["id"])) is not rule.keys["id"]:

@@ -22,7 +22,7 @@ from .extends import Keyed, Merged, locate, merge
 EFFECTS = ("supports", "presses", "forbids")
 _PHASES = names(DIMENSIONS["phase"])
 _KINDS = names(ITEM_KINDS)
-_BLANK = re.compile(r"\{ ?\w{1,40} ?\}")
+_PLACEHOLDER = re.compile(r"\{ ?\w{1,40} ?\}")
 _LIGHTEST, _HEAVIEST = 0.001, 1_000_000
 
 
@@ -73,7 +73,7 @@ class _Builder:
             behaviours = {name: behaviours[name] for name in (*first, *behaviours)}
         rules = [self._rule(rule) for rule in (*merged.rules.values(), *merged.set_aside)]
         _require_a_fallback(merged, behaviours, rules)
-        least = convergence["min_dimensions"].whole(1, 6) if "min_dimensions" in convergence else None
+        least = convergence["min_dimensions"].integer(1, 6) if "min_dimensions" in convergence else None
         certainty = convergence["min_certainty"].number(0, 1) if "min_certainty" in convergence else None
         return RuleSet(
             name=(own["name"].prose() if "name" in own else "") or Path(merged.top.source.name).stem,
@@ -112,14 +112,14 @@ class _Builder:
         if normalise_name(place.name) in (NOTHING_DELIVERED, UNDETERMINED):
             place.fail("reserved-name", f"'{place.name}' cannot be the name of a behaviour")
         guidance = keys["guidance"].prose() if "guidance" in keys else ""
-        if guidance == "" and declared.sound:
+        if guidance == "" and declared.valid:
             likely = closest(place.name, set(self._names.values()) - {place.name})
             help = (
                 f"Did you mean '{likely}'?" if likely else "Add a line that tells the facilitator what to do."
             )
             place.fail("missing", f"the behaviour '{place.name}' has no 'guidance'", help)
         for line in keys["say"].each() if "say" in keys else ():
-            _check_blanks(line, has_subject="about" in keys)
+            _check_placeholders(line, has_subject="about" in keys)
         return Behaviour(
             place.name,
             guidance or "",
@@ -127,9 +127,9 @@ class _Builder:
             about=keys["about"].choices(_KINDS, "value", "about") if "about" in keys else (),
             phases=keys["phases"].choices(_PHASES, "value", "phase") if "phases" in keys else (),
             requires=self._condition(keys["requires"]) if "requires" in keys else ALWAYS,
-            cooldown=(keys["cooldown"].whole(0, limits.TURNS) if "cooldown" in keys else 0) or 0,
+            cooldown=(keys["cooldown"].integer(0, limits.TURNS) if "cooldown" in keys else 0) or 0,
             stable=bool("stable" in keys and keys["stable"].flag()),
-            min_dimensions=keys["min_dimensions"].whole(1, 6) if "min_dimensions" in keys else None,
+            min_dimensions=keys["min_dimensions"].integer(1, 6) if "min_dimensions" in keys else None,
             place=place,
         )
 
@@ -154,7 +154,7 @@ class _Builder:
             single_signal=bool("single_signal" in keys and keys["single_signal"].flag()),
             place=place,
         )
-        if not written.sound:
+        if not written.valid:
             return rule  # the key that was not understood is most likely the one that seems to be missing
         whole = "A rule that replaces another is written out in full."
         if "when" not in keys:
@@ -171,8 +171,8 @@ class _Builder:
         return rule
 
 
-def _check_blanks(line: Entry, *, has_subject: bool) -> None:
-    for blank in _BLANK.findall(line.node.text) if isinstance(line.node, Scalar) else ():
+def _check_placeholders(line: Entry, *, has_subject: bool) -> None:
+    for blank in _PLACEHOLDER.findall(line.node.text) if isinstance(line.node, Scalar) else ():
         if blank != "{about}":
             message, help = f"{blank} is not filled in, so it is said as it stands", "Only {about} is."
         elif not has_subject:
@@ -228,7 +228,7 @@ def _thresholds(given: dict[str, dict[str, Entry]]) -> Thresholds:
         values = {}
         for setting in fields(defaults):
             if entry := entries.get(setting.name):
-                read = entry.whole if setting.type == "int" else entry.number
+                read = entry.integer if setting.type == "int" else entry.number
                 if (value := read(setting.metadata["least"], setting.metadata["most"])) is not None:
                     values[setting.name] = value
         groups[dimension] = replace(defaults, **values)
@@ -240,7 +240,7 @@ def _require_a_fallback(merged: Merged, behaviours: dict[str, Behaviour], rules:
     vetoes = {name: rule for rule in rules for name in rule.forbids}
     if any(not (b.phases or b.cooldown or b.requires != ALWAYS or b.name in vetoes) for b in stable):
         return
-    declares = any("stable" in each.keys or not each.sound for each in merged.behaviours.values())
+    declares = any("stable" in each.keys or not each.valid for each in merged.behaviours.values())
     if not stable and merged.top.report.errors and (declares or "extends" in merged.own):
         return  # most likely the fault that is already reported
     help = "Keep one behaviour with `stable: true` and no phases, requires or cooldown, that no rule forbids."

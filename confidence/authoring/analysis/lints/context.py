@@ -15,13 +15,13 @@ from ....support.wording import counted, listed
 from ....support.yaml_entries import Entry
 from ..search import Changes, Holds, Search, as_typed
 from ..space import Formula, NoneOf
-from ..symbolic_priority import Chooser
+from ..symbolic_priority import SymbolicPriority
 
 _NAMED = 4  # rules, in one message
 
 
 class Context:
-    def __init__(self, chooser: Chooser, lenient: dict[str, Condition]):
+    def __init__(self, chooser: SymbolicPriority, lenient: dict[str, Condition]):
         self.chooser, self.space, self.rules = chooser, chooser.space, chooser.space.rules
         self.lenient = lenient
         self.order = {rule.id: index for index, rule in enumerate(self.rules.rules)}

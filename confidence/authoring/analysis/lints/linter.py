@@ -8,7 +8,7 @@ from ....errors import Problem
 from ....rulebase.conditions import Condition
 from ....rulebase.model import Behaviour, Rule
 from .. import TooHard
-from ..symbolic_priority import Chooser
+from ..symbolic_priority import SymbolicPriority
 from . import (
     never_eligible,
     never_matches,
@@ -25,7 +25,9 @@ _OF_RULES = (never_matches, no_dimension, redundant, never_eligible, undetermine
 _ABANDONED = 3  # checks that prove too hard, after which no more are run
 
 
-def lint(chooser: Chooser, lenient: dict[str, Condition], selected: Iterable[str]) -> Iterator[Problem]:
+def lint(
+    chooser: SymbolicPriority, lenient: dict[str, Condition], selected: Iterable[str]
+) -> Iterator[Problem]:
     """`selected` are behaviours that some state is already known to select."""
     context, seen = Context(chooser, lenient), set(selected)
     unseen = [each for name, each in context.rules.behaviours.items() if name not in seen]

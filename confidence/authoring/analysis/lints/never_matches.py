@@ -8,7 +8,7 @@ from ....errors import Problem
 from ....rulebase.conditions import Condition, branches, in_words
 from ....rulebase.model import Rule
 from ..axes import DELIVERED
-from ..symbolic_priority import speaking
+from ..symbolic_priority import by_dimension
 from .context import Context, effects_of, warning
 
 
@@ -20,7 +20,7 @@ def check(context: Context, rule: Rule) -> Iterator[Problem]:
         return
     context.matching[rule.id] = rule
     context.outlines[rule.id] = _outline(context, rule.when)
-    context.spoken[rule.id] = speaking(rule.when)
+    context.spoken[rule.id] = by_dimension(rule.when)
     for effect in effects_of(rule):
         context.groups.setdefault(effect, []).append(rule)
 
