@@ -21,7 +21,7 @@ EXAMPLES = {
     )
 }
 # The calls that are given a problem's code, and those that are given the noun of an `unknown-NOUN`.
-TAKE_A_CODE = {"fail", "warning", "_warning", "warn", "problem", "Problem", "YamlError", "_checked"}
+TAKE_A_CODE = {"fail", "warning", "_warning", "warn", "problem", "Problem", "YamlError", "_checked", "_named"}
 TAKE_A_NOUN = {"choice", "choices", "keys"}
 
 
