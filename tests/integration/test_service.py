@@ -270,6 +270,7 @@ def test_a_case_goes_on_through_a_models_failure(serve):
     assert "zanzibar" not in server.log
 
 
+@pytest.mark.soak
 def test_schemathesis_finds_no_fault_and_no_reply_outside_the_schema(serve, db_url, tmp_path):
     server = serve("--db", db_url)
     server.turn("0", 1, CHECKOUT["turns"][0])
