@@ -133,11 +133,10 @@ class Facilitator:
             self._typed = owner, seen = evaluator, BoundedCache(CACHED)
         try:
             key = (*facts, *facts.values(), *map(type, facts.values()))  # True and 1 are equal, but not alike
-            return seen[key]
-        except KeyError:
-            return seen.keep(key, evaluator.readiness(read_state(facts, evaluator.rules)))
+            found = seen.get(key)
         except (TypeError, AttributeError):  # a list among the values, or not a mapping at all
             return evaluator.readiness(read_state(facts, evaluator.rules))
+        return found or seen.keep(key, evaluator.readiness(read_state(facts, evaluator.rules)))
 
     def reload(self) -> bool:
         """Read the rule files again, and say whether their meaning changed.
