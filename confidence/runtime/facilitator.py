@@ -20,7 +20,7 @@ from ..rulebase.loading.extends import locate
 from ..rulebase.model import RuleSet
 from ..rulebase.typed_state import read_state
 from ..selection.strategy import Strategy, StrategySpec
-from ..support.cache import BoundedCache
+from ..support.cache import keep
 from ..support.file_watch import WatchedFiles
 from ..support.threads import in_thread
 from . import state_format
@@ -58,7 +58,7 @@ class Facilitator:
         self._path = None if isinstance(rules, RuleSet) else locate(rules).absolute()
         evaluator = Evaluator(rules if isinstance(rules, RuleSet) else loader.load(rules), engine)
         self._policy = Policy(evaluator, selecting, reading)
-        self._typed: tuple[Evaluator, BoundedCache[Any, Readiness]] = (evaluator, BoundedCache(CACHED))
+        self._typed: tuple[Evaluator, dict[Any, Readiness]] = (evaluator, {})
         if watch:
             self.reload()  # by its absolute path, so that a change of directory does not lose it
 
@@ -130,13 +130,14 @@ class Facilitator:
         evaluator = self.in_force().evaluator
         owner, seen = self._typed
         if owner is not evaluator:
-            self._typed = owner, seen = evaluator, BoundedCache(CACHED)
+            self._typed = owner, seen = evaluator, {}
         try:
             key = (*facts, *facts.values(), *map(type, facts.values()))  # True and 1 are equal, but not alike
-            found = seen.get(key)
+            return seen[key]
+        except KeyError:
+            return keep(seen, CACHED, key, evaluator.readiness(read_state(facts, evaluator.rules)))
         except (TypeError, AttributeError):  # a list among the values, or not a mapping at all
             return evaluator.readiness(read_state(facts, evaluator.rules))
-        return found or seen.keep(key, evaluator.readiness(read_state(facts, evaluator.rules)))
 
     def reload(self) -> bool:
         """Read the rule files again, and say whether their meaning changed.

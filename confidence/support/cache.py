@@ -17,7 +17,12 @@ class BoundedCache(dict[_Key, _Value]):
         self._size = size
 
     def keep(self, key: _Key, value: _Value) -> _Value:
-        if len(self) >= self._size:
-            self.clear()
-        self[key] = value
-        return value
+        return keep(self, self._size, key, value)
+
+
+def keep(cache: dict[_Key, _Value], size: int, key: _Key, value: _Value) -> _Value:
+    """The same for a plain dict, which Python reads a little faster than any subclass."""
+    if len(cache) >= size:
+        cache.clear()
+    cache[key] = value
+    return value
