@@ -21,6 +21,8 @@ class ChatMessage(BaseModel):
     content: Any = None
     name: str | None = None
     behaviour: str | None = Field(None, description="On an assistant's message: the behaviour delivered.")
+    at: Any = Field(None, description="When it was sent: ISO 8601, or seconds or milliseconds since 1970.")
+    tokens: Any = Field(None, description="The tokens that it used. A provider's `usage` will also do.")
     confidence: Turn | float | None = Field(None, description="Turn keys, laid over what the reader finds.")
 
 

@@ -7,6 +7,7 @@ that the item had, which is why every field here defaults to None and not to the
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
@@ -15,14 +16,18 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationError,
+    WithJsonSchema,
     field_validator,
+    model_validator,
 )
 
 from ..errors import InputError
 from ..support import limits
 from ..support.validation import input_error
 from ..support.wording import clipped, normalise_name, repair_surrogates
+from .measures import parse_time, parse_tokens
 
 FindingKind = Literal["claim", "observation", "assumption", "connection", "conclusion"]
 FindingStatus = Literal["provisional", "supported", "weakened", "contradicted", "withdrawn"]
@@ -54,6 +59,14 @@ Text = Annotated[str, AfterValidator(_within_limit)]
 Id = Annotated[str, Field(min_length=1, max_length=1000)]
 Ids = Annotated[list[Id], BeforeValidator(_as_list)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
+Time = Annotated[
+    datetime,
+    BeforeValidator(parse_time),
+    PlainSerializer(datetime.isoformat),  # so that a turn's keys are always fit for JSON
+    WithJsonSchema({"type": ["string", "number"]}),
+]
+Tokens = Annotated[int, BeforeValidator(parse_tokens), WithJsonSchema({"type": "integer", "minimum": 0})]
+Usage = Annotated[int, BeforeValidator(parse_tokens), WithJsonSchema({"type": "object"})]
 _GUESS = "Overrides the turn's `inferred` for this item."
 
 
@@ -126,6 +139,17 @@ class Turn(_Strict):
         default=None, description="Kept until changed; null forgets one."
     )
     inferred: bool | None = Field(default=None, description="Whether the items are guesses from text.")
+    at: Time | None = Field(
+        default=None, description="When the answer came: ISO 8601, or seconds or milliseconds since 1970."
+    )
+    tokens: Tokens | None = Field(default=None, description="The tokens that this turn used.")
+    usage: Usage | None = Field(default=None, description="A provider's `usage`, in place of `tokens`.")
+
+    @model_validator(mode="after")
+    def _usage_as_tokens(self) -> Turn:
+        if self.usage is not None:
+            vars(self).update(tokens=self.usage if self.tokens is None else self.tokens, usage=None)
+        return self
 
     @field_validator("findings", "unknowns", "contradictions")
     @classmethod
@@ -157,6 +181,12 @@ def parse_turn(data: Turn | Mapping[str, Any]) -> Turn:
             "a fact needs a name, and text, a number, true or false as its value", fault.path[:2]
         )
     raise fault
+
+
+def keys_of(turn: Turn | None) -> dict[str, Any]:
+    """The keys that a turn gives. A null among its facts means something, and is kept."""
+    keys = turn.model_dump(exclude_none=True) if turn else {}
+    return keys | {"facts": dict(turn.facts)} if turn and turn.facts else keys
 
 
 def _tidied(value: object, field: str, depth: int) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from ..domain.narrative import Turn
@@ -14,6 +15,7 @@ ROLES: dict[str, Role] = {
     **dict.fromkeys(("tool", "function"), "tool"),
     **dict.fromkeys(("system", "developer"), "system"),
 }
+WARNINGS_KEY = "confidence_warnings"  # on a converted message: what its original held that was not read
 
 
 @dataclass(slots=True)
@@ -38,6 +40,10 @@ class Message:
     results: list[Result] = field(default_factory=list)
     behaviour: str | None = None
     stated: Turn | None = None  # the host's own turn keys, from `confidence`
+    # A message that is sent again is the same one, whatever these say.
+    at: datetime | None = field(default=None, compare=False)  # in UTC
+    tokens: int | None = field(default=None, compare=False)
+    warnings: list[str] = field(default_factory=list, compare=False)  # for the turn that it is part of
 
     @property
     def turns(self) -> int:

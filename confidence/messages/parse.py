@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from ..domain.measures import parse_time, parse_tokens
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
 from ..support import limits
 from ..support.wording import clipped, normalise_name, repair_surrogates, suggest
 from .adapters import ADAPTERS
 from .adapters.adapter import Keys, Path, as_json
-from .model import ROLES, Message, Result, Role
+from .model import ROLES, WARNINGS_KEY, Message, Result, Role
 
 _CALLS = {kind: read for adapter in ADAPTERS for kind, read in adapter.calls.items()}
 _RESULTS = {kind: read for adapter in ADAPTERS for kind, read in adapter.results.items()}
 _ITEMS = {kind: role for adapter in ADAPTERS for kind, role in adapter.items.items()}
 _TOOL_PARTS = {kind for adapter in ADAPTERS for kind in (*adapter.plain_parts, *adapter.results)}
+_TOKEN_KEYS = ("tokens", "usage", "usage_metadata", "usagemetadata")
+_NOTED_KEYS = frozenset({"at", WARNINGS_KEY, *_TOKEN_KEYS})
 _KEY_READERS = [adapter.read_keys for adapter in ADAPTERS if adapter.read_keys]
 
 
@@ -47,6 +50,8 @@ def parse_message(data: object) -> Message:
         raise InputError("is over the limit of 1 MB for one message", ("content",))
     if message.role == "assistant":
         message.behaviour = _word(keys, "behaviour") or _word(keys, "behavior")
+    if not _NOTED_KEYS.isdisjoint(keys):
+        _read_measures(keys, message)
     if (stated := keys.get("confidence")) is None:
         return message
     if isinstance(stated, Mapping | Turn):
@@ -57,6 +62,22 @@ def parse_message(data: object) -> Message:
     elif not _is_score(stated):
         raise InputError("must be a set of turn keys, such as `waiting` or `findings`", ("confidence",))
     return message
+
+
+def _read_measures(keys: Keys, message: Message) -> None:
+    """Hosts have keys of their own by these names, so one that cannot be used is no ground for refusal."""
+    for key in ("at", *_TOKEN_KEYS):
+        if (value := keys.get(key)) in (None, ""):
+            continue
+        try:
+            if key == "at":
+                message.at = parse_time(value)
+            elif message.tokens is None:
+                message.tokens = parse_tokens(value)
+        except ValueError as error:
+            message.warnings.append(f"A message's `{key}` was ignored: it {error}.")
+    if isinstance(carried := keys.get(WARNINGS_KEY), list):
+        message.warnings += [repair_surrogates(clipped(str(each), 300)) for each in carried]
 
 
 def _is_score(value: object) -> bool:

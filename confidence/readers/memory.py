@@ -43,6 +43,9 @@ class ReaderMemory:
     held: list[str] = field(default_factory=list)  # what it said
     behaviour: str | None = None
     stated: dict[str, Any] = field(default_factory=dict)  # turn keys that wait for the next turn
+    at: str | None = None  # the latest message's time since the last turn, in ISO 8601
+    tokens: int | None = None  # used since the last turn
+    warnings: list[str] = field(default_factory=list)  # about messages since the last turn
     calls: list[OpenCall] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
     own: dict[str, dict[str, Any]] = field(default_factory=dict)  # other readers' JSON data, by their names

@@ -5,8 +5,10 @@ The facilitator's messages are held until a reply arrives. Each user message or 
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import Any
 
+from ..domain.measures import parse_time
 from ..domain.narrative import Turn
 from ..domain.vocabulary import NOTHING_DELIVERED
 from ..messages.model import Message, Result
@@ -15,11 +17,19 @@ from .memory import OpenCall, ReaderMemory
 from .protocol import SPOKEN, Exchange, keys_of, overlaid
 
 _OPEN_CALLS = 1000  # calls that never got a result are forgotten beyond this
+_WARNINGS = 20  # on one turn
 
 
 def pair(message: Message, memory: ReaderMemory, turns_so_far: int) -> list[Exchange]:
     """The exchanges that `message` ends. The message has been checked, so this cannot fail."""
     stated = keys_of(message.stated)
+    at = stated.pop("at", message.at)
+    if (tokens := stated.pop("tokens", message.tokens)) is not None:
+        memory.tokens = min((memory.tokens or 0) + tokens, limits.LARGEST_NUMBER)
+    if message.warnings:
+        memory.warnings = [*dict.fromkeys(memory.warnings + message.warnings)][:_WARNINGS]
+    if at:
+        memory.at = parse_time(at).isoformat()
     if not message.turns:
         _hold(message, stated, memory)
         return []
@@ -36,8 +46,12 @@ def pair(message: Message, memory: ReaderMemory, turns_so_far: int) -> list[Exch
             own.pop("delivered", None)
         if spoken := {key: own[key] for key in SPOKEN if key in own}:  # a host may state these too
             turn = turn.model_copy(update=spoken)
-        exchanges.append(Exchange(turns_so_far + index, turn, True, held if result else "", own))
+        exchanges.append(
+            Exchange(turns_so_far + index, turn, True, held if result else "", own, warnings=memory.warnings)
+        )
         memory.spoken, memory.held, memory.behaviour, memory.stated = False, [], None, {}
+        memory.tokens, memory.warnings = None, []
+    memory.at = None
     return exchanges
 
 
@@ -60,6 +74,11 @@ def _within_limit(text: str) -> str:
     return text.encode()[-limits.MESSAGE_BYTES :].decode(errors="ignore")
 
 
+def _time(memory: ReaderMemory) -> datetime | None:
+    """The reply's time or, if it gave none, that of the last message before it that did."""
+    return parse_time(memory.at) if memory.at else None
+
+
 def _reply(message: Message, held: str, memory: ReaderMemory) -> Turn:
     return Turn(
         question=held or None,
@@ -67,6 +86,8 @@ def _reply(message: Message, held: str, memory: ReaderMemory) -> Turn:
         speaker=message.name or None,
         tool=False,
         delivered=memory.behaviour,
+        at=_time(memory),
+        tokens=memory.tokens,
     )
 
 
@@ -80,6 +101,8 @@ def _result(result: Result, message: Message, held: str, memory: ReaderMemory, *
         # Every result has a call for its question, but the agent spoke only once for all of them.
         delivered=memory.behaviour or (None if memory.spoken else NOTHING_DELIVERED),
         waiting=opened.waiting if opened else None,
+        at=_time(memory),
+        tokens=memory.tokens,
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from ..domain.narrative import Turn
+from ..domain.narrative import keys_of as keys_of
 from ..domain.text import ReadTurn
 from .memory import ReaderMemory
 
@@ -34,6 +35,7 @@ class Exchange:
     narration: str = ""  # what an agent said beside its call
     stated: dict[str, Any] = field(default_factory=dict)  # the turn keys that its messages carried
     goal: str = ""  # the conversation's, before this turn
+    warnings: list[str] = field(default_factory=list)  # what its messages held that was not read
 
 
 class TurnReader(Protocol):
@@ -57,9 +59,3 @@ def overlaid(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
                 items[item["id"]] = items.get(item["id"], {}) | item
             merged[kind] = list(items.values())
     return merged
-
-
-def keys_of(turn: Turn | None) -> dict[str, Any]:
-    """The keys that a turn gives. A null among its facts means something, and is kept."""
-    keys = turn.model_dump(exclude_none=True) if turn else {}
-    return keys | {"facts": dict(turn.facts)} if turn and turn.facts else keys

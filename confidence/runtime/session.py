@@ -91,7 +91,9 @@ class Session:
             )
             for exchange in exchanges:
                 exchange.goal = self.state.memory.record.goal
-                yield reader.read(exchange, memory)
+                read = reader.read(exchange, memory)
+                read.warnings[:0] = exchange.warnings
+                yield read
 
     def advance(self, read: ReadTurn, policy: Policy) -> Decided:
         assessment, warnings = self.assessor.step(read, policy.rules.thresholds)

@@ -55,6 +55,8 @@ def _reader(memory: ReaderMemory) -> _Faults:
     held = {
         "question": "".join(memory.held[-1:]),
         "delivered": memory.behaviour,
+        "at": memory.at,
+        "tokens": memory.tokens,
         "findings": [{"id": note.id} for note in (*notes.statements, *notes.questions, *notes.disputes)],
     }
     for keys in (memory.stated, held):

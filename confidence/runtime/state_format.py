@@ -54,7 +54,7 @@ KEYS: dict[type, dict[str, str]] = {
         "reconciled raised lowered settled gain stated_facts depth areas new_areas"
     ),
     PhaseMemory: _keys("value since goal before_goal"),
-    ReaderMemory: _keys("spoken behaviour stated calls notes own", said="held"),
+    ReaderMemory: _keys("spoken behaviour stated at tokens warnings calls notes own", said="held"),
     OpenCall: _keys("call waiting"),
     Call: _keys("id name text"),
     Notes: _keys("statements questions disputes host_concluded"),
