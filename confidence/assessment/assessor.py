@@ -7,7 +7,7 @@ from ..domain.narrative import Turn
 from ..domain.text import ReadTurn
 from ..domain.thresholds import MEMORY, Thresholds
 from ..domain.vocabulary import DIMENSIONS
-from . import sufficiency
+from . import cross_check, sufficiency
 from .dimensions import conversation, evidence, phase, progress, uncertainty, understanding
 from .scoring import nothing_known, of_turns
 from .tracking.ledger import Changes, Ledger
@@ -48,18 +48,18 @@ class Assessor:
         return self.judge(thresholds), recorded.warnings
 
     def judge(self, thresholds: Thresholds) -> Assessment:
-        """The assessment of the latest turn. Of all that is remembered, it changes only the phase."""
+        """The assessment of the latest turn. Of all that is remembered, it changes only `phase`."""
         memory = self.memory
         view = View(
             memory, self.ledger, memory.recent[-1], [seen for seen in memory.recent if not seen.aside]
         )
-        pace = progress.assess(view, thresholds.progress)
-        return Assessment(
-            phase.assess(view, thresholds.phase),
-            pace,
-            evidence.assess(view, thresholds.evidence),
-            understanding.assess(view, thresholds.understanding),
-            uncertainty.assess(view, thresholds.uncertainty),
-            conversation.assess(view, thresholds.conversation, looping=pace.value == "looping"),
-            sufficiency.assess(self.ledger, memory),
-        )
+        readings = {
+            "phase": phase.assess(view, thresholds.phase),
+            "progress": progress.assess(view, thresholds.progress),
+            "evidence": evidence.assess(view, thresholds.evidence),
+            "understanding": understanding.assess(view, thresholds.understanding),
+            "uncertainty": uncertainty.assess(view, thresholds.uncertainty),
+            "conversation": conversation.assess(view, thresholds.conversation),
+        }
+        cross_check.apply(readings, view)
+        return Assessment(**readings, sufficiency=sufficiency.assess(self.ledger, memory))

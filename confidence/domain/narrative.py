@@ -125,6 +125,9 @@ class Turn(_Strict):
     tool: bool | None = Field(
         default=None, description="Whether a tool answered. Left out, it is worked out."
     )
+    said: Ids | None = Field(
+        default=None, description="Cues that the answer has, beside those that are heard."
+    )
     delivered: Id | None = Field(default=None, description="The behaviour behind `question`, or `none`.")
     waiting: bool | None = Field(default=None, description="Deliberate waiting: never stalled or looping.")
     goal: Text | None = Field(default=None, description="The decision being served. Kept until changed.")

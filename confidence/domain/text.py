@@ -18,16 +18,40 @@ class TextFeatures:
     ending: Terms = frozenset()  # the terms of the answer's last statement
     words: int = 0
     questions: int = 0
-    cues: frozenset[str] = frozenset()
+    said: frozenset[str] = frozenset()  # its cues
+    signs: frozenset[str] = frozenset()  # finer than cues: see `language.cues.english`
     topic_shifts: int = 0
     yes_or_no: bool = False  # the answer opens with one
     responsive: float | None = None  # how far it takes up the question, if that can be told
+    objects: bool = False  # it says that the other is wrong, which is more than saying no
+    winds_up: float = 0.0  # how plainly it ends the conversation
+    friction: float = 0.0  # how far it shows that the conversation is going badly for the speaker
+    goodwill: float = 0.0  # and that it is going well
+    unread: bool = False  # it is in a language in which no cue can be heard
     prompt: Terms = frozenset()
     prompt_frame: Terms = frozenset()  # all its words, where it is short enough to be a template
+    prompt_signs: frozenset[str] = frozenset()
+    prompt_open: bool = False  # it only invites more, so it may come again and again
     prompt_words: int = 0
     prompt_questions: int = 0
     exchange: str = ""  # a fingerprint of question and answer together
     failure: str = ""  # a fingerprint of a tool's error
+
+    @property
+    def asks_what_is_meant(self) -> bool:
+        """Confusion about one word or step, as against being lost."""
+        pointed = "needs_context" in self.signs or "what_is" in self.signs or "how_to" in self.signs
+        return "confused" in self.said and (pointed or (self.questions > 0 and "confusion" not in self.signs))
+
+    @property
+    def is_lost(self) -> bool:
+        return "confusion" in self.signs or ("confused" in self.said and not self.asks_what_is_meant)
+
+    @property
+    def gives_no_answer(self) -> bool:
+        return "not_knowing" in self.signs or not self.said.isdisjoint(
+            ("confused", "overloaded", "said_before")
+        )
 
 
 @dataclass(slots=True)
@@ -39,3 +63,4 @@ class ReadTurn:
     tool: bool  # whether a tool answered, as the host said or as was worked out
     warnings: list[str] = field(default_factory=list)
     outage: ConfidenceError | None = None  # why the reader will fail on every other turn too
+    heard: dict[str, str] = field(default_factory=dict)  # the words that gave each cue

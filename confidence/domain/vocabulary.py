@@ -20,5 +20,8 @@ BUILT_IN_FACTS = (*ASSESSED, *COUNTS, "last_behaviour", "delivered")
 
 ITEM_KINDS = ("unknown", "assumption", "contradiction", "finding")
 
-# The cues of a reply that does not answer.
-NO_ANSWER = frozenset({"not_knowing", "needs_context", "overload", "confusion", "said_before"})
+# What a message can do. The order is that of the model's weights, and of a decision's `said`.
+CUES = (
+    *("asks", "agrees", "disagrees", "unsure", "confused", "overloaded", "frustrated", "wants_human"),
+    *("no_change", "said_before", "gives_reason", "observes", "resolved", "closing"),
+)

@@ -1,4 +1,4 @@
-"""One message, split into sentences, each with its terms, cues and sources."""
+"""One message, split into sentences, each with its words, terms, signs and sources."""
 
 from __future__ import annotations
 
@@ -6,93 +6,139 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from . import stopwords
-from .cues import phrases as cues
-from .words import FUNCTION_WORDS, NEGATIONS, NOT, terms, words
+from . import pasted, stopwords
+from .cues import english
+from .cues.matcher import Match, Matcher
+from .words import FUNCTION_WORDS, LONGEST_WORD, NEGATIONS, NOT, terms, words
 
 # A full stop ends a sentence only before a space, so 3.5 and example.org stay whole.
 _BREAK = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])|\n")
 _ASCII_BREAK = re.compile(r"\s(?:(?<=[.!?]\s)\s*|(?<=\n))")  # the same, and much quicker
 _QUESTION_END = re.compile(r"[?？؟]\W{0,6}$")
-_ASKS = frozenset({"what", "whats", "why", "how", "which", "who", "where", "when"})
-_ASKING_VERBS = frozenset({"is", "are", "was", "do", "does", "did", "can", "could", "would", "should"})
+_QUESTION_WORDS = frozenset({"what", "why", "how", "which", "who", "where", "when"})
+_ASKING_VERBS = frozenset(
+    {"is", "are", "was", "were", "do", "does", "did", "can", "could", "would", "should", "will", "has"}
+)
+_SUBJECTS = frozenset({"i", "you", "u", "we", "there", "they"})
 _HOST = re.compile(r"https?://([\w.-]{1,200})")
 _YES_OR_NO = frozenset({"yes", "yeah", "yep", "yup", "no", "nope"}) | stopwords.YES_OR_NO
-_SECOND_HAND = frozenset({"hedge", "reports"})
 _ARTICLES = frozenset({"the", "our", "my", "a", "an", "their", "your"})
 _NONE: frozenset[str] = frozenset()
 _OWN_CHECK = "own check"
+# The words of these signs are also what the sentence is about, so they stay among its terms.
+_TOPICAL = frozenset(
+    {
+        "failing",
+        "cannot_do",
+        "remedy",
+        "invitation",
+        "doubt",
+        "request",
+        "outcome",
+        "offers_more",
+        "greeting",
+        "unable",
+    }
+)
 # A message's terms are remembered for some turns, so a huge one is known by its first and last.
 _MOST_TERMS = 400
 _MOST_SENTENCES = 200  # likewise; holding them all would slow the garbage collector more with each
+_CACHED, _LONGEST_CACHED = 128, 2000  # messages, and their characters: bots say the same lines often
+_MATCHERS = {False: Matcher(english.USER), True: Matcher(english.FACILITATOR)}
 
 
 @dataclass(slots=True)
 class Sentence:
     text: str
+    words: list[str]
     terms: frozenset[str]
-    cues: frozenset[str]
+    matches: list[Match]
+    signs: frozenset[str]
     sources: list[str]
     asks: bool
+    foreign: bool
 
 
 @dataclass(slots=True)
 class Utterance:
-    """Shared between the reader and the assessment through a cache, so never changed."""
+    """Shared through a cache, so never changed."""
 
     sentences: list[Sentence]
     terms: frozenset[str]
-    cues: frozenset[str]
+    signs: frozenset[str]
     words: int
     questions: int
     yes_or_no: bool
+    pasted: pasted.Pasted | None = None
 
 
-def read(text: str | None) -> Utterance:
-    return _read_short(text or "") if not text or len(text) < 4000 else _read(text)
+def read(text: str | None, *, facilitator: bool = False) -> Utterance:
+    text = text or ""
+    return _read_short(text, facilitator) if len(text) < _LONGEST_CACHED else _read(text, facilitator)
 
 
-def _read(text: str) -> Utterance:
+def terms_of(text: str) -> frozenset[str]:
+    """For text that is only to be compared."""
+    return _sample(terms(words(text)))
+
+
+def _read(text: str, facilitator: bool) -> Utterance:
+    text, output = (text, None) if facilitator else pasted.split(text)
     sentences: list[Sentence] = []
     every_term: list[str] = []
-    every_cue: set[str] = set()
+    every_sign: set[str] = set()
     length = questions = 0
-    yes_or_no = False
     for piece in (_ASCII_BREAK if text.isascii() else _BREAK).split(text):
-        if not (found := words(piece)):
-            continue
-        yes_or_no = yes_or_no or (not sentences and found[0] in _YES_OR_NO)
-        asks = bool(_QUESTION_END.search(piece[-8:])) or (
-            len(found) > 2 and found[0] in _ASKS and found[1] in _ASKING_VERBS
-        )
-        spans = cues.find(found)
-        content = found
-        sources = _HOST.findall(piece) if "://" in piece else []
-        if spans:
-            content = found.copy()
-            for cue, start, end in spans:
-                content[start:end] = ["the"] * len(content[start:end])  # a cue's words are not its subject
-                if source := _source(cue, found, start, end):
+        if found := words(piece):
+            sentence, own = _sentence(piece.strip(), found, _MATCHERS[facilitator])
+            sentences.append(sentence)
+            if len(sentences) > 2 * _MOST_SENTENCES:
+                del sentences[_MOST_SENTENCES // 2 : -_MOST_SENTENCES // 2]
+            every_term += own
+            every_sign |= sentence.signs
+            length += len(found)
+            questions += sentence.asks
+    if output:
+        every_term += output.terms
+        length += output.lines
+    yes_or_no = bool(sentences) and sentences[0].words[0] in _YES_OR_NO
+    return Utterance(
+        sentences, _sample(every_term), frozenset(every_sign), length, questions, yes_or_no, output
+    )
+
+
+_read_short = lru_cache(maxsize=_CACHED)(_read)
+
+
+def _sentence(text: str, found: list[str], matcher: Matcher) -> tuple[Sentence, list[str]]:
+    """With its terms in their order."""
+    foreign = stopwords.is_foreign(found)
+    matches = [] if foreign else matcher.find(found)
+    sources = _HOST.findall(text) if "://" in text else []
+    content, signs = found, _NONE
+    if matches:
+        content = found.copy()
+        for sign, start, end, denied in matches:
+            if not denied and sign not in _TOPICAL:
+                content[start:end] = ["the"] * len(content[start:end])  # a sign's words are not its subject
+                if source := _source(sign, found, start, end):
                     sources.append(source)
-        own = terms(content if stopwords.WORDS.isdisjoint(found) else stopwords.anglicised(content, found))
-        if len(own) == 1 and own[0] == NOT:
-            own = []
-        names = frozenset([span[0] for span in spans]) if spans else _NONE
-        if "closing" in names and (asks or not names.isdisjoint(_SECOND_HAND)):
-            names -= {"closing"}
-        sentences.append(Sentence(piece.strip(), _sample(own), names, sources, asks))
-        if len(sentences) > 2 * _MOST_SENTENCES:
-            del sentences[_MOST_SENTENCES // 2 : -_MOST_SENTENCES // 2]
-        every_term += own
-        every_cue |= names
-        length += len(found)
-        questions += asks
-    if "no_change" in every_cue:
-        every_cue.discard("closing")
-    return Utterance(sentences, _sample(every_term), frozenset(every_cue), length, questions, yes_or_no)
+        signs = frozenset([match.sign for match in matches if not match.denied])
+    own = terms(stopwords.anglicised(content) if foreign else content)
+    if len(own) == 1 and own[0] == NOT:
+        own = []
+    return Sentence(text, found, _sample(own), matches, signs, sources, _asks(text, found), foreign), own
 
 
-_read_short = lru_cache(maxsize=32)(_read)
+def _asks(text: str, found: list[str]) -> bool:
+    """By its question mark, or in chat without one, by its opening."""
+    if _QUESTION_END.search(text[-8:]):
+        return True
+    if len(found) <= 2:
+        return False
+    first, second = found[:2]
+    inverted = first in _ASKING_VERBS and second in _SUBJECTS and text[-1] != "!"
+    return inverted or first == "whats" or (first in _QUESTION_WORDS and second in _ASKING_VERBS)
 
 
 def _sample(found: list[str]) -> frozenset[str]:
@@ -101,12 +147,12 @@ def _sample(found: list[str]) -> frozenset[str]:
     return frozenset(found)
 
 
-def _source(cue: str, found: list[str], start: int, end: int) -> str | None:
+def _source(sign: str, found: list[str], start: int, end: int) -> str | None:
     """What a sentence cites: `logs` in "the logs show" and in "I checked the logs"."""
-    if cue == "reports" and start:
+    if sign == "reports" and start:
         before = found[start - 1]
-        return None if before in FUNCTION_WORDS or before in NEGATIONS else before[:40]
-    if cue == "consulted":
+        return None if before in FUNCTION_WORDS or before in NEGATIONS else before[:LONGEST_WORD]
+    if sign == "consulted":
         named = [word for word in found[end : end + 2] if word not in _ARTICLES]
-        return named[0][:40] if named and named[0] not in FUNCTION_WORDS else _OWN_CHECK
+        return named[0][:LONGEST_WORD] if named and named[0] not in FUNCTION_WORDS else _OWN_CHECK
     return None

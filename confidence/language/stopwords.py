@@ -38,12 +38,17 @@ _NEGATIONS = frozenset(
 )
 YES_OR_NO = frozenset({"ja", "nein", "nee", "oui", "non", "sí", "sì", "sim", "não", "да", "нет"})
 WORDS = frozenset(" ".join(_BY_LANGUAGE.values()).split()) - FUNCTION_WORDS | _NEGATIONS | YES_OR_NO
+_ONLY_ENGLISH = FUNCTION_WORDS - {"a", "no", "me"}
 
 
-def anglicised(content: list[str], sentence: list[str]) -> list[str]:
-    """Words without the foreign little ones, and with `not` for a negation, if the sentence is foreign."""
-    if sum(map(WORDS.__contains__, sentence)) <= sum(map(FUNCTION_WORDS.__contains__, sentence)):
-        return content
+def is_foreign(sentence: list[str]) -> bool:
+    if WORDS.isdisjoint(sentence):
+        return False
+    return sum(map(WORDS.__contains__, sentence)) > sum(map(_ONLY_ENGLISH.__contains__, sentence))
+
+
+def anglicised(content: list[str]) -> list[str]:
+    """The words of a foreign sentence without its function words, and with `not` for a negation."""
     return [
         NOT if word in _NEGATIONS else word for word in content if word in _NEGATIONS or word not in WORDS
     ]

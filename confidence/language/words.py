@@ -52,16 +52,22 @@ def words(text: str) -> list[str]:
     """Lower-case words without apostrophes, so that `don't` and `dont` are one."""
     text = uncoloured(text)
     if text.isascii():
-        return _ASCII_WORD.findall(text.lower().replace("'", ""))
+        return _ASCII_WORD.findall(_without_apostrophes(text.lower()))
     # Normalising is quadratic in a run of combining marks, so it is done a piece at a time.
     pieces = (unicodedata.normalize("NFKC", text[at : at + 500]) for at in range(0, len(text), 500))
     found: list[str] = []
-    for unspaced, word in _ANY_WORD.findall("".join(pieces).casefold().replace("'", "").replace("’", "")):
+    for unspaced, word in _ANY_WORD.findall(
+        _without_apostrophes("".join(pieces).casefold().replace("’", "'"))
+    ):
         if word:
             found.append(word)
         else:
             found += [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
     return found
+
+
+def _without_apostrophes(text: str) -> str:
+    return text.replace("we're", "we are").replace("'", "")  # "were" is another word
 
 
 def terms(found: Iterable[str]) -> list[str]:

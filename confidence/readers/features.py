@@ -4,15 +4,34 @@ from __future__ import annotations
 
 from ..domain.narrative import Turn
 from ..domain.text import TextFeatures
-from ..domain.vocabulary import NO_ANSWER
 from ..language import tool_output
+from ..language.cues.builtin import Hearing
 from ..language.sentences import Utterance
-from ..language.words import LONGEST_WORD, fingerprint, words
+from ..language.words import LONGEST_WORD, fingerprint, terms
 from ..support.wording import normalise_name
 
 _TEMPLATE_WORDS = 40  # a longer question is not a form being filled in
 _STATEMENT_TERMS = 3  # a sentence with fewer is not what a message ends on
 _TAKEN_UP = 2  # the question's terms in an answer that is fully to the point
+_OPEN = frozenset({"invitation", "offers_more", "greeting"})
+_SUBJECT = 2  # the terms that a sentence needs to be about anything in particular
+
+_PLAIN_ENDING, _BARE_THANKS = 0.9, 0.7
+_AFTERWORD = 3  # the terms beside a thank-you, other than pleasantries, with which the talk goes on
+_PLEASANTRIES = frozenset(
+    terms(
+        """good great nice fine perfect awesome wonderful excellent lovely brilliant cool kind
+        help helpful useful day today time information info service support assistance appreciate glad lot sir
+        madam right need not nothing wow really big""".split()  # noqa: SIM905
+    )
+)
+_GOES_ON = frozenset({"also", "but", "need", "want", "looking", "like", "please"})
+
+# How far each cue, when certain, shows a conversation going badly or well.
+_FRICTION = {"frustrated": 0.9, "wants_human": 0.9, "said_before": 0.6, "confused": 0.55, "no_change": 0.5}
+_GOODWILL = {"agrees": 0.7, "closing": 1.0, "resolved": 1.0}
+_OBJECTING, _SAYING_NO = 0.6, 0.2
+_FACILITATOR_FRICTION = {"misheard": 0.35, "unable": 0.25}
 
 
 def by_tool(turn: Turn) -> bool:
@@ -28,37 +47,93 @@ def of_result(turn: Turn) -> TextFeatures:
     return TextFeatures(exchange=fingerprint(f"{turn.question}\0{result}"), failure=failure)
 
 
-def of_reply(turn: Turn, prompt: Utterance, answer: Utterance) -> TextFeatures:
+def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing) -> TextFeatures:
     statements = (each.terms for each in reversed(answer.sentences) if not each.asks)
+    ending = next((terms for terms in statements if len(terms) >= _STATEMENT_TERMS), frozenset())
     text = TextFeatures(
         terms=answer.terms,
-        ending=next((terms for terms in statements if len(terms) >= _STATEMENT_TERMS), frozenset()),
+        ending=frozenset(answer.pasted.terms) if answer.pasted else ending,
         words=answer.words,
         questions=answer.questions,
-        cues=answer.cues,
+        said=frozenset(hearing.heard),
+        signs=answer.signs,
         yes_or_no=answer.yes_or_no,
-        responsive=_responsiveness(prompt, answer),
-        prompt=prompt.terms,
-        prompt_words=prompt.words,
-        prompt_questions=prompt.questions,
+        unread=hearing.unread,
     )
-    if "new_topic" in answer.cues:
-        text.topic_shifts = sum(["new_topic" in sentence.cues for sentence in answer.sentences])
-    if 0 < prompt.words <= _TEMPLATE_WORDS:
-        text.prompt_frame = frozenset([word[:LONGEST_WORD] for word in words(turn.question or "")])
+    if prompt.words:
+        _add_prompt(text, prompt)
+    if "new_topic" in answer.signs:
+        text.topic_shifts = sum(["new_topic" in sentence.signs for sentence in answer.sentences])
     if answer.words or prompt.words:
         # Between people, times and ids are content, so nothing is masked.
         text.exchange = fingerprint(f"{turn.question}\0{(turn.answer or '').lower()}")
+    text.responsive = _responsiveness(text, answer)
+    text.objects = _objects(text)
+    text.winds_up = _winds_up(text, answer)
+    text.friction = _friction(text, hearing)
+    text.goodwill = max([weight * hearing.likelihood(cue) for cue, weight in _GOODWILL.items()])
     return text
 
 
-def _responsiveness(prompt: Utterance, answer: Utterance) -> float | None:
+def _add_prompt(text: TextFeatures, prompt: Utterance) -> None:
+    text.prompt, text.prompt_signs = prompt.terms, prompt.signs
+    text.prompt_words, text.prompt_questions = prompt.words, prompt.questions
+    if prompt.words <= _TEMPLATE_WORDS:
+        text.prompt_frame = frozenset(
+            [word[:LONGEST_WORD] for each in prompt.sentences for word in each.words]
+        )
+    text.prompt_open = "misheard" not in prompt.signs and all(
+        each.signs & _OPEN or len(each.terms) < _SUBJECT - each.asks for each in prompt.sentences
+    )
+
+
+def _responsiveness(text: TextFeatures, answer: Utterance) -> float | None:
     """Taking up the question's words shows an answer. Not doing so shows nothing: people use others."""
-    if not prompt.words or not answer.words:
+    if not text.prompt_words or not answer.sentences:
         return None
-    if answer.cues & NO_ANSWER or "new_topic" in answer.sentences[0].cues:
+    if text.gives_no_answer or "new_topic" in answer.sentences[0].signs:
         return 0.0
-    if answer.yes_or_no and prompt.questions:
+    if "agrees" in text.said or (text.yes_or_no and text.prompt_questions):
         return 1.0
-    taken_up = len(prompt.terms & answer.terms)
-    return min(1.0, taken_up / min(len(prompt.terms), _TAKEN_UP)) if taken_up else None
+    taken_up = len(text.prompt & text.terms)
+    return min(1.0, taken_up / min(len(text.prompt), _TAKEN_UP)) if taken_up else None
+
+
+def _objects(text: TextFeatures) -> bool:
+    """A no that answers a question or turns down an offer is no objection."""
+    if "disagrees" not in text.said:
+        return False
+    if "dispute" in text.signs or "conflict" in text.signs:
+        return True
+    return not text.prompt_questions and "closing" not in text.said and "no_change" not in text.said
+
+
+def _winds_up(text: TextFeatures, answer: Utterance) -> float:
+    said, signs = text.said, text.signs
+    if "closing" not in said and "resolved" not in said:
+        return 0.0
+    if text.questions or "new_topic" in signs or ("go_on" in signs and "resolved" not in said):
+        return 0.0
+    if not said.isdisjoint(("no_change", "wants_human", "confused")):
+        return 0.0
+    if "farewell" in signs or "winding_up" in signs:
+        return _PLAIN_ENDING
+    goes_on = any(not _GOES_ON.isdisjoint(each.words) for each in answer.sentences)
+    if "resolved" in said:
+        return 0.0 if goes_on else _PLAIN_ENDING
+    if goes_on or len(text.terms - _PLEASANTRIES) >= _AFTERWORD:
+        return 0.0
+    if "offers_more" in text.prompt_signs:
+        return _PLAIN_ENDING
+    return 0.0 if text.prompt_questions else _BARE_THANKS  # there, "thanks" only goes with an answer
+
+
+def _friction(text: TextFeatures, hearing: Hearing) -> float:
+    ease = 1.0
+    for cue, weight in _FRICTION.items():
+        ease *= 1 - weight * hearing.likelihood(cue)
+    if not text.winds_up:
+        ease *= 1 - (_OBJECTING if text.objects else _SAYING_NO) * hearing.likelihood("disagrees")
+    for sign in text.prompt_signs.intersection(_FACILITATOR_FRICTION):
+        ease *= 1 - _FACILITATOR_FRICTION[sign]
+    return round(1 - ease, 3)

@@ -27,6 +27,7 @@ class Notes:
 
     statements: list[Note] = field(default_factory=list)
     questions: list[Note] = field(default_factory=list)
+    answered: list[Note] = field(default_factory=list)  # the latest questions, in case they come again
     disputes: list[Note] = field(default_factory=list)
     host_concluded: bool = False
 

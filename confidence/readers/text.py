@@ -7,8 +7,10 @@ from typing import Any
 from ..domain.narrative import Turn
 from ..domain.text import ReadTurn
 from ..language import sentences
+from ..language.cues import builtin
+from ..support.wording import normalise_name
 from . import features
-from .heuristic import ItemGuesser
+from .heuristic.guesser import ItemGuesser
 from .memory import ReaderMemory
 from .protocol import ITEMS, Exchange, keys_of, overlaid
 
@@ -24,16 +26,21 @@ class TextReader:
         turn, tool = exchange.turn, features.by_tool(exchange.turn)
         guessing = exchange.from_messages and found.keys().isdisjoint(ITEMS)
         guesser = ItemGuesser(memory.notes, exchange.number)
+        stated_cues = [*(turn.said or ()), *found.get("said", ()), *exchange.stated.get("said", ())]
+        stated_cues = list(map(normalise_name, stated_cues))
         if tool:
-            text = features.of_result(turn)
+            text, heard = features.of_result(turn), dict.fromkeys(stated_cues, "")
+            text.said = frozenset(heard)
             if guessing:
                 narration = sentences.read(exchange.narration)
                 guesser.read_result(narration, turn.answer or "", turn.speaker or "", text)
         else:
-            prompt, answer = sentences.read(turn.question), sentences.read(turn.answer)
-            text = features.of_reply(turn, prompt, answer)
+            prompt, answer = sentences.read(turn.question, facilitator=True), sentences.read(turn.answer)
+            hearing = builtin.hear(answer, prompt)
+            hearing.heard = heard = hearing.heard | dict.fromkeys(stated_cues, "")
+            text = features.of_reply(turn, prompt, answer, hearing)
             if guessing:
-                guesser.read_reply(prompt, answer, turn.answer or "", turn.speaker or "")
+                guesser.read_reply(prompt, answer, hearing, text, turn.answer or "", turn.speaker or "")
         if exchange.from_messages:
             stated = overlaid(_marked(found), _marked(exchange.stated))
             guesser.defer_to(stated.get("findings", ()))
@@ -41,7 +48,7 @@ class TextReader:
             turn = Turn.model_validate(overlaid(paired | {"inferred": guessing} | guesser.finish(), stated))
         elif found:
             turn = Turn.model_validate(overlaid(_marked(found), _marked(keys_of(turn))))
-        return ReadTurn(turn, text, tool)
+        return ReadTurn(turn, text, tool, heard=heard)
 
 
 def _marked(keys: dict[str, Any]) -> dict[str, Any]:

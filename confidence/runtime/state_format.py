@@ -18,6 +18,7 @@ from ..assessment.tracking.ledger import Record
 from ..assessment.tracking.memory import ItemChanges, Memory, Overlap, PhaseMemory, TurnRecord
 from ..domain.text import TextFeatures
 from ..errors import InputError
+from ..language.cues.english import CUE_OF, SURE
 from ..language.words import terms
 from ..messages.model import Call
 from ..readers.memory import Note, Notes, OpenCall, ReaderMemory
@@ -44,20 +45,24 @@ KEYS: dict[type, dict[str, str]] = {
         "turn text overlap speaker tool waiting from_text aside advance recurrence recurs", moved="changes"
     ),
     TextFeatures: _keys(
-        "terms words questions cues topic_shifts yes_or_no responsive prompt prompt_frame prompt_words "
-        "prompt_questions exchange failure",
+        "terms words questions said topic_shifts yes_or_no responsive objects winds_up friction goodwill "
+        "unread prompt prompt_frame prompt_signs prompt_open prompt_words prompt_questions exchange failure",
+        cues="signs",
         upshot="ending",
     ),
-    Overlap: _keys("novelty echo echo_of prompt_echo prompt_echo_of next_item", upshot_echo="ending_echo"),
+    Overlap: _keys(
+        "novelty echo echo_of prompt_echo prompt_echo_of prompt_novelty recitals uptake next_item",
+        upshot_echo="ending_echo",
+    ),
     ItemChanges: _keys(
         "facts insights syntheses firmed setbacks withdrawn opened reopened closed sharpened clashes "
         "reconciled raised lowered settled gain stated_facts depth areas new_areas"
     ),
-    PhaseMemory: _keys("value since goal before_goal"),
     ReaderMemory: _keys("spoken behaviour stated at tokens warnings calls notes own", said="held"),
+    PhaseMemory: _keys("value since goal before_goal recent_values"),
     OpenCall: _keys("call waiting"),
     Call: _keys("id name text"),
-    Notes: _keys("statements questions disputes host_concluded"),
+    Notes: _keys("statements questions answered disputes host_concluded"),
     Note: _keys("id turn speaker terms doubted confirmed sources between fingerprint"),
     History: _keys("values previous last_held deliveries recent"),
 }
@@ -125,11 +130,13 @@ def _fields(data: Any, kind: Any) -> Any:
 
 
 def _from_format_1(data: dict[str, Any]) -> None:
-    """It kept a turn's words and their overlap in one record, and only trimmed the ends of its terms."""
+    """It kept a turn's words and their overlap together, and had signs but no cues, and rougher stems."""
     for turn in data["memory"]["recent"]:
         turn["text"] = turn["overlap"] = said = turn["said"]
         for key in ("terms", "upshot", "prompt"):
             said[key] = terms(said.get(key, ()))  # the earliest saves have no `upshot`
+        said["cues"] = [{"closing": "winding_up"}.get(sign, sign) for sign in said["cues"]]
+        said["said"] = sorted({CUE_OF[sign] for sign in said["cues"] if sign in SURE})
     for note in (*data["reader"]["notes"]["statements"], *data["reader"]["notes"]["questions"]):
         note["terms"] = terms(note["terms"])
 

@@ -1,11 +1,12 @@
 """Conversation: is the exchange itself working for the person in it?
 
-It is *repetitive* when a speaker says their own words again, or the same question keeps coming, to no
-effect. It is *too broad* when replies range over many areas, and *too narrow* when turn after turn stays in
-one while others go unexamined. The person is *overloaded* when they say so, or are asked a lot at once and
-their replies shrink; and *under-informed* when they cannot answer or ask what is meant. It is *healthy* only
-on positive signs: replies that take up the question and keep their substance. A tool's result says nothing
-about any of this.
+It is *repetitive* when a speaker says their own words again, or the facilitator does, to no effect. It is
+*too broad* when replies range over many areas, and *too narrow* when turn after turn stays in one while
+others go unexamined. The person is *overloaded* when they say so, or are asked a lot at once and their
+replies shrink; and *under-informed* when they cannot answer or ask what is meant. It is *healthy* only on
+positive signs (replies that take up the question, add something, agree or thank) and without friction
+(annoyance, objections, a facilitator that does not understand). A tool's result says nothing about any of
+this, and words in another language never show health.
 """
 
 from __future__ import annotations
@@ -30,13 +31,16 @@ from ..tracking.window import View
 
 _TROUBLES = ("repetitive", "too_broad", "too_narrow", "overloaded", "under_informed")
 _OPPOSITES = {"healthy": _TROUBLES, "too_broad": ("too_narrow",), "too_narrow": ("too_broad",)}
-_UNABLE = frozenset({"not_knowing", "needs_context"})
-_META = frozenset({"needs_context", "overload", "said_before"})
+_META = frozenset({"confused", "overloaded", "said_before"})
 
 _SAID_SO = 0.85  # a person's own remark about the conversation is the best sign that there is
 _HINT = 0.4  # one sign that needs a second
 _SUBSTANCE = 5  # the words in a reply that show engagement
-_TURNS_TO_JUDGE = 2
+_ONE_TURN = 0.7  # the share of its score that health can have when there is one turn to go by
+_ANY_REPLY, _ENGAGEMENT = 0.5, 0.4  # health's score for replying at all, and what full engagement adds
+_LINGERS = (1.0, 0.45, 0.25, 0.15)  # how much of a turn's friction is felt on it, and on the turns after
+_UNREAD = 0.5  # the most that health scores on words in which trouble could not be heard
+_RECITALS = (2, 3)  # times that the facilitator has said it before, for a sign and for a sure one
 _NEW_WORDS = 1 / 3  # how much of a stated finding new words are worth, in excusing a repeat
 _RAMBLING = (2, 4)  # a reply's length, as a multiple of the usual, at which it starts to ramble and does
 _DRIFTS = 2  # further turns that change the subject, for a conversation to be drifting
@@ -50,14 +54,14 @@ _GOES_ON = (4, 12)  # the terms with which "not sure, but..." starts to be an an
 _WAS_ASKED = 0.1  # added when what could not be answered was a direct question
 
 
-def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
+def assess(view: View, settings: Conversation) -> Reading:
     now, text = view.now, view.now.text
     if now.tool:
         return nothing_known("conversation")
     window = [seen for seen in view.active if not seen.tool][-settings.window :]
     own = [seen for seen in view.active if seen.speaker == now.speaker and not seen.tool][-settings.window :]
     length = _length_trend(now, own)
-    unable = [seen.turn for seen in own[-_UNABLE_TURNS[1] :] if not seen.text.cues.isdisjoint(_UNABLE)]
+    unable = [seen.turn for seen in own[-_UNABLE_TURNS[1] :] if _is_unable(seen)]
     breadth = max(len(set(now.changes.areas)), text.topic_shifts + 1 if text.topic_shifts else 0)
     confined = _turns_in_one_area(view.active)
     load = max(text.prompt_questions / settings.many_questions, text.prompt_words / settings.long_prompt)
@@ -69,10 +73,11 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
         _overloaded(now, own, load, length),
         _under_informed(now, unable),
     )
-    healthy = damped(damped(_engaged(window), max(troubles)), now.aside)
+    friction = _friction(view.memory.recent)
+    healthy = damped(_engaged(now, window) * (1 - friction), max(troubles))
 
     def signals() -> dict[str, Signal]:
-        meta = [seen.turn for seen in window if seen.text.cues & _META]
+        meta = [seen.turn for seen in window if seen.text.said & _META]
         judged = {seen.turn: seen.text.responsive for seen in window if seen.text.responsive is not None}
         overlap = now.overlap
         return {
@@ -82,6 +87,7 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
             ),
             "length_trend": of_turns(length, [seen.turn for seen in own]),
             "responsiveness": of_turns(mean(list(judged.values())), list(judged)),
+            "friction": of_turns(friction, [seen.turn for seen in window if seen.text.friction >= _HINT]),
             "meta_comments": of_turns(len(meta), meta),
             "unable_to_answer": of_turns(len(unable), unable),
             "areas_in_reply": of_turns(breadth, [now.turn]),
@@ -90,20 +96,28 @@ def assess(view: View, settings: Conversation, *, looping: bool) -> Reading:
         }
 
     scores = {"healthy": yield_to(healthy, *troubles), **dict(zip(_TROUBLES, troubles, strict=True))}
-    reading = pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
-    if reading.value == "repetitive" and looping and _only_own_words_repeat(now, settings):
-        # The same repeated words made progress looping. Counted twice, they would pass for convergence.
-        reading.certainty = round(HALF * reading.certainty, 3)
-    return reading
+    return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
 
 
-def _engaged(window: list[TurnRecord]) -> float:
-    """Replies have substance, take up the question and add something."""
+def _engaged(now: TurnRecord, window: list[TurnRecord]) -> float:
+    """Replies have substance, take up the question and add something, or this one agrees or thanks."""
     if not (substance := mean([ramp(seen.text.words, 0, _SUBSTANCE) for seen in window])):
         return 0.0
     judged = [seen.text.responsive for seen in window if seen.text.responsive is not None]
-    signs = [substance, mean(judged) if judged else _HINT, mean([seen.advance for seen in window])]
-    return mean(signs) * ramp(len(window), 0, _TURNS_TO_JUDGE)
+    signs = mean([substance, mean(judged) if judged else _HINT, mean([seen.advance for seen in window])])
+    score = noisy_or(_ANY_REPLY + _ENGAGEMENT * signs, HALF * now.text.goodwill)
+    if any(seen.text.unread for seen in window):
+        return min(score, _UNREAD)
+    return score if now.turn > 1 else score * _ONE_TURN
+
+
+def _friction(recent: list[TurnRecord]) -> float:
+    felt = zip(reversed(recent), _LINGERS, strict=False)
+    return noisy_or(*[seen.text.friction * share for seen, share in felt])
+
+
+def _is_unable(seen: TurnRecord) -> bool:
+    return "not_knowing" in seen.text.signs or seen.text.asks_what_is_meant
 
 
 def _length_trend(now: TurnRecord, own: list[TurnRecord]) -> float:
@@ -112,15 +126,10 @@ def _length_trend(now: TurnRecord, own: list[TurnRecord]) -> float:
     return now.text.words / before if before >= _SUBSTANCE and not now.aside else 1.0
 
 
-def _only_own_words_repeat(now: TurnRecord, settings: Conversation) -> bool:
-    remarked = now.text.cues & {"said_before", "recap"}
-    return now.from_text and now.overlap.prompt_echo < settings.repetition and not remarked
-
-
 def _repetitive(now: TurnRecord, settings: Conversation) -> float:
     if now.waiting:
         return 0.0
-    overlap, cues = now.overlap, now.text.cues
+    overlap, text = now.overlap, now.text
     # Saying much the same with something new in it is careful reporting, not a rut.
     productive = 1.0 if overlap.next_item else max(min(now.changes.gain, 1.0), now.advance * _NEW_WORDS)
     own_words = damped(threshold_score(overlap.echo, settings.repetition, 1.0), productive)
@@ -128,8 +137,16 @@ def _repetitive(now: TurnRecord, settings: Conversation) -> float:
     if overlap.prompt_echo >= settings.repetition:
         fruitless = 1 - max(now.advance, productive)
         same_question = threshold_score(overlap.prompt_echo, settings.repetition, 1.0) * fruitless
-    remarked = _SAID_SO if "said_before" in cues else _HINT if "recap" in cues else 0.0
-    return noisy_or(own_words, same_question * _SAID_SO, remarked)
+    if overlap.recitals >= _RECITALS[0]:
+        same_question = max(
+            same_question, damped(threshold_score(overlap.recitals, *_RECITALS) / _SAID_SO, productive)
+        )
+    remarked = (
+        _HINT
+        if "recap" in text.signs and "said_before" not in text.signs
+        else _SAID_SO * ("said_before" in text.said)
+    )
+    return noisy_or(own_words, min(same_question, 1.0) * _SAID_SO, remarked)
 
 
 def _too_broad(
@@ -161,7 +178,7 @@ def _turns_in_one_area(active: list[TurnRecord]) -> list[int]:
 
 def _too_narrow(view: View, confined: list[int], settings: Conversation) -> float:
     now, ledger = view.now, view.ledger
-    insists = _SAID_SO * _SAID_SO if "fixation" in now.text.cues else 0.0
+    insists = _SAID_SO * _SAID_SO if "fixation" in now.text.signs else 0.0
     if not confined or confined[-1] != now.turn or ledger.conclusions:
         return insists
     area = now.changes.areas[0]
@@ -177,14 +194,18 @@ def _too_narrow(view: View, confined: list[int], settings: Conversation) -> floa
 
 def _overloaded(now: TurnRecord, own: list[TurnRecord], load: float, length: float) -> float:
     text = now.text
-    complained = _SAID_SO if "overload" in text.cues else 0.0
-    if len(own) > 1 and "overload" in own[-2].text.cues and own[-1] is now:
+    complained = _SAID_SO if "overloaded" in text.said else 0.0
+    if len(own) > 1 and "overloaded" in own[-2].text.said and own[-1] is now:
         complained = max(complained, _HINT)
     if not text.prompt_words:
         return complained
     # A heavy question matters when the reply shows strain: it shrinks, or it cannot keep up with the asking.
     keeps_up = ramp(text.words / max(text.prompt_questions, _FEWEST_QUESTIONS), *_WORDS_A_QUESTION)
-    strain = 1.0 if text.cues & {"confusion", "not_knowing"} else 1 - min(ramp(length, *_SHRUNK), keeps_up)
+    strain = (
+        1.0
+        if "confused" in text.said or "not_knowing" in text.signs
+        else 1 - min(ramp(length, *_SHRUNK), keeps_up)
+    )
     heavy = threshold_score(load, 1.0) if load >= 1 else _HINT * ramp(load, _SOME_LOAD, 1)
     return noisy_or(complained, damped(heavy, 1 - strain), _HINT * strain * ramp(load, _NEAR_FULL_LOAD, 1))
 
@@ -192,7 +213,7 @@ def _overloaded(now: TurnRecord, own: list[TurnRecord], load: float, length: flo
 def _under_informed(now: TurnRecord, unable: list[int]) -> float:
     if now.turn not in unable:
         return 0.0
-    if "needs_context" in now.text.cues:
+    if now.text.asks_what_is_meant:
         return _SAID_SO
     # Not knowing one thing is ordinary, and "not sure, but..." goes on to answer.
     bare = 1 - ramp(len(now.text.terms), *_GOES_ON)

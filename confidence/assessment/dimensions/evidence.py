@@ -2,8 +2,9 @@
 
 An open contradiction makes it *contradictory*. It is *strong* when most findings are firm, come from
 several sources and do not rest on untested assumptions; *weak* when few are; and *mixed* when firm findings
-stand beside shaky ones. A guessed finding counts only while it is recent, and only if its words gave a
-sign: that people do not name a source in chat does not show that they have none.
+stand beside shaky ones. A guessed finding counts only while it is recent, and only if there was a sign
+(it was seen at first hand, hedged, confirmed, doubted or tried in vain): that people do not name a source in
+chat does not show that they have none.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ _OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
 _FRESH = 3  # the turns within which a guessed finding must have come, for any to count
 _THIN = 0.25  # what a finding with one leg to stand on is worth, beside a firm one
 _SOME = 0.25  # the share of firm findings, and of others, that makes a mixture
+_JUST_ENOUGH = 0.75
 _EVEN = 0.5  # and the share that makes an even one
 _ONE_SOURCE = 2 * AT_THRESHOLD  # so firm findings with half the sources that are needed are just weak
 _GUESSED_CLASHES = 1.5  # counting the dispute itself, so one is a clear sign, and two are a sure one
@@ -80,8 +82,9 @@ def _grades(
     """The scores of weak, mixed and strong. `unsound` is the share that rests on assumptions."""
     total = sum(count.values())
     firm = count["firm"] / total
-    # Guesses are noisier, so it takes one more of them to judge.
-    enough = ramp(total, 0, settings.min_findings + (not stated)) ** 2
+    enough = ramp(total, 0, settings.min_findings) ** 2
+    if not stated:  # guesses are noisier, so it takes one more of them to be sure
+        enough *= 1 if total > settings.min_findings else _JUST_ENOUGH
     diverse = ramp(sources, 0, settings.diverse_sources)
     worth = threshold_score(firm + _THIN * count["thin"] / total, settings.firm_share, 1.0)
     strong = damped(enough * worth * diverse, unsound)

@@ -3,8 +3,8 @@
 It is *orienting* until enough is established for the size of the problem, and again when the goal changes.
 Then it is *exploring* while turns spread over areas and raise questions, *focusing* as they gather in one and
 questions close, *deepening* while known findings are tested and built upon, and *synthesising* when findings
-are drawn together. It is *concluding* when a conclusion stands with little left open, or people wind up
-after reaching one. A phase holds until another clearly leads, so it may move back but does not flicker.
+are drawn together. It is *concluding* when a conclusion stands with little left open, or people say that it
+is solved or wind up. A phase holds until another clearly leads, so it may move back but does not flicker.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from collections import Counter
 
 from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Phase
-from ..scoring import HALF, damped, of_items, of_turns, ramp, rounded, threshold_score, yield_to
+from ..scoring import AT_THRESHOLD, HALF, damped, of_items, of_turns, ramp, rounded, threshold_score, yield_to
 from ..tracking.ledger import latest
 from ..tracking.memory import ItemChanges, PhaseMemory, TurnRecord
 from ..tracking.window import View, Window
@@ -23,7 +23,7 @@ _MERELY_HELD = 0.45  # the certainty of a phase that nothing in the window bears
 _MANY_AREAS = 3
 _NOTHING = ItemChanges()
 _REPEATED = 0.65  # the overlap at which a turn says nothing of breadth
-_AFTERTHOUGHT = 8  # the new terms, after talk of finishing, that show it has started up again
+_AFTERTHOUGHT = 5  # the new terms, after talk of finishing, that show it has started up again
 _TEXT_WINDOWS = 2  # words are a noisier guide than a host's areas, so this many times the turns are heard
 _TESTS, _SYNTHESES = 2, 1.5  # those in the window that mark deepening, and synthesising
 _DROWNED = (2, 6)  # new facts for each of them, at which they start to be lost and are
@@ -33,8 +33,7 @@ _LEADING = (0.4, 1.0)  # one area's share of the turns, from no focus to a full 
 _BY_AREA = 0.9  # the score of a full focus, which leaves room for the later phases
 _NOVELTY = (0.2, 0.8)  # the share of new terms, from gathering to ranging
 _ADDING_TURNS = 2  # the turns that must add something for words to show either
-_HELD_BACK, _CONCLUSION_SPOKEN, _ONLY_WINDING_UP = 0.3, 0.85, 0.7  # the scores of concluding
-_TOO_SHORT_TO_WIND_UP = 2  # turns
+_HELD_BACK, _CONCLUSION_SPOKEN = 0.3, 0.85  # the scores of concluding
 _GOING_BACK = 2  # how many times the lead and the stay it takes to return to an earlier phase
 
 
@@ -153,30 +152,36 @@ def _concluding(view: View, window: list[TurnRecord]) -> tuple[float, list[str]]
         blocked = unknowns["open", "critical"] or unknowns["open", "material"] or ledger.conflicts[False]
         return (_HELD_BACK if blocked or ledger.record.flags else 1.0), [standing.id]
     # Agreement is no ground here: groups agree on wrong answers more often than not.
-    if _winding_up(view.memory.recent) and not ledger.conflicts[False]:
+    if (plainly := _winding_up(view.memory.recent)) and not ledger.conflicts[False]:
         findings = ledger.record.findings
         reached = [
             id for seen in window for id in seen.changes.syntheses if findings[id].kind == "conclusion"
         ]
         if reached:
-            return _CONCLUSION_SPOKEN, reached
-        if view.now.from_text and len(window) > _TOO_SHORT_TO_WIND_UP:
-            return _ONLY_WINDING_UP, []
+            return max(plainly, _CONCLUSION_SPOKEN), reached
+        if view.now.from_text:
+            return plainly, []
     return 0.0, []
 
 
-def _winding_up(recent: list[TurnRecord]) -> bool:
-    """Someone has spoken of finishing, and little that is new has been said since."""
+def _winding_up(recent: list[TurnRecord]) -> float:
+    """How plainly someone has spoken of finishing, if little that is new has been said since."""
     fresh = 0.0
     for seen in reversed(recent):
-        if "closing" in seen.text.cues:
-            return True
-        if "no_change" in seen.text.cues:
+        text = seen.text
+        if text.winds_up:
+            return text.winds_up
+        fresh += len(text.terms) * seen.overlap.novelty
+        # With a facilitator there, any reply of substance is a new request.
+        resumed = (
+            text.questions
+            or text.friction >= HALF
+            or (text.prompt_words and text.terms)
+            or "go_on" in text.signs
+        )
+        if resumed or seen.changes.gain or seen.tool or fresh >= _AFTERTHOUGHT:
             break
-        fresh += len(seen.text.terms) * seen.overlap.novelty + _AFTERTHOUGHT * (seen.changes.gain + seen.tool)
-        if fresh >= _AFTERTHOUGHT:
-            break
-    return False
+    return 0.0
 
 
 def _move(
@@ -192,7 +197,7 @@ def _move(
     if spent and (best == present or scores[best] < settings.min_score):
         best = "exploring" if present == "orienting" else "focusing" if now.from_text else "deepening"
     # A conclusion that comes to stand, or falls, is news that should not wait.
-    decisive = at_once or scores["concluding"] == 1 or (spent and memory.since == 0)
+    decisive = at_once or scores["concluding"] >= AT_THRESHOLD or (spent and memory.since == 0)
     decisive = decisive or (spent and present == "concluding" and scores["concluding"] == 0)
     order = list(scores)
     caution = _GOING_BACK if order.index(best) < order.index(present) and not spent else 1

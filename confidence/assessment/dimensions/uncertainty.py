@@ -2,7 +2,8 @@
 
 Unknowns count by their importance. It is *increasing* when more weight is opened than closed, and *reducing*
 when more is closed and the share resolved is rising. It is *asymmetric* when one area is settled while
-another stays deeply uncertain, and *stable* when a host tracks unknowns and their weight holds level.
+another stays deeply uncertain, and *stable* when unknowns remain and their weight holds level. In chat a
+question from either side is an unknown, and a remedy that fails puts back some of the doubt.
 """
 
 from __future__ import annotations
@@ -15,7 +16,13 @@ from ..tracking.memory import TurnRecord
 from ..tracking.window import View
 
 _OPPOSITES = {"increasing": ("reducing",), "reducing": ("increasing",)}
-_GUESSED = 2  # questions are how people talk, so guessed ones must pile up this much further to be a trend
+_OPEN_QUESTION = 1.0  # what a question that is left open adds, where one answered takes away `_ANSWERED`
+_ANSWERED, _FAILED_REMEDY = 0.8, 0.6
+_IN_A_GROUP = 2
+_LONG_OPEN, _MEANWHILE = (
+    3,
+    3,
+)  # the turns for which one question stays open, and the others answered, in a gap
 _MOST = 0.5  # clearing this share of what was open is a trend, however little that was
 _EDGE = 0.1  # by which a lasting gap between areas leads any trend within them
 _LEVEL = 0.9  # the score of no net change
@@ -36,20 +43,11 @@ def assess(view: View, settings: Uncertainty) -> Reading:
     ratio = resolved / max(1, resolved + left)
     critical = latest(by_status["open", "critical"]) + latest(by_status["needs_observation", "critical"])
 
-    shift = settings.shift * (_GUESSED if view.now.from_text else 1)
-    increasing = threshold_score(net, shift)
-    cleared_share = -net / (ledger.open_weight - net) if net < 0 and not view.now.from_text else 0.0
-    reducing = max(
-        threshold_score(-net, settings.shift), threshold_score(cleared_share, _MOST, 1.0) * ramp(-net, 0, 1)
-    )
-
     deepest = max(ledger.areas_by_weight, default=0.0)
-    asymmetric = 0.0
-    if ledger.settled_areas and window:
-        asymmetric = _asymmetric(deepest, window[-1], max(increasing, reducing), settings)
-    level = 1 - ramp(abs(net), 0, _NOT_LEVEL * shift)
-    tracked = bool(left or resolved) and not view.now.from_text
-    stable = _LEVEL * level * ramp(len(window), 0, TREND_TURNS) if tracked else 0.0
+    if view.now.from_text:
+        net, (increasing, reducing, stable, asymmetric) = _from_chat(view, window, settings)
+    else:
+        increasing, reducing, stable, asymmetric = _from_items(view, window, net, settings)
     severity, settled_areas = ledger.open_weight, len(ledger.settled_areas)
     material = latest(by_status["open", "material"])
 
@@ -75,6 +73,51 @@ def assess(view: View, settings: Uncertainty) -> Reading:
         "asymmetric": asymmetric,
     }
     return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+
+
+def _from_items(view: View, window: list[TurnRecord], net: float, settings: Uncertainty) -> tuple[float, ...]:
+    ledger = view.ledger
+    increasing = threshold_score(net, settings.shift)
+    cleared_share = -net / (ledger.open_weight - net) if net < 0 else 0.0
+    most_cleared = threshold_score(cleared_share, _MOST, 1.0) * ramp(-net, 0, 1)
+    reducing = max(threshold_score(-net, settings.shift), most_cleared)
+    asymmetric = 0.0
+    if ledger.settled_areas and window:
+        deepest = max(ledger.areas_by_weight, default=0.0)
+        asymmetric = _asymmetric(deepest, window[-1], max(increasing, reducing), settings)
+    tracked = sum(ledger.with_status.values()) > ledger.with_status["dropped"]
+    return increasing, reducing, _level(net, window, settings) if tracked else 0.0, asymmetric
+
+
+def _from_chat(
+    view: View, window: list[TurnRecord], settings: Uncertainty
+) -> tuple[float, tuple[float, ...]]:
+    """With the net change. A question that was asked and answered within the window counts as answered."""
+    unknowns, waiting = view.ledger.record.unknowns, view.ledger.unknowns["open", "material"]
+    touched = {
+        id for seen in window for id in seen.changes.closed + seen.changes.opened + seen.changes.reopened
+    }
+    answered = sum([unknowns[id].status == "resolved" for id in touched])
+    left_open = (
+        sum([id in waiting and unknowns[id].turn >= window[0].turn for id in latest(waiting)])
+        if window
+        else 0
+    )
+    failed = sum(["no_change" in seen.text.said for seen in window])
+    net = _OPEN_QUESTION * left_open + _FAILED_REMEDY * failed - _ANSWERED * answered
+    if window and "resolved" in window[-1].text.said:
+        net = min(net, -settings.shift)
+    # A group always has some questions in the air.
+    shift = settings.shift * (1 if view.now.text.prompt_words or not view.now.speaker else _IN_A_GROUP)
+    increasing, reducing = threshold_score(net, shift), threshold_score(-net, settings.shift)
+    lingering = any(view.now.turn - unknowns[id].turn >= _LONG_OPEN for id in latest(waiting))
+    asymmetric = min(1.0, reducing + _EDGE) if lingering and answered >= _MEANWHILE else 0.0
+    in_balance = left_open + failed > 0 and answered > 0
+    return net, (increasing, reducing, _level(net, window, settings) if in_balance else 0.0, asymmetric)
+
+
+def _level(net: float, window: list[TurnRecord], settings: Uncertainty) -> float:
+    return _LEVEL * (1 - ramp(abs(net), 0, _NOT_LEVEL * settings.shift)) * ramp(len(window), 0, TREND_TURNS)
 
 
 def _asymmetric(deepest: float, last: TurnRecord, trend: float, settings: Uncertainty) -> float:

@@ -1,9 +1,11 @@
 """Understanding: is it forming, standing still or coming apart?
 
-It is *confused* when new input unsettles more than it clears up, or someone says so. It is *growing* when
-facts and connections arrive together, and *consolidating* when little is new but what is known is being
-firmed up and drawn together. It is *static* when facts pile up and nothing connects them. Only a host's
-own items can show that: a reader that finds no "because" has not found that there is no reasoning.
+It is *confused* when new input unsettles more than it clears up, someone says so, or the two sides keep
+misunderstanding each other. It is *growing* when facts and connections arrive together: in chat, when people
+give new reasons, see a point, or build on each other's answers. It is *consolidating* when little is new but
+what is known is being confirmed and drawn together. It is *static* when a host's facts pile up and nothing
+connects them, or in chat when turn after turn goes over the same ground or rules nothing in. That a reader
+finds no "because" does not show that there is no reasoning.
 """
 
 from __future__ import annotations
@@ -26,6 +28,12 @@ _SOME_CONFUSION = 0.3  # the score of confused from which it takes away from the
 _NEW_FACTS = (0.5, 1.5)  # those for each sign of coherence, from little being new to too much
 _FIRMING = 0.25  # how much of an insight it is to firm up a finding or sharpen a question
 _FURTHER_SETBACK, _FURTHER_SETBACKS = 0.25, 2  # what each adds in a turn that has had one, and how many do
+_OLD_GROUND = 0.5  # the recurrence from which a turn is not news
+_IN_CHAT = 0.75  # the share of `insights` that the signs in chat must add up to
+_REASON, _ANSWER, _UPTAKE = 0.75, 0.4, 0.35  # how much of an insight each of those is
+_MISHEARD, _CORRECTED, _ASKED_WHAT = 1.0, 1.0, 1.0  # how much of a setback each is
+_FADES = 0.7  # the share of a misunderstanding that is left a turn later
+_SEVERAL_TURNS = (2, 4)  # turns of one kind in the window that are a sign, and a sure one
 
 
 def assess(view: View, settings: Understanding) -> Reading:
@@ -36,18 +44,32 @@ def assess(view: View, settings: Understanding) -> Reading:
     insights = [id for id in lately.insights if findings[id].rests_on or not findings[id].inferred]
     cleared = lately.reconciled + lately.closed + lately.withdrawn
     unsettled = lately.clashes + lately.reopened + lately.setbacks
-    realised = [seen.turn for seen in window if "realisation" in seen.text.cues]
-    lost = [seen.turn for seen in window if "confusion" in seen.text.cues]
+    realised = [seen.turn for seen in window if "realisation" in seen.text.signs and _is_news(seen)]
+    lost = [seen.turn for seen in window if seen.text.is_lost]
+    chat = [seen for seen in window if seen.from_text and not seen.tool]
+    crossed = {seen.turn: weight for seen in chat if (weight := _crossed_wires(seen))}
+    built = {seen.turn: weight for seen in chat if (weight := _building(seen))}
+    agreed = [seen.turn for seen in chat if _is_confirming(seen)]
+    rutted = [seen.turn for seen in chat if not _is_news(seen) or "no_change" in seen.text.said]
 
     upset = sum(map(_upset, window)) if unsettled else 0.0
+    if chat:  # there, questions are answered in passing, whether or not anything is cleared up
+        cleared = lately.reconciled + lately.withdrawn
     relief = HALF * (len(cleared) + len(sharpened) + len(firmed)) + len(realised)
     admitted = sum([settings.confusions * _ADMITTED / (1 + view.now.turn - turn) for turn in lost])
-    confused = threshold_score(max(upset - relief, 0.0) + admitted, settings.confusions)
+    confused = threshold_score(
+        max(upset - relief, 0.0) + admitted + _fading(crossed, view.now.turn), settings.confusions
+    )
     clear = 1 - ramp(confused, _SOME_CONFUSION, 1.0)
-    growing = _growing(lately, len(insights) + HALF * len(realised), settings) * clear
-    consolidating = _consolidating(lately, len(cleared)) * clear
+    growing = _growing(lately, len(insights) + HALF * len(realised), settings)
+    if built and _is_news(window[-1]):
+        growing = max(growing, threshold_score(sum(built.values()), settings.insights * _IN_CHAT))
+    growing *= clear
+    consolidating = (
+        max(_consolidating(lately, len(cleared)), _ends_in(agreed, window, bonus=bool(firmed))) * clear
+    )
     sense_made = len(insights) + HALF * len(cleared) + _FIRMING * (len(firmed) + len(sharpened))
-    static = _static(window, sense_made, settings)
+    static = max(_static(window, sense_made, settings), _ends_in(rutted, window))
 
     def signals() -> dict[str, Signal]:
         return {
@@ -59,11 +81,15 @@ def assess(view: View, settings: Understanding) -> Reading:
             "unsettled": of_items(len(unsettled), unsettled),
             "unknowns_sharpened": of_items(len(sharpened), sharpened),
             "said_confused": of_turns(len(lost), lost),
+            "misunderstandings": of_turns(sum(crossed.values()), list(crossed)),
+            "building_on_each_other": of_turns(sum(built.values()), list(built)),
+            "confirming": of_turns(len(agreed), agreed),
+            "same_ground": of_turns(len(rutted), rutted),
             "said_understood": of_turns(len(realised), realised),
         }
 
     scores = {
-        "growing": growing,
+        "growing": yield_to(growing, consolidating) if agreed else growing,
         "static": yield_to(static, confused),
         "confused": confused,
         "consolidating": consolidating,
@@ -73,6 +99,8 @@ def assess(view: View, settings: Understanding) -> Reading:
 
 def _upset(seen: TurnRecord) -> float:
     """One event often opens a contradiction and weakens its findings, so further items count less."""
+    if seen.from_text and "no_change" in seen.text.said:
+        return 0.0  # a failed remedy rules something out
     count = len(seen.changes.clashes) + len(seen.changes.reopened) + len(seen.changes.setbacks)
     return 1 + min(count - 1, _FURTHER_SETBACKS) * _FURTHER_SETBACK if count else 0.0
 
@@ -108,3 +136,52 @@ def _static(window: list[TurnRecord], sense_made: float, settings: Understanding
     persistent = ramp(len(piling_up), 0, TREND_TURNS) ** 2
     unconnected = min(persistent, 1 - ramp(sense_made, 0, _SEVERAL))
     return threshold_score(sum(piling_up), settings.unconnected_facts) * unconnected
+
+
+def _is_news(seen: TurnRecord) -> bool:
+    return seen.recurrence < _OLD_GROUND
+
+
+def _crossed_wires(seen: TurnRecord) -> float:
+    """The facilitator did not understand, or was told that it had not, or was not understood."""
+    text = seen.text
+    corrected = text.prompt_words > 0 and (text.objects or "said_before" in text.said)
+    return (
+        _MISHEARD * ("misheard" in text.prompt_signs)
+        + _CORRECTED * corrected
+        + _ASKED_WHAT * text.asks_what_is_meant
+    )
+
+
+def _fading(weights: dict[int, float], turn: int) -> float:
+    """Two in a row add up to two, and older ones to less."""
+    return sum([weight * _FADES ** max(0, turn - then - 1) for then, weight in weights.items()])
+
+
+def _building(seen: TurnRecord) -> float:
+    """A new reason or a point seen, an answer that tells something, or the facilitator's use of the last."""
+    text = seen.text
+    if not _is_news(seen) or text.friction >= HALF or text.unread:
+        return 0.0
+    reasoned = "gives_reason" in text.said or "realisation" in text.signs
+    answered = bool(seen.changes.closed and text.prompt_words)
+    return seen.advance * (_REASON * reasoned + _ANSWER * answered) + _UPTAKE * seen.overlap.uptake
+
+
+def _is_confirming(seen: TurnRecord) -> bool:
+    """One side finds the other's account right, or the problem turns out to be solved."""
+    text = seen.text
+    if text.friction >= HALF or not text.prompt_words or not _is_news(seen):
+        return False
+    return (
+        bool(seen.changes.firmed)
+        or "resolved" in text.said
+        or ("agrees" in text.said and len(text.terms) < _SEVERAL)
+    )
+
+
+def _ends_in(turns: list[int], window: list[TurnRecord], *, bonus: bool = False) -> float:
+    """The latest turn is of some kind, and so were others in the window."""
+    if not turns or turns[-1] != window[-1].turn:
+        return 0.0
+    return threshold_score(len(turns) + bonus, *_SEVERAL_TURNS)

@@ -20,6 +20,9 @@ class Overlap:
     ending_echo: float = 0.0  # how far it ends where one of them ended
     prompt_echo: float = 0.0
     prompt_echo_of: int = 0
+    prompt_novelty: float = 0.0  # the share of the facilitator's terms that it had not used
+    recitals: int = 0  # how often the facilitator has said this before, unless it only invites more
+    uptake: float = 0.0  # how far the facilitator used what the last reply brought
     next_item: bool = False  # an earlier turn's form with a new subject, as in batch work
 
 
@@ -66,13 +69,28 @@ class TurnRecord:
     recurrence: float = 0.0  # how far it is an earlier turn over again, from 0 to 1
     recurs: int = 0  # which turn that is
 
+    @property
+    def recited(self) -> bool:
+        return self.overlap.recitals > 0
+
+    def same_exchange(self, earlier: list[TurnRecord]) -> int:
+        """The latest turn with the same question, answer and speaker, or 0."""
+        exchange = self.text.exchange
+        for other in reversed(earlier):
+            if other.text.exchange == exchange and other.speaker == self.speaker and not other.waiting:
+                return other.turn
+        return 0
+
 
 @dataclass(slots=True)
 class PhaseMemory:
+    """All of the memory that depends on thresholds: the phase, and the values of the last turns."""
+
     value: str = "orienting"
     since: int = 0
     goal: int = 0
     before_goal: float = 0.0  # what had been established when the goal last changed
+    recent_values: tuple[tuple[int, tuple[str, ...]], ...] = ()  # turns, each with its dimensions' values
 
 
 @dataclass(slots=True)

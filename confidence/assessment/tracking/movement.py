@@ -11,6 +11,9 @@ from .memory import ItemChanges
 
 # Refining a known item, or raising a question, moves things half as far as finding or settling something.
 _HALF = 0.5
+_IN_PASSING = (
+    0.5  # in chat most questions are answered at once, so each settles less than one that a host tracks
+)
 
 
 class _Tally:
@@ -90,7 +93,7 @@ def _unknown(old: HeldUnknown | None, new: HeldUnknown, tally: _Tally) -> float:
     tally.amounts["raised" if after > before else "lowered"] += abs(after - before)
     if new.status == "resolved" and (old is None or old.remains):
         tally.ids["closed"].append(new.id)
-        tally.amounts["settled"] += min(new.weight, 1.0)
+        tally.amounts["settled"] += min(new.weight, 1.0) * (_IN_PASSING if new.inferred else 1.0)
         return 1.0
     if after and not before:
         tally.ids["reopened" if old else "opened"].append(new.id)

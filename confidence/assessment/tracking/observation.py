@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from ...domain.text import ReadTurn, Terms, TextFeatures
-from ...domain.vocabulary import NO_ANSWER
 from ...language.words import overlap
 from ...support.wording import normalise_name
 from ..scoring import ramp
+from . import tool_results
 from .memory import ItemChanges, Memory, Overlap, TurnRecord
 
 _PLENTY_NEW = 8  # this many new terms are an advance, however long the message
+_NEWS_DESPITE_IT = 16  # or this many, in reply to a facilitator that is repeating itself
+_BEYOND_NAMING_IT = (4, 9)  # new terms that only name what is unchanged, and that tell something more
 _MOSTLY_NEW = 0.5  # and so is this share, however short
 _ALIKE = 0.5  # the overlap from which two texts are versions of each other
 _BY_CHANCE = 0.5  # what a lesser overlap of two questions is worth, since any two share function words
@@ -19,8 +21,10 @@ _SIGN_OFF = 1.5  # an ending that recurs this much more than the rest of a messa
 _BARE_ANSWER = 0.5  # the advance of a yes or no to a new question
 _BORNE_OUT = 0.8  # the recurrence of a turn whose speaker calls it a repeat, when its words agree
 _RECITED = 0.9  # the overlap at which the facilitator says a piece over again
+_TAKEN_UP = 2  # the new terms of a reply that the facilitator uses, when it has fully taken it up
 _FRESH_SLOTS = 0.5  # the share of a form's changed terms that must be new, for it to be the next item
-_SMALL_TALK = frozenset({"courtesy", "agreement", "confirmation", "realisation", "closing"})
+_GOING_ALONG = frozenset({"go_on", "realisation"})
+_SMALL_TALK = frozenset({"courtesy", "agreement", "confirmation", "realisation"})
 _AS_BEFORE = frozenset({"no_change", "said_before"})
 
 
@@ -30,7 +34,7 @@ def observe(read: ReadTurn, changes: ItemChanges, memory: Memory) -> TurnRecord:
     seen = TurnRecord(memory.turn, read.text, Overlap(), changes, speaker, read.tool, bool(turn.waiting))
     seen.from_text = bool(turn.inferred) or not memory.has_stated_items
     earlier = [other for other in memory.recent if other.tool == seen.tool]
-    (_tool_result if seen.tool else _reply)(seen, earlier)
+    (tool_results.compare if seen.tool else _reply)(seen, earlier)
     if changes.gain:
         stated = min(changes.gain, 1.0)
         seen.advance = max(seen.advance, stated)
@@ -42,36 +46,37 @@ def observe(read: ReadTurn, changes: ItemChanges, memory: Memory) -> TurnRecord:
     return seen
 
 
-def _same_exchange(seen: TurnRecord, earlier: list[TurnRecord]) -> int:
-    for other in reversed(earlier):
-        if other.text.exchange == seen.text.exchange and other.speaker == seen.speaker and not other.waiting:
-            return other.turn
-    return 0
-
-
-def _tool_result(seen: TurnRecord, earlier: list[TurnRecord]) -> None:
-    """A result is news unless the same call gave it before, or it is an error that has been met."""
-    seen.recurs = _same_exchange(seen, earlier)
-    seen.recurrence = float(bool(seen.recurs))
-    met = seen.text.failure and any(other.text.failure == seen.text.failure for other in earlier)
-    seen.advance = seen.overlap.novelty = float(not (seen.recurs or met))
-
-
 def _reply(seen: TurnRecord, earlier: list[TurnRecord]) -> None:
     text, found = seen.text, seen.overlap
     fresh = text.terms.difference(*[other.text.terms for other in earlier])
     found.novelty = len(fresh) / len(text.terms) if fresh else 0.0
-    new_subject = _compare_prompts(seen, earlier) and text.words > 0 and text.cues.isdisjoint(NO_ANSWER)
+    new_subject = _compare_prompts(seen, earlier) and text.words > 0 and not text.gives_no_answer
     new_content = _compare_answers(seen, fresh, earlier)
-    if text.prompt_words and (repeated := _same_exchange(seen, earlier)):
+    if text.prompt_words and (repeated := seen.same_exchange(earlier)):
         seen.recurrence, seen.recurs = 1.0, repeated
         return
-    found.next_item = (new_content or new_subject) and text.cues.isdisjoint(_AS_BEFORE)
-    advance = 1.0 if found.next_item else _advance_in_words(text, found, len(fresh))
+    # One complaint in reply to each new step is a loop, where one verdict on each new item is batch work.
+    new_subject &= not ("remedy" in text.prompt_signs and found.echo >= _RECITED and not _goes_along(text))
+    found.next_item = (new_content or new_subject) and text.said.isdisjoint(_AS_BEFORE)
+    if found.next_item and "misheard" not in text.prompt_signs and found.echo >= _ALIKE:
+        found.recitals = 0  # one reading after another, as in "How long now?"
+    found.next_item &= not seen.recited
+    advance = 1.0 if found.next_item else _advance_in_words(seen, len(fresh))
+    if led := _goes_along(text) and found.prompt_novelty > 0 and not seen.recited:
+        # The facilitator is doing the work, so its words are the ones to measure.
+        advance = max(advance, min(1.0, found.prompt_novelty / _MOSTLY_NEW))
+        found.next_item = advance >= _MOSTLY_NEW
     seen.advance = advance if seen.from_text else 0.0
     if not found.next_item:
         seen.recurrence, seen.recurs = _recurrence(text, found, fresh, advance)
-    seen.aside = _is_aside(text)
+    seen.aside = _is_aside(text, led=led)
+
+
+def _goes_along(text: TextFeatures) -> bool:
+    """The reply only hands the turn back: "continue", "done, next step", "yes please"."""
+    if len(text.terms) >= _BRIEF or text.winds_up or text.gives_no_answer or "no_change" in text.said:
+        return False
+    return "agrees" in text.said or not text.signs.isdisjoint(_GOING_ALONG)
 
 
 def _recurrence(text: TextFeatures, found: Overlap, fresh: Terms, advance: float) -> tuple[float, int]:
@@ -84,14 +89,19 @@ def _recurrence(text: TextFeatures, found: Overlap, fresh: Terms, advance: float
     # Asking the same thing again is only a loop when nothing comes of it.
     by_prompt = found.prompt_echo * (1 - advance)
     recurrence, recurs = max((by_answer, found.echo_of), (by_prompt, found.prompt_echo_of))
-    if "said_before" in text.cues and max(found.echo, found.prompt_echo) >= _ALIKE:
+    if "said_before" in text.said and max(found.echo, found.prompt_echo) >= _ALIKE:
         recurrence = max(recurrence, _BORNE_OUT)
     return recurrence, recurs
 
 
-def _is_aside(text: TextFeatures) -> bool:
-    a_nod = bool(text.cues & _SMALL_TALK or (text.words and not text.prompt_words))
-    return a_nod and not (text.terms or text.cues & NO_ANSWER or text.cues & _AS_BEFORE)
+def _is_aside(text: TextFeatures, *, led: bool) -> bool:
+    if text.gives_no_answer or "no_change" in text.said:
+        return False
+    if text.winds_up and "resolved" not in text.said:
+        return True
+    if text.terms or led or "go_on" in text.signs:
+        return False
+    return bool(text.signs & _SMALL_TALK or "closing" in text.said or (text.words and not text.prompt_words))
 
 
 def _compare_answers(seen: TurnRecord, fresh: Terms, earlier: list[TurnRecord]) -> bool:
@@ -118,12 +128,23 @@ def _compare_prompts(seen: TurnRecord, earlier: list[TurnRecord]) -> bool:
         else:
             shared = overlap(text.prompt, other.text.prompt)
         if shared and shared >= found.prompt_echo and not other.waiting:
-            found.prompt_echo, found.prompt_echo_of, closest = shared, other.turn, other.text
+            found.prompt_echo, found.prompt_echo_of, closest = shared, other.turn, other
+    fresh = text.prompt.difference(*[other.text.prompt for other in earlier])
+    found.prompt_novelty = len(fresh) / len(text.prompt) if fresh else 0.0
+    if earlier and earlier[-1].text.terms:
+        brought = earlier[-1].text.terms & fresh
+        found.uptake = ramp(len(brought), 0, min(len(earlier[-1].text.terms), _TAKEN_UP))
     if closest is None or found.prompt_echo < _ALIKE:
         found.prompt_echo *= _BY_CHANCE
         return False
-    fresh = text.prompt.difference(*[other.text.prompt for other in earlier])
-    return _slot_changed(text.prompt, closest.prompt, fresh, text.prompt_words - closest.prompt_words)
+    found.recitals = (
+        1 + closest.overlap.recitals
+        if found.prompt_echo >= _RECITED and not (fresh or text.prompt_open)
+        else 0
+    )
+    return _slot_changed(
+        text.prompt, closest.text.prompt, fresh, text.prompt_words - closest.text.prompt_words
+    )
 
 
 def _slot_changed(terms: Terms, model: Terms, fresh: Terms, longer_by: int) -> bool:
@@ -134,13 +155,15 @@ def _slot_changed(terms: Terms, model: Terms, fresh: Terms, longer_by: int) -> b
     return len(fresh) >= _FRESH_SLOTS * len(added) or all(term[:1].isdigit() for term in added | dropped)
 
 
-def _advance_in_words(text: TextFeatures, found: Overlap, fresh: int) -> float:
-    if text.cues & NO_ANSWER and len(text.terms) < _BRIEF:
+def _advance_in_words(seen: TurnRecord, fresh: int) -> float:
+    text, found = seen.text, seen.overlap
+    if (text.gives_no_answer or "wants_human" in text.said) and len(text.terms) < _BRIEF:
         return 0.0
-    if text.cues & _AS_BEFORE:
-        return ramp(fresh, _BRIEF - 1, _PLENTY_NEW)  # a few words go to naming what is unchanged
-    if found.prompt_echo >= _RECITED and not text.prompt_questions and len(text.prompt) >= _BRIEF:
-        return ramp(fresh, 0, _PLENTY_NEW)  # whoever is told the same thing again finds new ways to protest
+    if seen.recited:
+        # Whoever is told or asked the same thing again finds new words, and it takes many to be news.
+        return ramp(fresh, _BRIEF, _NEWS_DESPITE_IT) / found.recitals
+    if text.said & _AS_BEFORE:
+        return ramp(fresh, *_BEYOND_NAMING_IT)
     if text.yes_or_no and text.prompt_questions and not text.terms:
         return _BARE_ANSWER * (1 - found.prompt_echo)  # it tells as much as the question was new
-    return min(1.0, max(found.novelty / _MOSTLY_NEW, fresh / _PLENTY_NEW))
+    return 1.0 if "resolved" in text.said else min(1.0, max(found.novelty / _MOSTLY_NEW, fresh / _PLENTY_NEW))

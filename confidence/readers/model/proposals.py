@@ -87,7 +87,7 @@ def _brief(evidence: Evidence) -> bool:
 def _no_answer(evidence: Evidence) -> bool:
     said = sentences.read(evidence.answer)
     only_that = said.terms <= {"sorry"} and not _YES_OR_NO.match(evidence.answer)
-    return not evidence.tool and "not_knowing" in said.cues and only_that
+    return not evidence.tool and "not_knowing" in said.signs and only_that
 
 
 def _area(words: str) -> str | None:
