@@ -55,6 +55,7 @@ POSITIVE_WEIGHT = 2.0
 FEWEST_MESSAGES = 3  # that a feature must be in; one in a made-up example counts double
 STRENGTH = 1.0  # scikit-learn's C
 SMALLEST_WEIGHT = 2  # a feature with no stored weight as large as this is dropped, unless it is a word
+NEVER = -10  # log-odds
 SEED = 0
 
 
@@ -116,13 +117,14 @@ class Trainer:
         self.matrix = csr_matrix((np.ones(len(columns)), columns, starts))
         self.words = {learned.hashed(word) for each in examples for word in sentences.words(each.text)}
 
-    def train(self, without=None):
-        """The bytes of a weights file. `without` names a corpus to leave out."""
+    def train(self, without=None, cues=CUES):
+        """The bytes of a weights file. `without` names a corpus to leave out, and `cues` those to learn."""
         used = self.corpora != without
         counts = self.matrix[used].T @ (1 + self.made_up[used])
         kept = np.flatnonzero(counts >= FEWEST_MESSAGES)
         matrix = self.matrix[:, kept]
-        weights = np.column_stack([self._train_cue(cue, matrix, used) for cue in CUES])
+        never = np.append(np.zeros(len(kept)), NEVER)
+        weights = np.column_stack([self._train_cue(cue, matrix, used) if cue in cues else never for cue in CUES])
         hashes = self.hashes[kept]
         stored = np.clip(np.rint(weights[:-1] * learned.SCALE), -127, 127)
         biases = np.isin(hashes, learned.LENGTHS)  # each sentence has exactly one of these
