@@ -17,6 +17,7 @@ from accuracy import auc, decisions, read
 from confidence import Facilitator, RuleError
 
 SETTLED_IN = 3  # turns
+BELIEVED = 0.4  # the default pack's `min_certainty`
 BROKEN = 0.5  # the share of raters above which a bot's message is a breakdown
 # For each dimension, the values that speak for a conversation going well, and against.
 SIDES = {
@@ -30,7 +31,9 @@ def turn_labels():
     labels = {}
     for line in Path(__file__).with_name("turn_labels.txt").read_text(encoding="utf-8").splitlines():
         id, *given = line.split()
-        labels[id] = {name: set(map(int, numbers.split(","))) for name, numbers in (each.split("=") for each in given)}
+        labels[id] = {
+            name: set(map(int, numbers.split(","))) for name, numbers in (each.split("=") for each in given)
+        }
     return labels
 
 
@@ -62,8 +65,16 @@ def after_bot(conversations, decided):
     """Each decision on a reply to a rated message of a bot's, and whether that was a breakdown."""
     pairs = []
     for each, turns in zip(conversations, decided, strict=True):
-        before = [one for one, other in zip([{}, *each["messages"]], each["messages"], strict=False) if other["role"] == "user"]
-        pairs += [(turn, bot["breakdown"] > BROKEN) for bot, turn in zip(before, turns, strict=True) if "breakdown" in bot]
+        before = [
+            one
+            for one, other in zip([{}, *each["messages"]], each["messages"], strict=False)
+            if other["role"] == "user"
+        ]
+        pairs += [
+            (turn, bot["breakdown"] > BROKEN)
+            for bot, turn in zip(before, turns, strict=True)
+            if "breakdown" in bot
+        ]
     return pairs
 
 
@@ -83,7 +94,8 @@ def report_coverage(decided):
         turns = [turn for turns in conversations for turn in turns[SETTLED_IN:]]
         readings = {each: [getattr(turn.assessment, each) for turn in turns] for each in SIDES}
         shares = [
-            f"{each} {mean(r.value != 'undetermined' for r in found):.0%} ({mean(r.certainty >= 0.4 for r in found):.0%})"
+            f"{each} {mean(r.value != 'undetermined' for r in found):.0%} "
+            f"({mean(r.certainty >= BELIEVED for r in found):.0%})"
             for each, found in readings.items()
         ]
         print(f"  {name:<12}{', '.join(shares)}")
@@ -126,11 +138,18 @@ def report_turns(data, decided):
         (
             "confused or under_informed",
             "confused",
-            lambda found: found.understanding.value == "confused" or found.conversation.value == "under_informed",
+            lambda found: (
+                found.understanding.value == "confused" or found.conversation.value == "under_informed"
+            ),
         ),
     ):
-        share(f"{title}, on {label} turns", [holds(turn.assessment) for turn, labels in turns if label in labels])
-        share(f"{title}, on others", [holds(turn.assessment) for turn, labels in turns if label not in labels])
+        share(
+            f"{title}, on {label} turns",
+            [holds(turn.assessment) for turn, labels in turns if label in labels],
+        )
+        share(
+            f"{title}, on others", [holds(turn.assessment) for turn, labels in turns if label not in labels]
+        )
     for cue in ("asks", "agrees", "disagrees", "unsure", "confused", "frustrated", "closing"):
         counts = Counter((cue in getattr(turn, "said", ()), cue in labels) for turn, labels in turns)
         right = 2 * counts[True, True]
@@ -146,11 +165,19 @@ def report_support(star):
     content = [turns for turns, each in zip(decided, star, strict=True) if not each["annoyed"]]
     every = [turn for turns in content for turn in turns]
     print("The support pack, on STAR's content customers")
-    share("frustrated or wants_human", [bool({"frustrated", "wants_human"} & set(turn.said)) for turn in every])
+    share(
+        "frustrated or wants_human", [bool({"frustrated", "wants_human"} & set(turn.said)) for turn in every]
+    )
     share("steps in", map(steps_in, every))
-    share("hands over or stops before the last two turns", [turn.action != "continue" for turns in content for turn in turns[:-2]])
+    share(
+        "hands over or stops before the last two turns",
+        [turn.action != "continue" for turns in content for turn in turns[:-2]],
+    )
     endings = [turn for turn, labels in labelled(star, decided) if "ending" in labels]
-    share("confirms or closes, on anyone's ending turns", [turn.behaviour in ("confirm_solved", "close") for turn in endings])
+    share(
+        "confirms or closes, on anyone's ending turns",
+        [turn.behaviour in ("confirm_solved", "close") for turn in endings],
+    )
 
 
 def report_stepping_in(decided):
@@ -163,7 +190,9 @@ def report_stepping_in(decided):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=["tuning", "held-out", "all"], default="held-out")
     arguments = parser.parse_args()

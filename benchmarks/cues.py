@@ -41,12 +41,18 @@ def scores(corpus, examples, weights):
     with patch.object(learned, "bundled", lambda model=learned.Model(weights): model):  # noqa: B008
         ours = list(map(with_model, examples))
     baseline = list(map(phrases_alone, examples))
-    scored = [cue for cue in CUES if cue in examples[0].covers and sum(cue in each.cues for each in examples) >= FEWEST]
+    scored = [
+        cue
+        for cue in CUES
+        if cue in examples[0].covers and sum(cue in each.cues for each in examples) >= FEWEST
+    ]
     return {cue: (f1(cue, examples, ours), f1(cue, examples, baseline)) for cue in scored}
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--split", choices=["test", "dev"], default="test")
     arguments = parser.parse_args()
@@ -54,10 +60,18 @@ def main():
     trainer, results = Trainer(everything), {True: [], False: []}
     for corpus in dict.fromkeys(each.corpus for each in everything):
         made_up = corpus.startswith("made-up")
-        examples = [each for each in everything if each.corpus == corpus and (made_up or each.split == arguments.split)]
+        examples = [
+            each
+            for each in everything
+            if each.corpus == corpus and (made_up or each.split == arguments.split)
+        ]
         if examples:
             found = scores(corpus, examples, trainer.train(without=corpus, cues=examples[0].covers))
-            print(corpus, ", ".join(f"{cue} {ours:.2f} ({base:.2f})" for cue, (ours, base) in found.items()), flush=True)
+            print(
+                corpus,
+                ", ".join(f"{cue} {ours:.2f} ({base:.2f})" for cue, (ours, base) in found.items()),
+                flush=True,
+            )
             results[made_up] += found.values()
     for made_up, title in ((False, "People's labels"), (True, "Made-up, model-labelled")):
         ours, baseline = map(mean, zip(*results[made_up], strict=True))

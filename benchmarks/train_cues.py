@@ -124,7 +124,9 @@ class Trainer:
         kept = np.flatnonzero(counts >= FEWEST_MESSAGES)
         matrix = self.matrix[:, kept]
         never = np.append(np.zeros(len(kept)), NEVER)
-        weights = np.column_stack([self._train_cue(cue, matrix, used) if cue in cues else never for cue in CUES])
+        weights = np.column_stack(
+            [self._train_cue(cue, matrix, used) if cue in cues else never for cue in CUES]
+        )
         hashes = self.hashes[kept]
         stored = np.clip(np.rint(weights[:-1] * learned.SCALE), -127, 127)
         biases = np.isin(hashes, learned.LENGTHS)  # each sentence has exactly one of these

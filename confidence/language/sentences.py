@@ -25,21 +25,6 @@ _YES_OR_NO = frozenset({"yes", "yeah", "yep", "yup", "no", "nope"}) | stopwords.
 _ARTICLES = frozenset({"the", "our", "my", "a", "an", "their", "your"})
 _NONE: frozenset[str] = frozenset()
 _OWN_CHECK = "own check"
-# The words of these signs are also what the sentence is about, so they stay among its terms.
-_TOPICAL = frozenset(
-    {
-        "failing",
-        "cannot_do",
-        "remedy",
-        "invitation",
-        "doubt",
-        "request",
-        "outcome",
-        "offers_more",
-        "greeting",
-        "unable",
-    }
-)
 # A message's terms are remembered for some turns, so a huge one is known by its first and last.
 _MOST_TERMS = 400
 _MOST_SENTENCES = 200  # likewise; holding them all would slow the garbage collector more with each
@@ -119,7 +104,7 @@ def _sentence(text: str, found: list[str], matcher: Matcher) -> tuple[Sentence, 
     if matches:
         content = found.copy()
         for sign, start, end, denied in matches:
-            if not denied and sign not in _TOPICAL:
+            if not denied and sign not in english.TOPICAL:
                 content[start:end] = ["the"] * len(content[start:end])  # a sign's words are not its subject
                 if source := _source(sign, found, start, end):
                     sources.append(source)

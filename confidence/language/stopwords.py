@@ -38,13 +38,17 @@ _NEGATIONS = frozenset(
 )
 YES_OR_NO = frozenset({"ja", "nein", "nee", "oui", "non", "sí", "sì", "sim", "não", "да", "нет"})
 WORDS = frozenset(" ".join(_BY_LANGUAGE.values()).split()) - FUNCTION_WORDS | _NEGATIONS | YES_OR_NO
+_NAME = 3  # words
 _ONLY_ENGLISH = FUNCTION_WORDS - {"a", "no", "me"}
 
 
 def is_foreign(sentence: list[str]) -> bool:
     if WORDS.isdisjoint(sentence):
         return False
-    return sum(map(WORDS.__contains__, sentence)) > sum(map(_ONLY_ENGLISH.__contains__, sentence))
+    found = [word for word in sentence if word in WORDS]
+    if len(found) == 1 and found[0].isascii() and found[0] not in YES_OR_NO and len(sentence) <= _NAME:
+        return False  # "Ben", "Al", "Las Vegas"
+    return len(found) > sum(map(_ONLY_ENGLISH.__contains__, sentence))
 
 
 def anglicised(content: list[str]) -> list[str]:

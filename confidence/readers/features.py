@@ -7,7 +7,7 @@ from ..domain.text import TextFeatures
 from ..language import tool_output
 from ..language.cues.builtin import Hearing
 from ..language.sentences import Utterance
-from ..language.words import LONGEST_WORD, fingerprint, terms
+from ..language.words import LONGEST_WORD, NOT, fingerprint, terms
 from ..support.wording import normalise_name
 
 _TEMPLATE_WORDS = 40  # a longer question is not a form being filled in
@@ -18,6 +18,7 @@ _SUBJECT = 2  # the terms that a sentence needs to be about anything in particul
 
 _PLAIN_ENDING, _BARE_THANKS = 0.9, 0.7
 _AFTERWORD = 3  # the terms beside a thank-you, other than pleasantries, with which the talk goes on
+_BEFORE_THANKS = 7  # or this many, where the thank-you comes last
 _PLEASANTRIES = frozenset(
     terms(
         """good great nice fine perfect awesome wonderful excellent lovely brilliant cool kind
@@ -28,10 +29,11 @@ _PLEASANTRIES = frozenset(
 _GOES_ON = frozenset({"also", "but", "need", "want", "looking", "like", "please"})
 
 # How far each cue, when certain, shows a conversation going badly or well.
-_FRICTION = {"frustrated": 0.9, "wants_human": 0.9, "said_before": 0.6, "confused": 0.55, "no_change": 0.5}
+_FRICTION = {"frustrated": 1.0, "wants_human": 0.9, "said_before": 0.5, "confused": 0.45, "no_change": 0.4}
 _GOODWILL = {"agrees": 0.7, "closing": 1.0, "resolved": 1.0}
-_OBJECTING, _SAYING_NO = 0.6, 0.2
-_FACILITATOR_FRICTION = {"misheard": 0.35, "unable": 0.25}
+_OBJECTING, _SAYING_NO = 0.6, 0.3
+_FACILITATOR_FRICTION = {"misheard": 0.25, "unable": 0.2}
+_NEGATIVE = 0.08  # a "not" of any kind
 
 
 def by_tool(turn: Turn) -> bool:
@@ -103,7 +105,7 @@ def _objects(text: TextFeatures) -> bool:
     """A no that answers a question or turns down an offer is no objection."""
     if "disagrees" not in text.said:
         return False
-    if "dispute" in text.signs or "conflict" in text.signs:
+    if "dispute" in text.signs or "conflict" in text.signs or "checks" in text.prompt_signs:
         return True
     return not text.prompt_questions and "closing" not in text.said and "no_change" not in text.said
 
@@ -121,7 +123,8 @@ def _winds_up(text: TextFeatures, answer: Utterance) -> float:
     goes_on = any(not _GOES_ON.isdisjoint(each.words) for each in answer.sentences)
     if "resolved" in said:
         return 0.0 if goes_on else _PLAIN_ENDING
-    if goes_on or len(text.terms - _PLEASANTRIES) >= _AFTERWORD:
+    signs_off = "thanks" in answer.sentences[-1].signs and "agrees" not in said if answer.sentences else False
+    if goes_on or len(text.terms - _PLEASANTRIES) >= (_BEFORE_THANKS if signs_off else _AFTERWORD):
         return 0.0
     if "offers_more" in text.prompt_signs:
         return _PLAIN_ENDING
@@ -134,6 +137,8 @@ def _friction(text: TextFeatures, hearing: Hearing) -> float:
         ease *= 1 - weight * hearing.likelihood(cue)
     if not text.winds_up:
         ease *= 1 - (_OBJECTING if text.objects else _SAYING_NO) * hearing.likelihood("disagrees")
+    if NOT in text.terms:
+        ease *= 1 - _NEGATIVE
     for sign in text.prompt_signs.intersection(_FACILITATOR_FRICTION):
         ease *= 1 - _FACILITATOR_FRICTION[sign]
     return round(1 - ease, 3)

@@ -36,10 +36,9 @@ _META = frozenset({"confused", "overloaded", "said_before"})
 _SAID_SO = 0.85  # a person's own remark about the conversation is the best sign that there is
 _HINT = 0.4  # one sign that needs a second
 _SUBSTANCE = 5  # the words in a reply that show engagement
-_ONE_TURN = 0.7  # the share of its score that health can have when there is one turn to go by
-_ANY_REPLY, _ENGAGEMENT = 0.5, 0.4  # health's score for replying at all, and what full engagement adds
+_ANY_REPLY, _ENGAGEMENT = 0.55, 0.25  # health's score for replying at all, and what full engagement adds
 _LINGERS = (1.0, 0.45, 0.25, 0.15)  # how much of a turn's friction is felt on it, and on the turns after
-_UNREAD = 0.5  # the most that health scores on words in which trouble could not be heard
+_UNPROVEN = 0.59  # the most that health scores on one turn, or on words in which trouble could not be heard
 _RECITALS = (2, 3)  # times that the facilitator has said it before, for a sign and for a sure one
 _NEW_WORDS = 1 / 3  # how much of a stated finding new words are worth, in excusing a repeat
 _RAMBLING = (2, 4)  # a reply's length, as a multiple of the usual, at which it starts to ramble and does
@@ -74,7 +73,7 @@ def assess(view: View, settings: Conversation) -> Reading:
         _under_informed(now, unable),
     )
     friction = _friction(view.memory.recent)
-    healthy = damped(_engaged(now, window) * (1 - friction), max(troubles))
+    healthy = damped(_engaged(now, window or [now]) * (1 - friction), max(troubles))
 
     def signals() -> dict[str, Signal]:
         meta = [seen.turn for seen in window if seen.text.said & _META]
@@ -106,9 +105,8 @@ def _engaged(now: TurnRecord, window: list[TurnRecord]) -> float:
     judged = [seen.text.responsive for seen in window if seen.text.responsive is not None]
     signs = mean([substance, mean(judged) if judged else _HINT, mean([seen.advance for seen in window])])
     score = noisy_or(_ANY_REPLY + _ENGAGEMENT * signs, HALF * now.text.goodwill)
-    if any(seen.text.unread for seen in window):
-        return min(score, _UNREAD)
-    return score if now.turn > 1 else score * _ONE_TURN
+    unsure = now.turn == 1 or now.text.unread or any(seen.text.unread for seen in window)
+    return min(score, _UNPROVEN) if unsure else score
 
 
 def _friction(recent: list[TurnRecord]) -> float:
@@ -127,7 +125,7 @@ def _length_trend(now: TurnRecord, own: list[TurnRecord]) -> float:
 
 
 def _repetitive(now: TurnRecord, settings: Conversation) -> float:
-    if now.waiting:
+    if now.waiting or now.text.winds_up:
         return 0.0
     overlap, text = now.overlap, now.text
     # Saying much the same with something new in it is careful reporting, not a rut.

@@ -19,8 +19,9 @@ from ..tracking.window import View
 _OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
 _FRESH = 3  # the turns within which a guessed finding must have come, for any to count
 _THIN = 0.25  # what a finding with one leg to stand on is worth, beside a firm one
+_THIN_IN_CHAT = 0.6  # and in chat, where few things are ever checked twice
 _SOME = 0.25  # the share of firm findings, and of others, that makes a mixture
-_JUST_ENOUGH = 0.75
+_JUST_ENOUGH = 0.9  # the share of a score that the fewest guessed findings can have
 _EVEN = 0.5  # and the share that makes an even one
 _ONE_SOURCE = 2 * AT_THRESHOLD  # so firm findings with half the sources that are needed are just weak
 _GUESSED_CLASHES = 1.5  # counting the dispute itself, so one is a clear sign, and two are a sure one
@@ -86,13 +87,14 @@ def _grades(
     if not stated:  # guesses are noisier, so it takes one more of them to be sure
         enough *= 1 if total > settings.min_findings else _JUST_ENOUGH
     diverse = ramp(sources, 0, settings.diverse_sources)
-    worth = threshold_score(firm + _THIN * count["thin"] / total, settings.firm_share, 1.0)
+    # In chat one cited source is a sign of care, and so is being asked for one's own details.
+    sound = firm + (0.0 if stated else _THIN_IN_CHAT * count["thin"] / total)
+    worth = threshold_score(max(sound, firm + _THIN * count["thin"] / total), settings.firm_share, 1.0)
     strong = damped(enough * worth * diverse, unsound)
-    # One cited source in chat is a sign of care, not of weakness.
     poor = (count["shaky"] + (count["thin"] if stated else 0)) / total
     single_source = firm * (1 - diverse) * _ONE_SOURCE if stated else 0.0
     weak = enough * min(1.0, max(threshold_score(poor, 1 - _SOME, 1.0), single_source))
-    mixed = yield_to(enough * threshold_score(min(firm, max(poor, firm * unsound)), _SOME, _EVEN), strong)
+    mixed = yield_to(enough * threshold_score(min(sound, max(poor, firm * unsound)), _SOME, _EVEN), strong)
     weak = yield_to(weak, mixed)
     if stated >= settings.min_findings and firm and max(weak, strong) < AT_THRESHOLD:
         mixed = max(mixed, AT_THRESHOLD)  # what a host states is always one of the three
@@ -118,4 +120,4 @@ def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
     ]
     # Talk moves on: once no new sign has come for a while, the old ones no longer describe it.
     lately = view.active[-_FRESH:][0].turn if view.active else 0
-    return signs if any(finding.turn >= lately for finding in signs) else []
+    return signs if any(finding.turn >= lately and finding.grade != "thin" for finding in signs) else []

@@ -28,10 +28,10 @@ _SOME_CONFUSION = 0.3  # the score of confused from which it takes away from the
 _NEW_FACTS = (0.5, 1.5)  # those for each sign of coherence, from little being new to too much
 _FIRMING = 0.25  # how much of an insight it is to firm up a finding or sharpen a question
 _FURTHER_SETBACK, _FURTHER_SETBACKS = 0.25, 2  # what each adds in a turn that has had one, and how many do
-_OLD_GROUND = 0.5  # the recurrence from which a turn is not news
+_OLD_GROUND, _SAME_AGAIN = 0.55, 0.75  # the recurrence from which a turn is not news
 _IN_CHAT = 0.75  # the share of `insights` that the signs in chat must add up to
-_REASON, _ANSWER, _UPTAKE = 0.75, 0.4, 0.35  # how much of an insight each of those is
-_MISHEARD, _CORRECTED, _ASKED_WHAT = 1.0, 1.0, 1.0  # how much of a setback each is
+_REASON, _ANSWER, _UPTAKE = 0.75, 0.45, 0.4  # how much of an insight each of those is
+_MISHEARD, _CORRECTED, _ASKED_WHAT = 0.7, 0.9, 1.0  # how much of a setback each is
 _FADES = 0.7  # the share of a misunderstanding that is left a turn later
 _SEVERAL_TURNS = (2, 4)  # turns of one kind in the window that are a sign, and a sure one
 
@@ -139,13 +139,15 @@ def _static(window: list[TurnRecord], sense_made: float, settings: Understanding
 
 
 def _is_news(seen: TurnRecord) -> bool:
-    return seen.recurrence < _OLD_GROUND
+    # Working through it again after seeing the point repeats many words, but ends somewhere else.
+    rethought = seen.overlap.ending_echo < 1 and not seen.text.signs.isdisjoint(("realisation", "correction"))
+    return seen.recurrence < (_SAME_AGAIN if rethought else _OLD_GROUND)
 
 
 def _crossed_wires(seen: TurnRecord) -> float:
     """The facilitator did not understand, or was told that it had not, or was not understood."""
     text = seen.text
-    corrected = text.prompt_words > 0 and (text.objects or "said_before" in text.said)
+    corrected = text.prompt_words > 0 and text.objects
     return (
         _MISHEARD * ("misheard" in text.prompt_signs)
         + _CORRECTED * corrected
@@ -154,7 +156,9 @@ def _crossed_wires(seen: TurnRecord) -> float:
 
 
 def _fading(weights: dict[int, float], turn: int) -> float:
-    """Two in a row add up to two, and older ones to less."""
+    """The last two count in full, and none does once a turn has passed without one."""
+    if turn not in weights:
+        return 0.0
     return sum([weight * _FADES ** max(0, turn - then - 1) for then, weight in weights.items()])
 
 

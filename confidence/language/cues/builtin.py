@@ -12,8 +12,9 @@ from . import learned
 from .english import CUE_OF, SURE
 
 _HEARD_SENTENCES = 8  # of a longer message, the model reads the first and the last
-_AT_LEAST, _AT_MOST = 0.8, 0.4  # the likelihood of a cue that was heard, and of one that was not
+_AT_LEAST, _AT_MOST = 0.8, 0.5  # the likelihood of a cue that was heard, and of one that was not
 _LOG_ODDS_LIMIT = 30
+_CAUTION = 0.7  # on talk unlike what it was trained on, the model is surer than it should be
 _AT = {cue: index for index, cue in enumerate(CUES)}
 _BARE = 4  # the terms with which a yes or no becomes a statement of its own
 _FEWEST_TO_TELL, _KNOWN_SHARE = 4, 0.5  # a sentence of so many words, with a smaller share known, is unread
@@ -39,7 +40,7 @@ class Hearing:
 
     def likelihood(self, cue: str) -> float:
         """From 0 to 1. Under a half, the cue was only nearly heard."""
-        learnt = 1 / (1 + exp(-max(learned.log_odds(self.scores[_AT[cue]]), -_LOG_ODDS_LIMIT)))
+        learnt = 1 / (1 + exp(-max(learned.log_odds(self.scores[_AT[cue]]), -_LOG_ODDS_LIMIT) * _CAUTION))
         return max(learnt, _AT_LEAST) if cue in self.heard else min(learnt, _AT_MOST)
 
 
@@ -67,6 +68,8 @@ def hear(answer: Utterance, prompt: Utterance) -> Hearing:
             hearing.heard.setdefault(cue, _words_of(cue, sentence))
     if answer.pasted:
         hearing.heard.setdefault("observes", answer.pasted.last_line)
+    if "thanks" in answer.signs and answer.signs.isdisjoint(("anger", "scorn")):
+        hearing.heard.pop("frustrated", None)  # sarcastic thanks cannot be told from the rest
     if "no_change" in hearing.heard:
         hearing.heard.pop("resolved", None)  # "that fixed it. Then it came back"
     hearing.unread = 2 * unread > answer.words
@@ -112,12 +115,16 @@ def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first:
     elif prompt.questions and len(sentence.terms) <= 1 and prompt.signs.isdisjoint(("outcome", "request")):
         cues -= _OUTCOMES - signs  # "nothing" is only an answer, where nothing was tried
     yes, no = "yes" in signs, "no" in signs or "declining" in signs
-    if not (first and prompt.questions and (yes or no)):
+    if not (first and prompt.questions):
         return
     question = next(each for each in reversed(prompt.sentences) if each.asks or each is prompt.sentences[0])
     if "offers_more" in question.signs:
-        if no and not sentence.asks and len(sentence.terms) < _BARE:
-            cues.add("closing")
+        if (no or sentence.words[0] == "nothing") and not sentence.asks and len(sentence.terms) < _BARE:
+            cues |= {"disagrees", "closing"}
+    elif not (yes or no):
+        return
+    elif "greeting" in question.signs and len(sentence.terms) > 1:
+        cues.discard("agrees")  # "Yes, I need a taxi" is only a way to begin
     elif "outcome" in question.signs:
         cues -= {"agrees", "disagrees"}
         if cues.isdisjoint(_OUTCOMES):

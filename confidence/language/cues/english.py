@@ -20,8 +20,18 @@ _OPENING = "(^|^oh |^ah |^um |^uh |^well |^hmm |^ok |^okay |^sorry |^wait )"
 
 # What either side may say.
 _ANYONE: dict[str, tuple[str, ...]] = {
-    "yes": (f"{_OPENING}(yes|yeah|yea|yep|yup|ya|yah|aye|sure|absolutely|definitely|of course|certainly)",),
-    "no": (f"{_OPENING}(no|nope|nah|naw|not really|not yet|negative)",),
+    "yes": (
+        f"{_OPENING}(yes|yeah|yea|yep|yup|yeap|ya|yah|aye|uh huh|mhm|indeed|affirmative|i think so)",
+        f"{_OPENING}(sure|absolutely|definitely|of course|certainly)",
+    ),
+    "no": (
+        f"{_OPENING}(no|nope|nah|naw|not really|not yet|not at all|negative|i think not)",
+        f"{_OPENING}(absolutely|definitely|of course|certainly|im afraid|i am afraid) not",
+    ),
+    "quantity": (
+        "^no (one|body|matter|more|longer|doubt|wonder|other|need to)",
+        "^oh no",
+    ),  # a "no" that is no answer
     "confirmation": (
         "(thats|that is|this is|youre|you are) (absolutely |exactly |quite |all |)(right|correct)",
         "(^|^yes |^yes thats )(correct|exactly|precisely)",
@@ -45,14 +55,15 @@ _ANYONE: dict[str, tuple[str, ...]] = {
         "but (earlier |before |)you (just |)(said|told me)",
     ),
     "thanks": (
-        "(thanks|thank you|thank u|thankyou|thx|thanx|many thanks|much appreciated|i appreciate)"
+        "(thanks|thank you|thank u|thankyou|thx|thanx|thnx|thnks|appreciated|i appreciate|appreciate it)"
         "( all| everyone| guys| so much| very much| a lot| again| anyway|)"
         "( for (your|the|all your|all the) (help|time|assistance|information|info)|)",
         "cheers",
     ),
     "farewell": (
-        "(bye|goodbye|good bye|goodnight|take care$|^see (you|ya)( later| soon|)$)",
-        "have a (good|great|nice|lovely|wonderful) (day|night|one|evening|weekend)",
+        "(bye|goodbye|good bye|goodnight|take care$|^see (you|ya)( later| soon|)$|adios|ciao|farewell)",
+        "(talk to you (later|soon)|(nice|good|great|lovely) (talking|chatting|speaking) (to|with) you)",
+        "have a (good|great|nice|lovely|wonderful) (day|night|one|evening|weekend|trip)",
     ),
     "courtesy": (
         "(^hi|^hello|^hey|^hiya|^good (morning|afternoon|evening))( all| everyone| guys| there| team|)",
@@ -107,7 +118,7 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "(all|everything)( i need| i needed| i wanted| for now| for today| thanks| thank you|$)",
         "(thats|that is|that was|that will be|thatll be) it (for now|for today|thanks|thank you)",
         "(^|^no |^nope )nothing (else|more|further)( thanks| thank you| for now| today| to add|$)",
-        "(dont|do not) need anything (else|more)",
+        "((dont|do not) need anything (else|more)|(^no|^nope|^ok|^yes) (thats|that is) it$)",
     ),
     # Something was tried, and things are as they were.
     "no_change": (
@@ -129,6 +140,21 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "((doesnt|does not|dont|do not) work|(isnt|is not|not) working|i (cant|cannot|can not))",
     ),
     "cannot_do": ("i (cant|cannot|can not) (find|see|do|wait|thank|believe|make|right now|until)",),
+    # Words of one kind, which let the model carry what it learns of one over to the others.
+    "wrongness": (
+        "(wrong|wrongly|incorrect|incorrectly|false|inaccurate|untrue|mistake|mistakes|messed up)",
+    ),
+    "rightness": ("(correct|correctly|true|accurate|perfectly|exact|fair|valid)",),
+    "again": ("(again|once more|one more time|repeat|elaborate|clarify)",),
+    "scorn": (
+        "(stupid|dumb|idiot|idiots|moron|crap|crappy|shit|damn|fucking|bloody|sucks|incompetent|rude|nonsense)",
+        "(terrible|awful|horrible|worst|ridiculous|useless|annoying|disappointed|disappointing|hate)",
+    ),
+    "wish": ("((i|we) (need|want|would like|prefer|am looking|are looking)|id like|im looking|my name is)",),
+    "hurry": ("(hurry|come on|seriously|taking forever|so slow|too long|right now|immediately)",),
+    "perceiving": (
+        "((i|we) (can |)(see|hear|smell|feel)|showing|displays|blinking|flashing|theres a|looks)",
+    ),
     "correction": (
         "(^|^oh |^no |^wait |^sorry |^ok )actually",
         "(i|we) (was wrong|were wrong|made a mistake|made an error|misread|misunderstood|overlooked)",
@@ -144,7 +170,8 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
     ),
     "agreement": (
         "(i agree|i concur|agreed|same here|me too|works for me|fair enough|thats true|^true)",
-        "(sounds (good|great|fine|perfect)|go ahead|please do$|thats fine|that is fine)",
+        "(sounds (good|great|fine|perfect)|go ahead|lets do (it|this|that)|"
+        "please do$|thats fine|that is fine)",
         "(^|^oh |^ah )(ok|okay|alright|all right)",
     ),
     "declining": ("i (dont|do not) think so", "(^no|^nope) (thanks|thank you)"),
@@ -170,8 +197,10 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
     ),
     "not_knowing": (
         "(i|we|^) (really |still |just |honestly |)(dont|do not) (really |quite |)(know|remember|recall)",
-        "(no idea|no clue|not sure|still not sure|not really sure|not certain|unsure|dunno|idk|hard to say)",
+        "(no idea|no clue|have a clue|uncertain|not sure|still not sure|"
+        "not really sure|not certain|unsure|dunno|idk|hard to say)",
         "(i|we) (cant|cannot|couldnt) (tell|say|remember|recall)",
+        "(i|ive|i have) (forgot|forget|forgotten)($| it| that| my| what| which)",
     ),
     "needs_context": (
         "what (do|did) (you|u) mean",
@@ -258,8 +287,14 @@ FACILITATOR: dict[str, tuple[str, ...]] = _ANYONE | {
         "(try|read|check|look at|do) (it |that |this |the question |the problem |)again",
         "(reread|re read|recheck|double check|reconsider|rethink|be careful|^careful)",
         "(a|an|one|the same|your) (small |little |slight |key |)(mistake|misunderstanding|miscalculation)",
-        "(went|gone|going) wrong",
+        "((went|gone|going) wrong|^but|dont you think|(made|make|is|theres) (an|one) error)",
         "(isnt|is not|not) (quite |)(right|correct)",
+    ),
+    # It asks whether it has understood, so a no is an objection.
+    "checks": (
+        "(is|are) (that|this|these|those|it|everything|the details) (all |)(right|correct)",
+        "(confirm|confirming|to be clear|just to check|did i get|have i got|"
+        "do i have that|did you (say|mean))",
     ),
     "misheard": (
         "i (dont|do not|didnt|did not|cant|cannot|couldnt|could not) (quite |really |fully |)"
@@ -292,13 +327,14 @@ FACILITATOR: dict[str, tuple[str, ...]] = _ANYONE | {
         "(have you tried|make sure|i (suggest|recommend)|you (should|need to|could|might want to))",
     ),
     "outcome": (
-        "(did|does|has) (that|this|it) (work|help|fix|solve|resolve|sort|worked|helped|fixed|solved)",
+        "(did|has) (that|this|it) (work|help|fix|solve|resolve|sort|worked|helped|fixed|solved)",
+        "does (that|this|it) (help|fix|solve|work now)",
         "(is (it|that|the problem|the issue|everything) (working|fixed|solved|"
         "resolved|sorted|better)|any luck)",
     ),
     "request": (
         "(^|please |^now |^so )(tell|give|show|send|walk|talk) me",
-        "(^|please )(explain|describe|provide|confirm|enter|paste|specify)",
+        "(^|please )(explain|describe|provide|enter|paste|specify)",
         "(let me know (which|what|when|where|your)|i (will |)need your)",
     ),
     # It invites whatever comes next, so saying it again is no rut.
@@ -319,11 +355,28 @@ CUE_OF = {
     **dict.fromkeys(("thanks", "farewell", "winding_up"), "closing"),
     **dict.fromkeys(("consulted", "reports"), "observes"),
     "overload": "overloaded",
+    "recap": "said_before",
     "anger": "frustrated",
     "reason": "gives_reason",
     **{cue: cue for cue in ("wants_human", "said_before", "resolved", "no_change")},
 }
-SURE = frozenset(CUE_OF) - {"yes", "no", "agreement", "hedge", "thanks", "reports", "reason"}
+SURE = frozenset(CUE_OF) - {"agreement", "hedge", "reports", "reason"}
+# The words of these are also what the sentence is about, so they stay among its terms.
+TOPICAL = frozenset(
+    {
+        "failing",
+        "cannot_do",
+        "wrongness",
+        "rightness",
+        "again",
+        "scorn",
+        "hurry",
+        "wish",
+        "perceiving",
+        "quantity",
+    }
+    | FACILITATOR.keys() - USER.keys() - {"misheard"}
+)
 
 DEGREES = """a absolutely bit completely even extremely feeling getting honestly hopelessly just kind kinda
     little more now of pretty quite rather really slightly so somewhat sort still super thoroughly too totally

@@ -17,6 +17,7 @@ from zlib import crc32
 
 from ...domain.vocabulary import CUES
 from ..sentences import Sentence
+from ..words import NEGATIONS
 
 FILE = Path(__file__).with_name("weights.bin")
 HEADER = struct.Struct("<4sHI")  # the mark, the format and the number of features
@@ -52,6 +53,9 @@ def features(sentence: Sentence, *, first: bool) -> set[int]:
     found.add(LENGTHS[len(words)])
     if sentence.signs:
         found.update([hashed(f"<{sign}>") for sign in sentence.signs])
+    if not NEGATIONS.isdisjoint(words):
+        found.add(hashed("<negation>"))
+        found.update([hashed(f"<not {match.sign}>") for match in sentence.matches if match.denied])
     if sentence.asks:
         found.add(_QUESTION)
     if text[-1] == "!":

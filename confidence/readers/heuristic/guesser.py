@@ -18,6 +18,7 @@ _SENTENCES = 12  # read from one message: its first and its last
 _RESULT_READ = 2000  # characters
 _REASONING = frozenset({"hedge", "opinion", "reason", "conclusion"})
 _ABOUT_THE_TALK = frozenset({"confused", "overloaded", "wants_human", "frustrated"})
+_NOT_ACCEPTING = _ABOUT_THE_TALK | {"disagrees", "unsure", "said_before"}
 _CONCEDING = frozenset({"agreement", "realisation", "confirmation"})
 
 
@@ -39,7 +40,7 @@ class ItemGuesser:
         draft, said = self._draft, text.said
         draft.speaker = normalise_name(speaker)
         if prompt.words:
-            self._hear_facilitator(prompt, text)
+            self._hear_facilitator(prompt, text, states=len(reply.sentences) > reply.questions)
         if "resolved" in said:
             questions.close(draft, list(draft.notes.questions))
         elif "realisation" in reply.signs:
@@ -49,7 +50,7 @@ class ItemGuesser:
         before = list(draft.notes.statements)
         if "correction" in reply.signs:
             statements.correct(draft, reply, before)
-        heard = self._hear_sentences(reply, hearing, before, to_a_facilitator=bool(prompt.words))
+        heard = self._hear_sentences(prompt, reply, hearing, before)
         self._hear_without_a_statement(prompt, reply, text, heard)
         if text.objects:
             statements.dispute(draft, reply, prompt, heard, before)
@@ -90,22 +91,28 @@ class ItemGuesser:
         del self._draft.notes.statements[: -statements.REMEMBERED]
         return self._draft.items()
 
-    def _hear_facilitator(self, prompt: Utterance, reply: TextFeatures) -> None:
+    def _hear_facilitator(self, prompt: Utterance, reply: TextFeatures, *, states: bool) -> None:
         draft, said = self._draft, reply.said
-        statements.hear_verdict(draft, prompt)
-        questions.hear_facilitator(draft, prompt, reply)
+        if statements.hear_verdict(draft, prompt):
+            questions.doubt_last_answer(draft)
+        questions.hear_facilitator(draft, prompt, reply, states=states)
         if "resolved" in said or "no_change" in said:
             statements.try_remedy(draft, prompt, worked="resolved" in said)
-        elif "agrees" in said and "disagrees" not in said and "correction" not in reply.signs:
+        elif (
+            said.isdisjoint(_NOT_ACCEPTING)
+            and "correction" not in reply.signs
+            and "unable" not in prompt.signs
+        ):
             statements.confirm_read_back(draft, prompt)
         if not reply.objects and not prompt.signs & {"dispute", "doubt", "no"}:
             # The facilitator has replied to an objection, and it was not pressed.
             statements.settle(draft, lambda dispute: dispute.turn < draft.turn - 1)
 
     def _hear_sentences(
-        self, reply: Utterance, hearing: Hearing, before: list[Note], *, to_a_facilitator: bool
+        self, prompt: Utterance, reply: Utterance, hearing: Hearing, before: list[Note]
     ) -> list[Note]:
-        draft, heard = self._draft, []
+        draft, to_a_facilitator, own = self._draft, prompt.words > 0, statements.asks_about_them(prompt)
+        heard: list[Note] = []
         for sentence, cues in _ends(list(zip(reply.sentences, hearing.by_sentence, strict=True))):
             if len(sentence.terms) < SUBSTANTIAL - sentence.asks or not cues.isdisjoint(_ABOUT_THE_TALK):
                 continue
@@ -115,7 +122,7 @@ class ItemGuesser:
             elif "closing" not in cues and "no_change" not in cues:
                 if "hedge" not in sentence.signs:
                     questions.answer_others(draft, sentence.terms, direct=not to_a_facilitator)
-                heard.append(statements.state(draft, sentence, cues, before))
+                heard.append(statements.state(draft, sentence, cues, before, own=own and not heard))
         return heard
 
     def _hear_without_a_statement(
@@ -133,7 +140,7 @@ class ItemGuesser:
         elif not prompt.words:
             if text.yes_or_no or text.terms:
                 questions.answer_others(draft, text.terms, direct=not text.questions)
-        elif prompt.questions and prompt.terms and not text.questions:
+        elif (prompt.questions or "request" in prompt.signs) and prompt.terms and not text.questions:
             statements.short_answer(draft, prompt, reply, text)
 
     def _let_go(self, before: int) -> None:

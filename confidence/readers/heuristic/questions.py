@@ -20,8 +20,11 @@ _MOST_OPEN = 20
 _UNHAPPY = 0.4  # the friction in a reply which shows that what it replies to was no answer
 
 
-def hear_facilitator(draft: Draft, prompt: Utterance, reply: TextFeatures) -> None:
-    """It may answer the user's questions and put one of its own. The reply shows what came of both."""
+def hear_facilitator(draft: Draft, prompt: Utterance, reply: TextFeatures, *, states: bool) -> None:
+    """It may answer the user's questions and put one of its own. The reply shows what came of both.
+
+    `states` says that the reply has a sentence which is no question.
+    """
     _judge_answers(draft, prompt, reply)
     asked = [each for each in prompt.sentences if each.asks or "request" in each.signs]
     question = next((each for each in reversed(asked) if each.signs.isdisjoint(_OF_FORM)), None)
@@ -35,7 +38,7 @@ def hear_facilitator(draft: Draft, prompt: Utterance, reply: TextFeatures) -> No
         close(draft, [note for note in own if note is not again])
     if question is None or not question.terms or question.foreign:
         return
-    answered = _is_answered(reply)
+    answered = _is_answered(reply, states=states)
     if again:
         _reopen(draft, again)
         again.confirmed = answered
@@ -43,6 +46,13 @@ def hear_facilitator(draft: Draft, prompt: Utterance, reply: TextFeatures) -> No
         note = _open(draft, question, FACILITATOR, material=True)
         if answered:
             _resolve(draft, note)
+
+
+def doubt_last_answer(draft: Draft) -> None:
+    for note in draft.notes.answered[-1:]:
+        if note.speaker == FACILITATOR and note.turn == draft.turn - 1:
+            _reopen(draft, note)
+            note.confirmed = True  # so it closes once the facilitator has moved on
 
 
 def ask(draft: Draft, sentence: Sentence, *, material: bool) -> None:
@@ -101,10 +111,10 @@ def _judge_answers(draft: Draft, prompt: Utterance, reply: TextFeatures) -> None
             _reopen(draft, note, turn=note.turn)
 
 
-def _is_answered(reply: TextFeatures) -> bool:
+def _is_answered(reply: TextFeatures, *, states: bool) -> bool:
     if reply.gives_no_answer and len(reply.terms) <= _HALF_AN_ANSWER:
         return False
-    if reply.said & {"confused", "wants_human"} or (reply.questions and not reply.responsive):
+    if reply.said & {"confused", "wants_human"} or not (states or reply.responsive):
         return False
     return bool(reply.terms or reply.yes_or_no or reply.said & {"agrees", "disagrees", "observes"})
 

@@ -20,11 +20,15 @@ _BASES = 3  # the earlier statements that one may build on
 _IN_EARSHOT = 2  # turns for which a statement can be disputed without taking up its words
 _MOST_SOURCES = 12
 _FACILITATOR = "~facilitator"  # as the speaker of a statement
-_CHECKED_BY = ["the speaker", "the facilitator"]
+_THE_SPEAKER = "the speaker"
+_CHECKED_BY = [_THE_SPEAKER, "the facilitator"]
+_A_DETAIL = 8  # the most terms in a statement of one's own details or wishes
+_THEM = frozenset({"you", "your"})
+_NOT_FOR_DETAILS = frozenset({"greeting", "offers_more", "invitation", "misheard", "doubt", "remedy"})
 
 
-def state(draft: Draft, sentence: Sentence, cues: set[str], before: list[Note]) -> Note:
-    """`before` are the statements of earlier turns."""
+def state(draft: Draft, sentence: Sentence, cues: set[str], before: list[Note], *, own: bool = False) -> Note:
+    """`before` are the statements of earlier turns. `own` says that it gives details of the speaker's own."""
     terms = sentence.terms
     shared = [
         (overlap(terms, note.terms), at) for at, note in enumerate(before) if not terms.isdisjoint(note.terms)
@@ -33,6 +37,8 @@ def state(draft: Draft, sentence: Sentence, cues: set[str], before: list[Note]) 
     related = [before[at] for share, at in ranked if share >= _RELATED]
     kind = _kind(sentence, cues)
     sources = sentence.sources or ([min(terms)] if kind == "observation" else [])
+    if (own or "wish" in sentence.signs) and kind == "claim" and len(terms) <= _A_DETAIL:
+        sources = [_THE_SPEAKER]
     if related and ranked[-1][0] >= SAME and _same_point(terms, related[-1].terms):
         return _restate(draft, related[-1], sources)
     note = Note(draft.new_id("f"), draft.turn, draft.speaker, terms, sources=tuple(sources))
@@ -59,7 +65,7 @@ def observe(
 ) -> None:
     """Something seen that is not a sentence of the speaker's: a tool's result, a log, a bare yes or no."""
     if not mark or all(note.fingerprint != mark for note in draft.notes.statements):
-        note = Note(draft.new_id("f"), draft.turn, draft.speaker, terms, fingerprint=mark)
+        note = Note(draft.new_id("f"), draft.turn, draft.speaker, terms, sources=(source,), fingerprint=mark)
         draft.notes.statements.append(note)
         draft.set(
             "findings", note.id, text=clipped(text, QUOTED), kind="observation", sources=[source], **fields
@@ -67,13 +73,23 @@ def observe(
 
 
 def short_answer(draft: Draft, prompt: Utterance, reply: Utterance, text: TextFeatures) -> None:
-    """ "No" to "Is the light on?" is an observation, and "Maybe Tuesday" or "I forget" a shaky finding."""
+    """A reply that means something only beside its question: "No" to "Is the light on?", or "Tuesday"."""
     question = next((each for each in reversed(prompt.sentences) if each.asks), prompt.sentences[-1])
     both = f"{clipped(question.text, QUOTED // 2)} {reply.sentences[0].text}"
     if "observes" in text.said and question.terms:
         observe(draft, both, question.terms | reply.terms, min(question.terms), status="supported")
     elif "unsure" in text.said:
         draft.set("findings", draft.new_id("f"), text=clipped(both, QUOTED), kind="assumption")
+    elif reply.terms and not text.said - {"agrees"} and asks_about_them(prompt):
+        observe(draft, both, reply.terms, _THE_SPEAKER)
+
+
+def asks_about_them(prompt: Utterance) -> bool:
+    """It asks for the user's own details or wishes, on which the user is the source."""
+    asked = [each for each in prompt.sentences if each.asks or "request" in each.signs]
+    return (
+        bool(asked) and asked[-1].signs.isdisjoint(_NOT_FOR_DETAILS) and not _THEM.isdisjoint(asked[-1].words)
+    )
 
 
 def try_remedy(draft: Draft, prompt: Utterance, *, worked: bool) -> None:
@@ -87,26 +103,31 @@ def try_remedy(draft: Draft, prompt: Utterance, *, worked: bool) -> None:
         )
 
 
-def hear_verdict(draft: Draft, prompt: Utterance) -> None:
-    """A facilitator's verdict falls on the last thing that was stated."""
-    for note in draft.notes.statements[-1:]:
-        if note.turn != draft.turn - 1 or note.fingerprint:
-            return
-        doubts = "doubt" in prompt.signs and "remedy" not in prompt.signs and not note.sources
-        if doubts or "dispute" in prompt.signs or "conflict" in prompt.signs:
-            _doubt(draft, note)
-        elif "confirmation" in prompt.signs:
-            _confirm(draft, note)
-            settle(draft, lambda dispute: True)
+def hear_verdict(draft: Draft, prompt: Utterance) -> bool:
+    """A facilitator's verdict falls on the last thing that was stated. Says whether it was one of doubt."""
+    notes = draft.notes
+    if not notes.statements or (note := notes.statements[-1]).turn != draft.turn - 1 or note.fingerprint:
+        return False
+    signs = prompt.signs
+    # Its "no" is an answer.
+    answers = any(each.turn == note.turn and each.speaker for each in notes.questions)
+    hints = ("doubt" in signs and "remedy" not in signs) or (
+        "no" in prompt.sentences[0].signs and not answers
+    )
+    if "dispute" in signs or "conflict" in signs or (hints and not note.sources and "unable" not in signs):
+        _doubt(draft, note)
+        return True
+    if any("confirmation" in each.signs and not each.asks for each in prompt.sentences):
+        _confirm(draft, note)
+        settle(draft, lambda dispute: True)
+    return False
 
 
 def confirm_read_back(draft: Draft, prompt: Utterance) -> None:
-    """The facilitator has said the speaker's own details back, and the speaker has found them right."""
+    """The facilitator has said the speaker's own details back, and the speaker has let them stand."""
     for note in draft.notes.statements[-_CANDIDATES:]:
-        own = (
-            note.speaker == draft.speaker and note.turn < draft.turn and not (note.confirmed or note.doubted)
-        )
-        if own and len(note.terms & prompt.terms) >= min(len(note.terms), SUBSTANTIAL):
+        unchecked = note.sources == (_THE_SPEAKER,) and not (note.confirmed or note.doubted)
+        if unchecked and len(note.terms & prompt.terms) >= min(len(note.terms), SUBSTANTIAL):
             _confirm(draft, note)
 
 
@@ -169,7 +190,7 @@ def _restate(draft: Draft, note: Note, sources: list[str]) -> Note:
 
 def _confirm(draft: Draft, note: Note) -> None:
     note.doubted, note.confirmed = False, True
-    sources = [*note.sources, *_CHECKED_BY]
+    sources = sorted({*note.sources, *_CHECKED_BY})
     draft.set("findings", note.id, kind="claim", status="supported", sources=sources)
 
 
