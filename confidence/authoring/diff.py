@@ -73,7 +73,7 @@ class Difference:
                     "old": outcome_data(shift.old),
                     "new": outcome_data(shift.new),
                     "states": shift.states,
-                    "example": as_typed(shift.example),
+                    "example": as_typed(shift.example, self.new),
                 }
                 for shift in self.shifts
             ],

@@ -9,13 +9,13 @@ from ..domain.decision import Decision
 from ..domain.readiness import Pressure, Readiness
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..errors import InputError
-from ..rulebase.conditions import Condition, Test, in_words, supporting_dimensions
+from ..rulebase.conditions import Condition, Test, in_words, supporting_dimensions, verb_of
 from ..rulebase.model import Rule, RuleSet
-from ..rulebase.state import Count, Previous, Run, State, Value
-from ..rulebase.typed_state import read_state
-from ..runtime.decide import DecisionInput, decide, typed_input
-from ..selection.priority import WORN_OUT
+from ..rulebase.state import Count, Heard, Previous, Run, State, Value
+from ..rulebase.typed_state import TOGETHER, read_state
+from ..runtime.decide import DecisionInput, decide, heard_in_order, typed_input
 from ..support.wording import clipped, counted, listed, normalise_name, suggest
+from .analysis import CUE_AXIS
 
 if TYPE_CHECKING:
     from ..runtime.facilitator import Facilitator
@@ -46,11 +46,11 @@ def of_a_state(explained: Mapping[str, Any]) -> dict[str, Any]:
 def explain_decision(
     inputs: DecisionInput, decision: Decision, rules: RuleSet, why_not: str | None = None
 ) -> dict[str, Any]:
-    """The decision's own keys, with the rules that `matched` and, if it is asked, `why_not`."""
+    """The decision's own keys, the rules that `matched`, the words `heard` and, if asked, `why_not`."""
     matched = [
         _rule(rule) for rule in rules.rules if supporting_dimensions(rule.when, inputs.state) is not None
     ]
-    explained = decision.to_dict() | {"matched": matched}
+    explained = decision.to_dict() | {"matched": matched, "heard": heard_in_order(inputs, rules)}
     if why_not is not None:
         if (name := rules.behaviour_names.get(normalise_name(why_not))) is None:
             raise InputError(
@@ -58,6 +58,12 @@ def explain_decision(
             )
         explained["why_not"] = _why_not(name, inputs, decision, rules)
     return explained
+
+
+def heard_in_words(inputs: DecisionInput, rules: RuleSet) -> str:
+    """`frustrated ("useless") and asks`."""
+    heard = heard_in_order(inputs, rules).items()
+    return listed([f'{cue} ("{clipped(words)}")' if words else cue for cue, words in heard])
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
@@ -144,14 +150,8 @@ def _standing(
     if decision.strategy != "priority":
         yield _reason("outranked", f"It could have been selected, but '{decision.strategy}' chose {winner}.")
     elif best is None:
-        tired = inputs.recent[-WORN_OUT:] == (name,) * WORN_OUT
-        cause = (
-            f"it has been delivered {WORN_OUT} times in a row"
-            if tired
-            else f"{winner} has as much support or more"
-        )
         yield _reason(
-            "outranked", f"Nothing eligible is pressed for, and among the stable behaviours {cause}."
+            "outranked", f"Nothing eligible is pressed for, and {winner} has as much support or more."
         )
     elif own is None:
         yield _reason(
@@ -184,8 +184,11 @@ def failures(condition: Condition, inputs: DecisionInput, rules: RuleSet) -> lis
 def found_instead(test: Test, inputs: DecisionInput, rules: RuleSet) -> str:
     quantity, state = test.quantity, inputs.state
     fact, measured = quantity.fact, quantity.of(state)
-    if isinstance(quantity, Count):
-        return f"it was delivered {counted(int(measured), 'time')}" if measured else "it was not delivered"
+    if isinstance(quantity, Count | Heard):
+        subject = "it" if isinstance(quantity, Count) else listed(sorted(quantity.cues), "or")
+        if test.is_heard_now or not measured:
+            return f"{subject} was{'' if measured else ' not'} {verb_of(quantity)}"
+        return f"{subject} was {verb_of(quantity)} {counted(int(measured), 'time')}"
     if isinstance(quantity, Previous):
         return f"{fact} was {measured}"
     value = Value(fact).of(state)
@@ -213,19 +216,23 @@ def _smallest_change(name: str, state: State, rules: RuleSet) -> dict[str, Any]:
     if not changes:
         return {"facts": {}, "text": "The priority strategy selects it as things stand."}
     words = listed([_in_words(fact, list(case)) for fact, case in changes.items()])
-    return {"facts": as_typed(changes), "text": f"It would be selected if {words}."}
+    return {"facts": as_typed(changes, rules, state), "text": f"It would be selected if {words}."}
 
 
 def _in_words(fact: str, timeline: list[tuple[str, int]]) -> str:
-    if fact == "delivered":
-        deliveries, age = [], 0
-        for behaviour, turns in reversed(timeline):
-            if behaviour != "none":
+    several, _, cues = fact.partition(CUE_AXIS)
+    if fact == "delivered" or cues:
+        verb = "delivered" if not cues else "heard" if several == "said" else "flagged"
+        events, age = [], 0
+        for name, turns in reversed(timeline):
+            if name != "none":
                 when = f"{counted(age, 'turn')} ago" if age else "just now"
                 often = f"{turns} times, the last " if turns > 1 else ""
-                deliveries.append(f"{behaviour} had been delivered {often}{when}")
+                events.append(f"{listed(name.split(TOGETHER))} had been {verb} {often}{when}")
             age += turns
-        return f"{listed(deliveries)} (and nothing else)" if deliveries else "nothing had been delivered"
+        if cues:
+            return listed(events) or f"{listed(cues.split(TOGETHER), 'or')} had not been {verb}"
+        return f"{listed(events)} (and nothing else)" if events else "nothing had been delivered"
     *past, (value, turns) = timeline
     now = f"{fact} were {value}" if turns == 1 else f"{fact} had been {value} for {turns} turns"
     return f"{now}, after being {listed([value for value, _ in past], 'then')}" if past else now

@@ -17,6 +17,9 @@ SUFFICIENCY = ("insufficient", "awaiting_observation", "sufficient", "reopened")
 ASSESSED: dict[str, tuple[str, ...]] = {**DIMENSIONS, "sufficiency": SUFFICIENCY}
 COUNTS = ("turn", "open_unknowns", "contested_areas")
 BUILT_IN_FACTS = (*ASSESSED, *COUNTS, "last_behaviour", "delivered")
+# An author's own fact may take the name of one of these. With the prefix, a name is always the built-in fact.
+SHADOWABLE_FACTS = ("said", "answered_by")
+BUILT_IN_PREFIX = "builtin."
 
 ITEM_KINDS = ("unknown", "assumption", "contradiction", "finding")
 

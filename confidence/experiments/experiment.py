@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import TypeAdapter
 
+from ..domain.decision import completed
 from ..domain.narrative import FactValue, Turn
 from ..errors import InputError
 from ..store.payloads import stored_id
@@ -143,7 +144,7 @@ class ExperimentConversation:
 
     def _taken(self, answer: Answer) -> list[ExperimentDecision]:
         self._turn, self._messages = answer.turn, answer.message_count
-        return [_adapter().validate_python(json.loads(text)) for text in answer.texts]
+        return [_adapter().validate_python(completed(json.loads(text))) for text in answer.texts]
 
 
 @cache

@@ -92,6 +92,7 @@ class _Replayer:
             if not deliver:
                 session.state.selected = decision.companion = None
                 decision.behaviour, decision.guidance = NOTHING_DELIVERED, ""
+                decision.steps_in, decision.advice, decision.action = False, "", "continue"
                 decision.reason = "A holdout is given no advice."
             yield turn, decision
 

@@ -7,12 +7,12 @@ the history of assessed values depend on the thresholds, so each shadow arm keep
 from __future__ import annotations
 
 from copy import copy, deepcopy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ..assessment.tracking.memory import PhaseMemory
 from ..domain.decision import Decision
-from ..rulebase.history import History, certain_values
+from ..rulebase.history import certain_values
 from ..rulebase.model import RuleSet
 from ..runtime.decide import decide
 from ..runtime.facilitator import Facilitator
@@ -39,7 +39,7 @@ def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Dec
         last_held = deepcopy(real.last_held) if turn > 1 else {}
         own.update(phase=asdict(phase), values=dict(real.previous), last_held=last_held)
     view = session.with_phase(PhaseMemory(**own["phase"]))
-    history = History(own["values"], {}, own["last_held"], real.deliveries, real.recent)
+    history = replace(real, values=own["values"], previous={}, last_held=own["last_held"])
     assessment = view.assessor.judge(rules.thresholds)
     history.record(assessment, rules.min_certainty, turn)
     own.update(phase=asdict(view.state.memory.phase), values=history.values)

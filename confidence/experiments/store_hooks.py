@@ -119,6 +119,7 @@ class ExperimentHooks(StoreHooks):
         if not exposure.deliver:
             # A host that passes guidance on without a look stays uncontaminated, and no cooldown starts.
             keys |= {"guidance": "", "say": None, "reason": _WITHHELD + decision.reason}
+            keys |= {"steps_in": False, "advice": "", "action": "continue"}
             session.withhold()
         return keys
 

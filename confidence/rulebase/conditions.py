@@ -12,7 +12,7 @@ from math import prod
 
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..support.wording import counted, listed
-from .state import Count, Measured, Previous, Quantity, Run, State
+from .state import Count, Heard, Measured, Previous, Quantity, Run, State
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,12 @@ class Test:
             return (value in self.values) != self.negated
         inside = (self.least is None or self.least <= value) and (self.most is None or value <= self.most)
         return inside != self.negated
+
+    @property
+    def is_heard_now(self) -> bool:
+        """Whether it is the plain `said: CUE`."""
+        counts = isinstance(self.quantity, Heard) and self.quantity.within == 1
+        return counts and (self.least, self.most) == (1, None)
 
     @property
     def speaks_for(self) -> str | None:
@@ -119,6 +125,12 @@ def in_words(condition: Condition, nested: bool = False) -> str:
     return f"({words})" if nested else words
 
 
+def verb_of(quantity: Count | Heard) -> str:
+    if isinstance(quantity, Count):
+        return "delivered"
+    return "heard" if quantity.built_in == "said" else "flagged"
+
+
 def _test_in_words(test: Test) -> str:
     quantity, no = test.quantity, " not" if test.negated else ""
     bounds = [f"at least {test.least}"] * (test.least is not None)
@@ -127,12 +139,15 @@ def _test_in_words(test: Test) -> str:
     if isinstance(quantity, Run):
         values = listed(sorted(quantity.values), "or")
         return f"{quantity.fact} has{no} been {values} for {counted(test.least or 1, 'turn')}"
-    if isinstance(quantity, Count):
+    if isinstance(quantity, Heard) and test.is_heard_now:
+        return f"{listed(sorted(quantity.cues), 'or')} is{no} {verb_of(quantity)}"
+    if isinstance(quantity, Count | Heard):
+        names, verb = quantity.behaviours if isinstance(quantity, Count) else quantity.cues, verb_of(quantity)
         lately = f" in the last {counted(quantity.within, 'turn')}" if quantity.within else ""
-        often = {(1, None): f"{no} delivered", (None, 0): f"{'' if no else ' not'} delivered"}.get(
-            (test.least, test.most), f"{no} delivered {wanted} times"
+        often = {(1, None): f"{no} {verb}", (None, 0): f"{'' if no else ' not'} {verb}"}.get(
+            (test.least, test.most), f"{no} {verb} {wanted} times"
         )
-        return f"{listed(sorted(quantity.behaviours), 'or')} was{often}{lately}"
+        return f"{listed(sorted(names), 'or')} was{often}{lately}"
     if isinstance(quantity, Previous):
         return f"{quantity.fact} was{no} {wanted} the turn before"
     return f"{quantity.fact} is{no} {wanted}"

@@ -13,7 +13,7 @@ from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import DIMENSIONS
 from .conditions import ALWAYS, All, Condition, Test, ordered
 from .model import FORMAT, Behaviour, Rule, RuleSet
-from .state import Count, Previous, Run
+from .state import Count, Heard, Previous, Run
 
 # Revisions have always spelt these out. Any other threshold enters only where a file moves it from its
 # default, so that a release can add one without changing the revision of rules that do not use it.
@@ -56,9 +56,12 @@ def _test_data(test: Test) -> Any:
     bounds = {key: n for key, n in (("at_least", test.least), ("at_most", test.most)) if n is not None}
     if isinstance(quantity, Run):
         return {"is": _one_or_list(sorted(quantity.values)), "for_turns": test.least}
-    if isinstance(quantity, Count):
+    if isinstance(quantity, Count | Heard):
         lately = {"within_turns": quantity.within} if quantity.within else {}
-        return {"behaviour": _one_or_list(sorted(quantity.behaviours)), **bounds, **lately}
+        if isinstance(quantity, Count):
+            return {"behaviour": _one_or_list(sorted(quantity.behaviours)), **bounds, **lately}
+        cues = _one_or_list(sorted(quantity.cues))
+        return cues if test.is_heard_now else {"cue": cues, **bounds, **lately}
     values = _one_or_list(ordered(test.values))
     return {"was": values} if isinstance(quantity, Previous) else bounds or values
 
@@ -89,6 +92,7 @@ def behaviour_data(behaviour: Behaviour, *, canonical: bool = False) -> dict[str
         "cooldown": behaviour.cooldown,
         "stable": behaviour.stable,
         "min_dimensions": behaviour.min_dimensions,
+        "action": behaviour.action != "continue" and behaviour.action,
     }
     return {key: value for key, value in data.items() if value}
 

@@ -24,6 +24,7 @@ class History:
     last_held: dict[str, dict[str, int]] = field(default_factory=dict)
     deliveries: dict[str, list[int]] = field(default_factory=dict)
     recent: list[str] = field(default_factory=list)  # the latest deliveries, oldest first
+    said: dict[str, list[int]] = field(default_factory=dict)  # by folded cue: the turns that had it
 
     def deliver(self, behaviour: str, turn: int) -> None:
         turns = self.deliveries.setdefault(normalise_name(behaviour), [])
@@ -31,6 +32,11 @@ class History:
         del turns[: -limits.DELIVERIES]
         self.recent.append(behaviour)
         del self.recent[:-_RECENT]
+
+    def hear(self, cue: str, turn: int) -> None:
+        turns = self.said.setdefault(cue, [])
+        turns.append(turn)
+        del turns[: -limits.DELIVERIES]
 
     def record(self, assessment: Assessment, min_certainty: float, turn: int) -> None:
         self.previous, self.values = self.values, certain_values(assessment, min_certainty)
@@ -74,4 +80,6 @@ def state_of(history: History, turn: int, facts: Mapping[str, Measured], rules: 
         last = history.recent[-1]
         known = last if last in rules.behaviours else rules.behaviour_names.get(normalise_name(last))
         values["last_behaviour"] = known or UNDETERMINED
-    return State(values, history.previous, turn, history.last_held, history.deliveries)
+    return State(
+        values, history.previous, turn, history.last_held, history.deliveries, {"said": history.said}
+    )

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from ..domain.decision import Action
 from ..domain.thresholds import Thresholds
-from ..domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
+from ..domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, COUNTS, CUES, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import Problem
 from ..support import bundled, limits
 from ..support.wording import listed, normalise_name, parse_boolean
@@ -24,14 +25,14 @@ WEIGHT_PLACES = 6  # weights and their sums are rounded to this, so that 0.1 + 0
 @dataclass(frozen=True)
 class Fact:
     name: str
-    kind: Literal["choice", "boolean", "integer"]
+    kind: Literal["choice", "boolean", "integer", "several"]  # `several` has any number of its values at once
     values: tuple[str, ...] = ()
     least: int = -limits.LARGEST_NUMBER
 
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Each value, `undetermined` too, by the forms in which it may be typed."""
-        known = names((*self.values, UNDETERMINED))
+        known = names(self.values if self.kind == "several" else (*self.values, UNDETERMINED))
         if self.name == "last_behaviour":
             known[NOTHING_DELIVERED] = UNDETERMINED
         if self.kind == "boolean":
@@ -73,10 +74,23 @@ def owners_of_values(facts: Iterable[Fact]) -> dict[str, str]:
     return {value: f"{value} is a value of {listed(names)}." for value, names in owners.items()}
 
 
-def built_in_facts(behaviours: Iterable[str]) -> dict[str, Fact]:
-    facts = {name: Fact(name, "choice", values) for name, values in ASSESSED.items()}
-    facts |= {name: Fact(name, "integer", least=0) for name in COUNTS}
-    return facts | {"last_behaviour": Fact("last_behaviour", "choice", tuple(behaviours))}
+def built_in_facts(behaviours: Iterable[str], own_facts: Iterable[str] = ()) -> dict[str, Fact]:
+    """One whose name the author has taken for one of `own_facts` goes by its prefixed name."""
+    facts = [
+        *[Fact(name, "choice", values) for name, values in ASSESSED.items()],
+        *[Fact(name, "integer", least=0) for name in COUNTS],
+        Fact("last_behaviour", "choice", tuple(behaviours)),
+        Fact("said", "several", CUES),
+        Fact("answered_by", "choice", ("user", "tool")),
+    ]
+    taken = names(own_facts)
+    renamed = [replace(f, name=BUILT_IN_PREFIX + f.name) if f.name in taken else f for f in facts]
+    return {fact.name: fact for fact in renamed}
+
+
+def prefixed(built_in: Iterable[str]) -> dict[str, str]:
+    """The names that built-in facts go by, by their prefixed names."""
+    return {BUILT_IN_PREFIX + name.removeprefix(BUILT_IN_PREFIX): name for name in built_in}
 
 
 @dataclass(frozen=True)
@@ -90,6 +104,7 @@ class Behaviour:
     cooldown: int = 0
     stable: bool = False
     min_dimensions: int | None = None
+    action: Action = "continue"
     place: Entry | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -131,16 +146,31 @@ class RuleSet:
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
-        return built_in_facts(self.behaviours) | dict(self.host_facts)
+        return built_in_facts(self.behaviours, self.host_facts) | dict(self.host_facts)
 
     @cached_property
     def plain_values(self) -> dict[str, frozenset[str]]:
         """The values that can be taken just as they are typed, by fact."""
-        return {name: frozenset(f.values) for name, f in self.facts.items() if name != "last_behaviour"}
+        plain = [f for f in self.facts.values() if f.name != "last_behaviour" and f.kind != "several"]
+        return {fact.name: frozenset(fact.values) for fact in plain}
 
     @cached_property
     def fact_names(self) -> dict[str, str]:
-        return names(self.facts)
+        return names(self.facts) | prefixed(self.facts.keys() - self.host_facts.keys())
+
+    @cached_property
+    def shadowed(self) -> dict[str, str]:
+        """The prefixed names of the built-in facts whose own names the author has taken."""
+        renamed = [name for name in self.facts if name.startswith(BUILT_IN_PREFIX)]
+        return {name.removeprefix(BUILT_IN_PREFIX): name for name in renamed}
+
+    def built_in(self, fact: str) -> str:
+        """The name that a built-in fact goes by here."""
+        return self.shadowed.get(fact, fact)
+
+    @cached_property
+    def cue_names(self) -> dict[str, str]:
+        return self.facts[self.built_in("said")].spellings
 
     @cached_property
     def behaviour_names(self) -> dict[str, str]:

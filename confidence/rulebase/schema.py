@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from ..domain.decision import Action
 from ..domain.thresholds import Thresholds
-from ..domain.vocabulary import ASSESSED, COUNTS, DIMENSIONS, ITEM_KINDS, UNDETERMINED
+from ..domain.vocabulary import ASSESSED, COUNTS, CUES, DIMENSIONS, ITEM_KINDS, UNDETERMINED
 
 Word = str | bool | int | float  # an editor's YAML parser reads `yes` and `1.10` as other things than text
 Names = str | list[str]
@@ -32,11 +33,18 @@ class Bounds(Closed):
     is_: int | str | list[int | str] | None = Field(None, alias="is")
 
 
-class Delivered(Closed):
-    behaviour: Names
+class _Counted(Closed):
     at_least: int | None = Field(None, ge=0)
     at_most: int | None = Field(None, ge=0)
     within_turns: int | None = Field(None, ge=1)
+
+
+class Delivered(_Counted):
+    behaviour: Names
+
+
+class Said(_Counted):
+    cue: Names
 
 
 def _assessed(name: str, values: tuple[str, ...]) -> Any:
@@ -60,6 +68,14 @@ class _Connectives(BaseModel):
 
 _facts: dict[str, Any] = {name: (_assessed(name, values), None) for name, values in ASSESSED.items()}
 _facts |= dict.fromkeys(COUNTS, (int | list[int] | Bounds, None))
+# An author's own fact may have one of these names, so each also takes whatever such a fact does.
+_Own: Any = Word | list[Word] | Bounds
+_Cue: Any = Literal[CUES]
+_shadowable: dict[str, tuple[Any, str]] = {
+    "said": (_Cue | Said | list[_Cue | Said | str], "The cues heard on this turn, or a count of one."),
+    "answered_by": (one_or_more(("user", "tool")), "Who answered."),
+}
+_facts |= {name: (kind | _Own, Field(None, description=text)) for name, (kind, text) in _shadowable.items()}
 _Nested: Any = "list[Condition] | Condition"
 Condition: Any = create_model(
     "Condition",
@@ -90,6 +106,7 @@ class Behaviour(Closed):
     cooldown: int | None = Field(None, ge=0, description="Inappropriate for this many turns once delivered.")
     stable: bool | None = Field(None, description="A safe fallback when nothing is pressed for.")
     min_dimensions: _Agreeing | None = Field(None, description="The dimensions that must agree on it.")
+    action: Action | None = Field(None, description="What the host should do. Left out, `continue`.")
 
 
 class Rule(Closed):

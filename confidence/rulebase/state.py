@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from ..domain.vocabulary import UNDETERMINED
+from ..domain.vocabulary import BUILT_IN_PREFIX, UNDETERMINED
 from ..support.wording import normalise_name
 
 Measured = str | int
@@ -19,12 +19,14 @@ class State:
     now: int = 0
     last_held: dict[str, dict[str, int]] = field(default_factory=dict)  # by fact and value: the latest turn
     deliveries: dict[str, list[int]] = field(default_factory=dict)  # by folded behaviour: turns, in order
+    heard: dict[str, dict[str, list[int]]] = field(default_factory=dict)  # by fact and folded cue: the same
 
     def copy(self) -> State:
         """One that later turns leave as it is."""
         held = {fact: dict(turns) for fact, turns in self.last_held.items()}
         deliveries = {name: list(turns) for name, turns in self.deliveries.items()}
-        return State(dict(self.values), dict(self.previous), self.now, held, deliveries)
+        heard = {fact: {cue: list(turns) for cue, turns in cues.items()} for fact, cues in self.heard.items()}
+        return State(dict(self.values), dict(self.previous), self.now, held, deliveries, heard)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,17 +83,29 @@ class Count:
 
 
 @dataclass(frozen=True, slots=True)
-class Streak:
-    """How many of the latest deliveries in a row were of `behaviour`. Only analysis asks, for `priority`."""
+class Heard:
+    """On how many of the last `within` turns, or of them all, any of `cues` was heard.
 
-    behaviour: str
-    fact: str = field(default="delivered", init=False)
+    It serves every fact that has several values at once, so its cues may also be flags.
+    """
+
+    fact: str  # as the rules name it
+    cues: frozenset[str]
+    within: int | None
+    built_in: str = field(init=False, compare=False)
+    folded: tuple[str, ...] = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "built_in", self.fact.removeprefix(BUILT_IN_PREFIX))
+        object.__setattr__(self, "folded", tuple(sorted(map(normalise_name, self.cues))))
 
     def of(self, state: State) -> Measured:
-        own = normalise_name(self.behaviour)
-        others = [turns[-1] for name, turns in state.deliveries.items() if name != own and turns]
-        turns = state.deliveries.get(own, [])
-        return len(turns) - (bisect_right(turns, max(others)) if others else 0)
+        heard = state.heard.get(self.built_in, {})
+        found: set[int] = set()
+        for cue in self.folded:
+            if turns := heard.get(cue):
+                found.update(turns[bisect_right(turns, state.now - self.within) if self.within else 0 :])
+        return len(found)
 
 
-Quantity = Value | Previous | Run | Count | Streak
+Quantity = Value | Previous | Run | Count | Heard

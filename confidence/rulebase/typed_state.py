@@ -3,14 +3,16 @@
 A value is certain and has held for one turn. A dimension may be given a past, oldest first: `stalled:3`
 has held for three turns, and `steady,stalled` was steady the turn before. `delivered` is written the same
 way, with `none` for a turn on which nothing was; `last_behaviour=X` means that X was delivered just now.
+`said` is written like `delivered`, with `+` between the cues of one turn. A list of cues is this turn's.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
-from ..domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
+from ..domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import InputError
 from ..support import limits
 from ..support.wording import clipped, normalise_name, suggest
@@ -18,6 +20,7 @@ from .model import Fact, RuleSet, owners_of_values
 from .state import BEFORE_THE_START, Measured, State
 
 Timeline = Sequence[tuple[str, int]]  # values, oldest first, each with the turns that it lasted
+TOGETHER = "+"
 
 
 def from_words(words: Iterable[str]) -> dict[str, str]:
@@ -55,6 +58,8 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
         elif name not in rules.facts:
             help = suggest(str(key), (*rules.facts, "delivered"))
             raise InputError(f"'{clipped(str(key))}' is not a known fact. {help}")
+        elif rules.facts[name].kind == "several":
+            add_heard(state, name.removeprefix(BUILT_IN_PREFIX), _several(value, rules.facts[name], rules))
         elif name in ASSESSED and not (isinstance(value, str) and value in ASSESSED[name]):
             set_timeline(state, name, _timeline(value, rules.facts[name], name, rules))
         elif (read := _value(value, rules.facts[name], name, rules)) != UNDETERMINED:
@@ -92,6 +97,30 @@ def set_deliveries(state: State, timeline: Timeline) -> None:
         raise InputError("must be the latest behaviour in `delivered`", ("last_behaviour",))
 
 
+def add_heard(state: State, fact: str, timeline: Timeline) -> None:
+    heard = state.heard.setdefault(fact, {})
+    turn = state.now - sum([turns for _, turns in timeline])
+    for cues, turns in timeline:
+        turn += turns
+        for cue in cues.split(TOGETHER) if cues != NOTHING_DELIVERED else ():
+            kept = range(turn - min(turns, limits.DELIVERIES) + 1, turn + 1)
+            heard.setdefault(normalise_name(cue), []).extend(kept)
+
+
+def heard_by_turn(state: State, fact: str, turns: int = 0) -> list[str]:
+    """Each turn's cues as they are typed, oldest first: of the last `turns`, or back to the first cue."""
+    by_turn: dict[int, list[str]] = {}
+    for cue, its_turns in sorted(state.heard.get(fact, {}).items()):
+        for turn in its_turns:
+            by_turn.setdefault(turn, []).append(cue)
+    first = state.now - turns + 1 if turns else min(by_turn, default=state.now)
+    return [TOGETHER.join(by_turn.get(turn, [NOTHING_DELIVERED])) for turn in range(first, state.now + 1)]
+
+
+def timeline_of(values: Iterable[str]) -> Timeline:
+    return [(value, len(list(alike))) for value, alike in groupby(values)]
+
+
 def written(timeline: Timeline) -> str:
     """The way to type a timeline."""
     return ",".join(value if turns == 1 else f"{value}:{turns}" for value, turns in timeline)
@@ -108,6 +137,20 @@ def _value(given: object, fact: Fact, key: str, rules: RuleSet) -> Measured:
     raise InputError(f"'{word}' is not a known value. {help}", (key,))
 
 
+def _several(given: object, fact: Fact, rules: RuleSet) -> Timeline:
+    if isinstance(given, list | tuple | set | frozenset):
+        given = TOGETHER.join(map(str, given))
+    return _timeline(given or NOTHING_DELIVERED, fact, fact.name, rules)
+
+
+def _together(given: object, fact: Fact, rules: RuleSet) -> str:
+    words = [
+        w for w in str(given).split(TOGETHER) if normalise_name(w) not in (NOTHING_DELIVERED, UNDETERMINED)
+    ]
+    cues = dict.fromkeys(str(_value(word, fact, fact.name, rules)) for word in words)
+    return TOGETHER.join(cues) or NOTHING_DELIVERED
+
+
 def _timeline(given: object, fact: Fact, key: str, rules: RuleSet) -> Timeline:
     pieces = (
         given.split(",") if isinstance(given, str) else given if isinstance(given, list | tuple) else [given]
@@ -121,5 +164,6 @@ def _timeline(given: object, fact: Fact, key: str, rules: RuleSet) -> Timeline:
             raise InputError(
                 f"'{clipped(turns)}' is not a number of turns from 1 to {limits.TURNS:,}", (key,)
             )
-        timeline.append((str(_value(word, fact, key, rules)), int(turns)))
+        value = _together(word, fact, rules) if fact.kind == "several" else _value(word, fact, key, rules)
+        timeline.append((str(value), int(turns)))
     return timeline

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..domain.assessment import About, Assessment, Reading, Sufficiency
-from ..domain.decision import Basis, Decision
+from ..domain.decision import STEPPING_IN, Basis, Decision
 from ..domain.readiness import Pressure, Readiness
-from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
+from ..domain.vocabulary import CUES, DIMENSIONS, UNDETERMINED
 from ..rulebase.conditions import in_words
 from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.model import Behaviour, RuleSet
@@ -19,6 +19,7 @@ from ..support.wording import clipped, listed
 
 _ENOUGH_KNOWN = 2  # with fewer dimensions than this determined, "carry on" would be a guess
 _QUOTED = 160
+_CUE_ORDER = {cue: place for place, cue in enumerate(CUES)}
 
 
 @dataclass(slots=True)
@@ -32,6 +33,7 @@ class DecisionInput:
     recent: tuple[str, ...]
     warnings: list[str]
     subject: Callable[[Sequence[str]], About | None]
+    heard: dict[str, str]  # this turn's cues, folded, each with the words that gave it if any did
 
 
 def typed_input(state: State, rules: RuleSet) -> DecisionInput:
@@ -46,8 +48,9 @@ def typed_input(state: State, rules: RuleSet) -> DecisionInput:
     recent = tuple(rules.behaviour_names.get(name, name) for _, name in delivered)
     turn = state.values.get("turn")
     assessment = Assessment(**readings, sufficiency=sufficiency)
+    heard = {cue: "" for cue, turns in state.heard.get("said", {}).items() if state.now in turns}
     return DecisionInput(
-        "", turn if isinstance(turn, int) else 0, state, assessment, recent, [], lambda kinds: None
+        "", turn if isinstance(turn, int) else 0, state, assessment, recent, [], lambda kinds: None, heard
     )
 
 
@@ -61,6 +64,11 @@ def decide(inputs: DecisionInput, evaluator: Evaluator, strategy: Strategy) -> D
     companion = choice.companion if choice.companion != choice.behaviour else None
     basis, reason = _grounds(choice.behaviour, readiness, inputs.state, rules)
     about = inputs.subject(behaviour.about) if behaviour.about else None
+    guidance, steps_in = behaviour.guidance, basis in STEPPING_IN
+    if companion:
+        guidance += f" Also: {rules.behaviours[companion].guidance}"
+    elif steps_in:
+        warnings += _lost_companion(choice.behaviour, readiness, rules)
     return Decision(
         inputs.conversation_id,
         inputs.turn,
@@ -68,9 +76,7 @@ def decide(inputs: DecisionInput, evaluator: Evaluator, strategy: Strategy) -> D
         companion,
         basis,
         str(choice.reason or reason),
-        f"{behaviour.guidance} Also: {rules.behaviours[companion].guidance}"
-        if companion
-        else behaviour.guidance,
+        guidance,
         _say(behaviour, about, inputs.turn),
         about,
         warnings,
@@ -80,7 +86,25 @@ def decide(inputs: DecisionInput, evaluator: Evaluator, strategy: Strategy) -> D
         evaluator.engine,
         inputs.assessment,
         readiness,
+        said=list(heard_in_order(inputs, rules)),
+        steps_in=steps_in,
+        advice=guidance if steps_in else "",
+        action=behaviour.action,
     )
+
+
+def heard_in_order(inputs: DecisionInput, rules: RuleSet) -> dict[str, str]:
+    """This turn's cues and their words, as the rules spell them: the built-in ones first."""
+    heard, known = inputs.heard, rules.cue_names
+    in_order = sorted(heard, key=lambda cue: (_CUE_ORDER.get(cue, len(CUES)), cue))
+    return {known.get(cue, cue): heard[cue] for cue in in_order}
+
+
+def _lost_companion(behaviour: str, readiness: Readiness, rules: RuleSet) -> list[str]:
+    wanted = next(each.companion for each in readiness.pressed_for if each.behaviour == behaviour)
+    if wanted is None or wanted in readiness.eligible:
+        return []
+    return [f"The companion {wanted} is left out, as {obstacle(wanted, readiness, rules)}"]
 
 
 def _say(behaviour: Behaviour, about: About | None, turn: int) -> str | None:

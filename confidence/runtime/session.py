@@ -14,10 +14,10 @@ from ..assessment.tracking.memory import PhaseMemory
 from ..domain.assessment import Assessment
 from ..domain.decision import Decision
 from ..domain.narrative import FactValue, Turn, parse_turn
-from ..domain.text import ReadTurn
+from ..domain.text import ReadTurn, TextFeatures
 from ..domain.vocabulary import NOTHING_DELIVERED
 from ..messages.transcript import Step, Transcript, parse_id
-from ..readers import pairing
+from ..readers import features, pairing
 from ..readers.protocol import Exchange, TurnReader
 from ..rulebase.history import History, certain_values, host_facts, state_of
 from ..rulebase.model import RuleSet
@@ -97,11 +97,14 @@ class Session:
 
     def advance(self, read: ReadTurn, policy: Policy) -> Decided:
         assessment, warnings = self.assessor.step(read, policy.rules.thresholds)
-        return self._decide(read.turn, assessment, read.warnings + warnings, policy)
+        return self._decide(read, assessment, read.warnings + warnings, policy)
 
-    def advance_as_assessed(self, turn: Turn, assessment: Assessment, policy: Policy) -> Decided:
-        """Take a turn with the assessment that it once had, whatever would be made of it today."""
-        return self._decide(turn, assessment, self.assessor.record(turn).warnings, policy)
+    def advance_as_decided(self, turn: Turn, past: Decision, policy: Policy) -> Decided:
+        """Take a turn with the cues and the assessment that it once had, whatever they would be today."""
+        tool = features.by_tool(turn)
+        text = replace(features.of_result(turn) if tool else TextFeatures(), said=frozenset(past.said))
+        read = ReadTurn(turn, text, tool, heard=dict.fromkeys(past.said, ""))
+        return self._decide(read, past.assessment, self.assessor.record(turn).warnings, policy)
 
     def opening(self, policy: Policy) -> Decided:
         """The decision before any turn. It changes nothing."""
@@ -115,9 +118,9 @@ class Session:
         self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]
     ) -> DecisionInput:
         ledger, turn = self.assessor.ledger, self.turn
-        facts = host_facts(ledger.record.facts, rules, warnings) | assessed_facts.of(
-            self.state.memory, ledger
-        )
+        facts = host_facts(ledger.record.facts, rules, warnings)
+        for name, value in assessed_facts.of(turn, self.state.counters, ledger).items():
+            facts[rules.built_in(name)] = value
         return DecisionInput(
             self.state.id,
             turn,
@@ -126,16 +129,27 @@ class Session:
             tuple(history.recent),
             warnings,
             lambda kinds: subjects.find(kinds, ledger, turn),
+            dict.fromkeys(self.state.counters.said, ""),
         )
 
-    def _decide(self, turn: Turn, assessment: Assessment, warnings: list[str], policy: Policy) -> Decided:
-        state, rules = self.state, policy.rules
+    def _decide(self, read: ReadTurn, assessment: Assessment, warnings: list[str], policy: Policy) -> Decided:
+        state, rules, turn = self.state, policy.rules, read.turn
         self._note_delivery(turn, rules, warnings)
+        state.counters.count(read)
+        self._note_cues(rules, warnings)
         state.history.record(assessment, rules.min_certainty, self.turn)
         inputs = self.decision_input(assessment, state.history, rules, warnings)
+        inputs.heard |= read.heard
         decision = decide(inputs, policy.evaluator, policy.strategy)
         state.selected = decision.behaviour
         return Decided(turn, inputs, decision)
+
+    def _note_cues(self, rules: RuleSet, warnings: list[str]) -> None:
+        for cue in self.state.counters.said:
+            if cue in rules.cue_names:
+                self.state.history.hear(cue, self.turn)
+            else:
+                warnings.append(f"The rules do not declare the cue '{clipped(cue)}', so they ignore it.")
 
     def _note_delivery(self, turn: Turn, rules: RuleSet, warnings: list[str]) -> None:
         state = self.state

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..assessment.facts import Counters
 from ..assessment.tracking.memory import Memory
 from ..readers.memory import ReaderMemory
 from ..rulebase.history import History
@@ -16,3 +17,4 @@ class SessionState:
     reader: ReaderMemory = field(default_factory=ReaderMemory)
     history: History = field(default_factory=History)
     selected: str | None = None  # the behaviour of the last decision
+    counters: Counters = field(default_factory=Counters)

@@ -13,6 +13,7 @@ from typing import Any, get_args, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
+from ..assessment.facts import Counters
 from ..assessment.tracking.items import HeldContradiction, HeldFinding, HeldUnknown
 from ..assessment.tracking.ledger import Record
 from ..assessment.tracking.memory import ItemChanges, Memory, Overlap, PhaseMemory, TurnRecord
@@ -27,6 +28,7 @@ from . import state_checks
 from .state import SessionState
 
 FORMAT = 2
+_ALWAYS_SAVED = {"id", "memory", "reader", "history", "selected"}
 
 
 def _keys(same: str, **renamed: str) -> dict[str, str]:
@@ -35,7 +37,8 @@ def _keys(same: str, **renamed: str) -> dict[str, str]:
 
 
 KEYS: dict[type, dict[str, str]] = {
-    SessionState: _keys("id memory reader history selected"),
+    SessionState: _keys("id memory reader history selected counters"),
+    Counters: _keys("said answered_by"),
     Memory: _keys("turn record recent informative_turns phase sufficient_under", itemised="has_stated_items"),
     Record: _keys("goal goals next_check flags facts findings unknowns contradictions areas"),
     HeldFinding: _keys("id text kind status sources area rests_on inferred turn goal depth"),
@@ -64,7 +67,7 @@ KEYS: dict[type, dict[str, str]] = {
     Call: _keys("id name text"),
     Notes: _keys("statements questions answered disputes host_concluded"),
     Note: _keys("id turn speaker terms doubted confirmed sources between fingerprint"),
-    History: _keys("values previous last_held deliveries recent"),
+    History: _keys("values previous last_held deliveries recent said"),
 }
 
 
@@ -91,7 +94,7 @@ def from_json(text: str | bytes, record: Record | None = None) -> SessionState:
             f"this conversation was saved in format {version}, and this version reads up to format {FORMAT}. "
             "Upgrade confidence-engine."
         )
-    if type(version) is not int or version < 1 or not data.keys() >= KEYS[SessionState].keys():
+    if type(version) is not int or version < 1 or not data.keys() >= _ALWAYS_SAVED:
         raise InputError("this is not a saved conversation: pass the text that to_json() gave")
     try:
         for older in range(version, FORMAT):

@@ -5,8 +5,6 @@ from __future__ import annotations
 from ..domain.readiness import Readiness
 from .protocol import Choice, Context
 
-WORN_OUT = 2  # deliveries in a row after which a fallback gives way to another
-
 
 class Priority:
     name = "priority"
@@ -17,7 +15,7 @@ class Priority:
         for pressure in readiness.pressed_for:  # already in order of precedence
             if pressure.behaviour in eligible:
                 return Choice(pressure.behaviour, companion_of(pressure.behaviour, readiness), 1.0)
-        return Choice(next(iter(fallbacks(readiness, context))), None, 1.0)
+        return Choice(next(iter(fallbacks(readiness))), None, 1.0)
 
 
 def companion_of(behaviour: str, readiness: Readiness) -> str | None:
@@ -26,10 +24,9 @@ def companion_of(behaviour: str, readiness: Readiness) -> str | None:
     return named if named in readiness.eligible else None
 
 
-def fallbacks(readiness: Readiness, context: Context) -> dict[str, float]:
+def fallbacks(readiness: Readiness) -> dict[str, float]:
     """The stable behaviours that may be chosen, with their support, the best supported first."""
     eligible = readiness.eligible
     stable = [behaviour for behaviour in readiness.stable if behaviour in eligible]
-    fresh = [each for each in stable if context.recent[-WORN_OUT:] != (each,) * WORN_OUT] or stable
     support = {each.behaviour: each.strength for each in readiness.supported}
-    return {each: support.get(each, 0.0) for each in sorted(fresh, key=lambda each: -support.get(each, 0.0))}
+    return {each: support.get(each, 0.0) for each in sorted(stable, key=lambda each: -support.get(each, 0.0))}

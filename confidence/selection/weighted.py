@@ -32,7 +32,7 @@ class Weighted:
     def select(self, readiness: Readiness, context: Context) -> Choice:
         if not self.temperature:
             return Priority().select(readiness, context)
-        chances = self.chances(readiness, context)
+        chances = self.chances(readiness)
         # `random()` is the one method whose results Python promises never to change.
         draw = context.random.random()
         for behaviour, chance in chances.items():  # noqa: B007 (rounding leaves the rest to the last)
@@ -40,14 +40,14 @@ class Weighted:
                 break
         return Choice(behaviour, companion_of(behaviour, readiness), chances[behaviour])
 
-    def chances(self, readiness: Readiness, context: Context) -> dict[str, float]:
+    def chances(self, readiness: Readiness) -> dict[str, float]:
         eligible = readiness.eligible
         pressed = [each for each in readiness.pressed_for if each.behaviour in eligible]
         floor = max([each.strength for each in pressed if each.basis == "convergence"], default=0.0)
         scores: dict[str, float] = {}
         for each in pressed:
             scores.setdefault(each.behaviour, each.strength + (floor if each.basis == "pattern" else 0.0))
-        scores = scores or fallbacks(readiness, context)
+        scores = scores or fallbacks(readiness)
         best = max(scores.values())
         odds = {behaviour: exp((score - best) / self.temperature) for behaviour, score in scores.items()}
         total = sum(odds.values())

@@ -13,6 +13,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from .. import __version__
+from ..domain.decision import completed
 from ..domain.narrative import Turn
 from ..errors import ConfidenceError, InputError, KeyPath
 from ..store import NotFoundError
@@ -52,6 +53,10 @@ _ADVICE = {
     "guidance": {"type": "string", "description": "What to do next."},
     "reason": _TEXT,
     "about": {"type": ["object", "null"], "description": "The item that the guidance is about."},
+    "said": {"type": "array", "items": _TEXT, "description": "The cues heard in this step."},
+    "steps_in": {"type": "boolean", "description": "Whether something calls for a change of course."},
+    "advice": {"type": "string", "description": "The guidance if it steps in, and otherwise empty."},
+    "action": {"type": "string", "description": "continue, stop or hand_over."},
     "progress": _TEXT,
     "sufficiency": _TEXT,
     "missing": {"type": "array", "items": {"type": "object"}},
@@ -99,14 +104,16 @@ def _tools() -> list[types.Tool]:
 
 def _advice(stored: str) -> dict[str, Any]:
     """Only what an agent can act on, since it pays for every word."""
-    decision = json.loads(stored)
+    decision = completed(json.loads(stored))
+    halts = decision["action"] != "continue"
     sufficiency = decision["assessment"]["sufficiency"]
     return {
         "investigation": decision["conversation_id"],
         "step": decision["turn"],
-        "stop": sufficiency["value"] in _STOP,
-        "stop_reason": (_STOP | _GO_ON)[sufficiency["value"]],
+        "stop": halts or sufficiency["value"] in _STOP,
+        "stop_reason": decision["reason"] if halts else (_STOP | _GO_ON)[sufficiency["value"]],
         **{key: decision[key] for key in ("behaviour", "guidance", "reason", "about")},
+        **{key: decision[key] for key in ("said", "steps_in", "advice", "action")},
         "progress": decision["assessment"]["progress"]["value"],
         "sufficiency": sufficiency["value"],
         "missing": sufficiency["missing"],

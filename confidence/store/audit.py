@@ -70,7 +70,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
                 evaluators[revision], _strategy(past, stored, again=past.turn == number), TextReader()
             )
             turn = as_read(past.content)
-            _, inputs, decision = session.advance_as_assessed(turn, stored.assessment, policy)
+            _, inputs, decision = session.advance_as_decided(turn, stored, policy)
             if not data.get("experiment", {}).get("deliver", True):
                 session.withhold()
     try:

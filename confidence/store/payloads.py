@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ..domain.decision import Decision
+from ..domain.decision import Decision, completed
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
 from ..messages.model import Message
@@ -44,8 +44,8 @@ def _adapter() -> TypeAdapter[Decision]:
     return TypeAdapter(Decision)
 
 
-def decision_from(data: object) -> Decision:
-    return _adapter().validate_python(data)
+def decision_from(data: Mapping[str, Any]) -> Decision:
+    return _adapter().validate_python(completed(data))
 
 
 def same(one: str, other: str) -> bool:

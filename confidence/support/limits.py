@@ -5,7 +5,7 @@ RULES = 5_000  # with YAML aliases and `any:` counted as expanded
 NESTING = 20
 MESSAGE_BYTES = 1024 * 1024
 TURNS = 100_000
-# A conversation remembers this many deliveries of each behaviour, so a rule can count no higher.
+# A conversation remembers this many turns of each delivery and each cue, so a rule can count no higher.
 DELIVERIES = 100
 # durable-rules holds 255 fields a fact; the rest are kept for its own use and ours.
 TESTS_IN_A_RULE = 240

@@ -12,7 +12,6 @@ from ..errors import ConfidenceError, InputError
 from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.typed_state import read_state
 from ..runtime.decide import decide, typed_input
-from ..selection.protocol import Context
 from ..selection.strategy import ENTRY_POINTS, Strategy
 from ..selection.weighted import Weighted
 from .replays import obstacles
@@ -26,7 +25,7 @@ def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None)
     decision = decide(inputs, evaluator, _PRIORITY)
     strategies = {
         "priority": {decision.behaviour: 1.0},
-        "weighted": Weighted().chances(decision.readiness, Context(inputs.recent)),
+        "weighted": Weighted().chances(decision.readiness),
     }
     for name in sorted({point.name for point in entry_points(group=ENTRY_POINTS)}):
         try:

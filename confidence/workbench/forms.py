@@ -19,8 +19,9 @@ from ..errors import InputError, RuleError
 from ..rulebase import export
 from ..rulebase.conditions import ALWAYS, All, AnyOf, Condition, Test, in_words, joined, ordered
 from ..rulebase.loading import loader
+from ..rulebase.loading.condition_parser import heard
 from ..rulebase.model import Rule, RuleSet
-from ..rulebase.state import Count, Previous, Run, Value
+from ..rulebase.state import Count, Heard, Previous, Run, Value
 from ..support.wording import normalise_name
 from .yaml_edit import Document
 
@@ -112,17 +113,27 @@ def _condition_form(test: Test) -> ConditionForm:
         return form
     if isinstance(quantity, Count):
         form.values, form.within_turns = ordered(quantity.behaviours), quantity.within
+    if isinstance(quantity, Heard):
+        form.values = ordered(quantity.cues)
+        if test.is_heard_now:
+            return form
+        form.within_turns = quantity.within
     form.was, form.at_least, form.at_most = isinstance(quantity, Previous), test.least, test.most
     return form
 
 
-def _test(form: ConditionForm) -> Test:
+def _test(form: ConditionForm, rules: RuleSet) -> Condition:
     words, bounded = frozenset(map(str, form.values)), form.at_least is not None or form.at_most is not None
     if not words and (form.fact == "delivered" or not bounded):
         raise InputError(f"the condition on {form.fact} needs a value")
     if form.fact == "delivered":
         least = form.at_least if bounded else 1
         return Test(Count(words, form.within_turns), least=least, most=form.at_most, negated=form.negated)
+    if form.fact in rules.facts and rules.facts[form.fact].kind == "several":
+        least, within = (form.at_least, form.within_turns) if bounded else (1, form.within_turns or 1)
+        return heard(
+            form.fact, tuple(map(str, form.values)), within, least, form.at_most, negated=form.negated
+        )
     if bounded:
         return Test(Value(form.fact), least=form.at_least, most=form.at_most, negated=form.negated)
     if form.for_turns is not None and form.for_turns != 1 and not form.was:
@@ -130,9 +141,9 @@ def _test(form: ConditionForm) -> Test:
     return Test((Previous if form.was else Value)(form.fact), frozenset(form.values), negated=form.negated)
 
 
-def _rule(form: RuleForm, when: Condition) -> Rule:
+def _rule(form: RuleForm, when: Condition, rules: RuleSet) -> Rule:
     if form.when is not None:
-        when = joined(All, [joined(AnyOf, map(_test, group)) for group in form.when])
+        when = joined(All, [joined(AnyOf, [_test(each, rules) for each in group]) for group in form.when])
     if not (form.presses or form.supports or form.forbids):
         raise InputError("choose at least one behaviour for the rule to press, support or forbid")
     effects = (tuple(form.supports), tuple(form.presses), tuple(form.forbids))
@@ -146,7 +157,7 @@ def put(text: str, path: Path, form: RuleForm, replacing: str | None) -> str:
     old = rules.by_id.get(replacing or "")
     if replacing and old is None:
         raise InputError(f"there is no rule '{replacing}' in force")
-    new = _rule(form, old.when if old else ALWAYS)
+    new = _rule(form, old.when if old else ALWAYS, rules)
     taken = {
         normalise_name(id)
         for id in (*rules.by_id, *[str(each.value) for each in document.members("disable")])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Any
 
 from ..authoring.explain import explain_decision, hindrances
@@ -14,12 +13,10 @@ from ..errors import InputError
 from ..messages.transcript import Transcript
 from ..rulebase.engines.state_key import Classifier
 from ..rulebase.model import RuleSet
-from ..rulebase.state import State
-from ..rulebase.typed_state import read_state, written
-from ..runtime.decide import DecisionInput, typed_input
+from ..rulebase.typed_state import heard_by_turn, read_state, timeline_of, written
+from ..runtime.decide import DecisionInput
 from ..runtime.facilitator import Facilitator
 from ..runtime.session import replay
-from ..selection.priority import WORN_OUT
 from ..support.wording import clipped
 
 _SHOWN = 4000  # characters of one message
@@ -106,11 +103,11 @@ class Replay:
             for at in turns:
                 delivered[at - 1] = rules.behaviour_names.get(name, NOTHING_DELIVERED)
         facts: dict[str, Any] = {key: value for key, value in values.items() if key != "last_behaviour"}
+        for fact in inputs.state.heard:
+            pasts[rules.built_in(fact)] = heard_by_turn(inputs.state, fact, turn)
         facts |= {fact: _typed(past) for fact, past in pasts.items()}
 
-        def seen(state: State) -> object:
-            return classifier.key(state), typed_input(state, rules).recent[-WORN_OUT:]
-
+        seen = classifier.key
         whole = seen(read_state(facts, rules))
         for fact, past in pasts.items():
             for length in (*range(1, 9), *[2**power for power in range(4, turn.bit_length())]):
@@ -136,7 +133,7 @@ def obstacles(inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict
 
 
 def _typed(past: list[str]) -> str:
-    return written([(value, len(list(alike))) for value, alike in groupby(past)])
+    return written(timeline_of(past))
 
 
 def _cut(text: str | None) -> str:

@@ -25,7 +25,11 @@ TAKE_A_CODE = {"fail", "warning", "_warning", "warn", "problem", "Problem", "Yam
 TAKE_A_NOUN = {"choice", "choices", "keys"}
 
 
+TEAM = "extends: default\nrules: [{id: calm, when: {said: frustrated}, presses: pause, weight: 11}]"
+
+
 def codes_found(example, write):
+    write("team.yaml", TEAM)
     if example.startswith("arms:"):
         example = f"name: trial\n{example}"
     elif "extends:" not in example:

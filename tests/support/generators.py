@@ -6,6 +6,8 @@ from confidence.domain.vocabulary import ASSESSED, DIMENSIONS
 from confidence.rulebase.loading.loader import load_text
 
 BEHAVIOURS = ["rest", "ask", "push", "sum_up", "stop"]
+CUES = ["asks", "unsure"]
+TURNS_OF_CUES = ["none", *CUES, "+".join(CUES)]
 HOST_FACTS = {"tier": ["free", "paid", "gold"], "urgent": "boolean", "spend": "integer"}
 
 
@@ -20,6 +22,13 @@ def test_of(rng, facts):
         bound = {rng.choice(["at_least", "at_most"]): rng.randint(0, 2)}
         within = rng.choice([{}, {"within_turns": rng.randint(1, 3)}, {"within_turns": 2}])
         return {fact: {"behaviour": rng.sample(BEHAVIOURS[1:3], rng.choice([1, 1, 2])), **bound, **within}}
+    if fact == "said":
+        cues = rng.sample(CUES, rng.choice([1, 1, 2]))
+        bound = {rng.choice(["at_least", "at_most"]): rng.randint(0, 2)}
+        within = rng.choice([{}, {"within_turns": rng.randint(1, 3)}, {"within_turns": 2}])
+        return {fact: rng.choice([cues, {"cue": cues, **bound, **within}])}
+    if fact == "answered_by":
+        return {fact: rng.choice(["user", "tool", "undetermined"])}
     if fact in ("spend", "open_unknowns", "turn"):
         low, high = sorted(rng.choices(range(4), k=2))
         bounds = [{"at_least": low}, {"at_most": high}, {"at_least": low, "at_most": high}]
@@ -41,6 +50,7 @@ def condition(rng, facts, depth=2):
 
 
 ALL_FACTS = [*ASSESSED, *DIMENSIONS, *HOST_FACTS, "open_unknowns", "turn", "last_behaviour", "delivered"]
+ALL_FACTS += ["said", "said", "answered_by"]
 
 
 def rule_file(rng, rules, facts=ALL_FACTS):
@@ -84,6 +94,8 @@ def state(rng):
         "open_unknowns": rng.randint(0, 4),
         "turn": rng.randint(0, 4),
         "delivered": rng.choices([*BEHAVIOURS[:3], "none"], k=rng.randint(1, 4)),
+        "said": ",".join(rng.choices(TURNS_OF_CUES, k=rng.randint(1, 4))),
+        "answered_by": rng.choice(["user", "tool"]),
     }
     return facts | {name: value for name, value in others.items() if rng.random() < 0.7}
 

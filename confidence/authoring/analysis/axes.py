@@ -2,25 +2,25 @@
 
 A case is a timeline, as it would be typed: `looping`, `stalled:3`, `pause,none`. Every value of a dimension,
 of sufficiency and of a host's listed fact is a case. Numbers, pasts and deliveries add a case only where a
-test would notice. Facts are taken to be independent of each other, as they are in `explain`.
+test would notice. A cue is one more fact, with its past; cues that a rule counts together share one.
+Facts are taken to be independent of each other, as they are in `explain`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
 from ...rulebase.conditions import Condition, Test, branches, tests
 from ...rulebase.engines.state_key import Classes
 from ...rulebase.model import RuleSet
-from ...rulebase.state import Count, Previous, Run, State, Streak, Value
-from ...rulebase.typed_state import Timeline, set_deliveries, set_timeline
-from ...selection.priority import WORN_OUT
+from ...rulebase.state import Count, Heard, Previous, Run, State, Value
+from ...rulebase.typed_state import TOGETHER, Timeline, add_heard, set_deliveries, set_timeline
 from ...support import limits
 from ...support.wording import normalise_name
-from . import TooHard
+from . import CUE_AXIS, TooHard, cue_cases
 from .delivery_solver import is_of_deliveries, realise
 
 DELIVERED = "delivered"
@@ -29,17 +29,27 @@ _PASTS = 20_000  # tried for one fact
 
 @dataclass(frozen=True, eq=False)
 class Axis:
+    key: str  # its name, normalised
     name: str
     cases: Sequence[Timeline]
 
 
-def axis_of(test: Test) -> str:
-    """The normalised name of the axis that decides a test."""
+def axis_of(test: Test, shared: Mapping[str, str]) -> str:
+    """The normalised name of the axis that decides a test. `shared` is what `shared_axes` gives."""
+    if isinstance(test.quantity, Heard):
+        own = test.quantity.built_in + CUE_AXIS + test.quantity.folded[0]
+        return shared.get(own, own)
     return DELIVERED if is_of_deliveries(test) else normalise_name(test.quantity.fact)
 
 
-def worn_out(behaviour: str) -> Test:
-    return Test(Streak(behaviour), least=WORN_OUT)
+def shared_axes(conditions: Iterable[Condition]) -> dict[str, str]:
+    """For each cue that is counted together with others: the axis of them all, by the one it would have."""
+    groups: dict[str, frozenset[str]] = {}
+    for quantity in {test.quantity for condition in conditions for test in tests(condition)}:
+        if isinstance(quantity, Heard) and len(quantity.folded) > 1:
+            group = frozenset(quantity.folded).union(*[groups.get(cue, ()) for cue in quantity.folded])
+            groups |= dict.fromkeys(group, group)
+    return {f"said{CUE_AXIS}{cue}": f"said{CUE_AXIS}{TOGETHER.join(sorted(g))}" for cue, g in groups.items()}
 
 
 def put(state: State, name: str, case: Timeline, rules: RuleSet) -> State:
@@ -52,6 +62,11 @@ def put(state: State, name: str, case: Timeline, rules: RuleSet) -> State:
             state.values["last_behaviour"] = rules.behaviour_names.get(
                 normalise_name(str(last)), UNDETERMINED
             )
+    elif CUE_AXIS in name:
+        fact, _, cues = name.partition(CUE_AXIS)
+        for cue in cues.split(TOGETHER):
+            state.heard.get(fact, {}).pop(cue, None)
+        add_heard(state, fact, case)
     elif name in ASSESSED:
         state.values.pop(name, None)
         set_timeline(state, name, case)
@@ -61,19 +76,18 @@ def put(state: State, name: str, case: Timeline, rules: RuleSet) -> State:
     return state
 
 
-def tests_by_axis(rules: RuleSet, also: Iterable[Condition] = ()) -> dict[str, list[Test]]:
-    stable = [worn_out(name) for name, behaviour in rules.behaviours.items() if behaviour.stable]
+def tests_by_axis(conditions: Iterable[Condition], shared: Mapping[str, str]) -> dict[str, list[Test]]:
     grouped: dict[str, list[Test]] = {}
-    for test in dict.fromkeys(
-        t for condition in (*rules.conditions, *stable, *also) for t in tests(condition)
-    ):
-        grouped.setdefault(axis_of(test), []).append(test)
+    for test in dict.fromkeys(test for condition in conditions for test in tests(condition)):
+        grouped.setdefault(axis_of(test, shared), []).append(test)
     return grouped
 
 
 def axes(rule_sets: Sequence[RuleSet], also: Iterable[Condition] = ()) -> list[Axis]:
     """The axes of one rule set, or those that two have between them. `also` adds tests to the first."""
-    grouped = [tests_by_axis(rules, () if index else also) for index, rules in enumerate(rule_sets)]
+    conditions = [[*rules.conditions, *(() if index else also)] for index, rules in enumerate(rule_sets)]
+    shared = shared_axes(chain(*conditions))
+    grouped = [tests_by_axis(each, shared) for each in conditions]
     found = []
     for key in dict.fromkeys(
         [*ASSESSED, *sorted({key for each in grouped for key in each} - {DELIVERED}), DELIVERED]
@@ -81,8 +95,7 @@ def axes(rule_sets: Sequence[RuleSet], also: Iterable[Condition] = ()) -> list[A
         fact = _Fact(
             key, [(rules, each.get(key, [])) for rules, each in zip(rule_sets, grouped, strict=True)]
         )
-        cases = fact.pasts() if key in ASSESSED else fact.histories() if key == DELIVERED else fact.values()
-        found.append(Axis(fact.name, cases))
+        found.append(Axis(key, fact.name, fact.cases()))
     return found
 
 
@@ -94,6 +107,17 @@ class _Fact:
             rules.facts[rules.fact_names[key]] for rules, _ in askers if key in rules.fact_names
         ]
         self.name = self._declared[-1].name if self._declared else key
+
+    def cases(self) -> list[Timeline]:
+        if CUE_AXIS in self.name:
+            return self._unlike(cue_cases.timelines(self._tests))
+        return (
+            self.pasts()
+            if self.name in ASSESSED
+            else self.histories()
+            if self.name == DELIVERED
+            else self.values()
+        )
 
     def _answers(self, case: Timeline) -> tuple[bool, ...]:
         answers = []

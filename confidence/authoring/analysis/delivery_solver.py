@@ -2,19 +2,19 @@
 
 Tests on deliveries are not independent, since a turn holds one delivery at most. The windows that they
 name cut the past into stretches, and only the number of each behaviour in each stretch matters; apart from
-the latest few deliveries, whose order `last_behaviour` and a streak can see.
+the latest delivery, which `last_behaviour` can see.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations_with_replacement, groupby, pairwise, product
+from itertools import groupby, pairwise
 from math import inf
 
 from ...domain.vocabulary import NOTHING_DELIVERED
 from ...rulebase.conditions import Test
-from ...rulebase.state import Count, State, Streak
+from ...rulebase.state import Count, State
 from ...rulebase.typed_state import Timeline, set_deliveries
 from . import TooHard
 
@@ -57,18 +57,13 @@ class _Solver:
 
     def endings(self, behaviours: Iterable[str]) -> Iterator[tuple[Placed, bool]]:
         """The ways in which a history may end, latest first, and whether anything may come before."""
-        streaks = [test for test in self._order if isinstance(test.quantity, Streak)]
-        seen = max([test.least or 1 for test in streaks], default=1)
         named = [names for names, *_ in self._counts] + [test.values for test in self._order]
-        named += [
-            frozenset([test.quantity.behaviour]) for test in streaks if isinstance(test.quantity, Streak)
-        ]
         unlike = {tuple([name in names for names in named]): name for name in reversed(list(behaviours))}
-        for length in range(seen + 1):
-            for names in product(unlike.values(), repeat=length):
-                if self.in_order([(name, 1) for name in reversed(names)]):
-                    for stretches in combinations_with_replacement(range(len(self._room)), length):
-                        yield tuple(zip(stretches, names, strict=True)), length == seen
+        if self.in_order([]):
+            yield (), False
+        for name in unlike.values():
+            if self.in_order([(name, 1)]):
+                yield from ((((stretch, name),), True) for stretch in range(len(self._room)))
 
     def grown(self, latest: Placed, *, more: bool = True) -> Timeline | None:
         """Adds earlier deliveries to `latest`, one at a time, each to mend a count that is too low."""

@@ -14,8 +14,8 @@ from ...domain.vocabulary import NOTHING_DELIVERED, UNDETERMINED
 from ...rulebase.conditions import Test
 from ...rulebase.model import RuleSet
 from ...rulebase.state import State, Value
-from ...rulebase.typed_state import Timeline, written
-from . import TooHard
+from ...rulebase.typed_state import Timeline, heard_by_turn, timeline_of, written
+from . import CUE_AXIS, TooHard
 from .axes import DELIVERED, axes, axis_of, put
 from .delivery_solver import realise
 from .space import Each, Formula, NoneOf, Space, View, grid, union
@@ -181,7 +181,7 @@ class Search:
         return branch.allowed.get(key) or (1 << len(self._space.layout.axes[key].cases)) - 1
 
     def _split(self, branch: _Branch, test: Test, answer: bool) -> _Branch | None:
-        if (key := axis_of(test)) != DELIVERED:
+        if (key := axis_of(test, self._space.layout.shared)) != DELIVERED:
             passing = self._space.passing(test)[1]
             allowed = self._allowed(branch, key) & (passing if answer else ~passing)
             return _Branch(branch.allowed | {key: allowed}, branch.wanted, branch.history)
@@ -208,8 +208,15 @@ def _lowest(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
-def as_typed(changes: Changes) -> dict[str, str]:
-    return {fact: written(case) or NOTHING_DELIVERED for fact, case in changes.items()}
+def as_typed(changes: Changes, rules: RuleSet, origin: State | None = None) -> dict[str, str]:
+    """All cues are typed as one fact, so those of `origin` that do not change are typed too."""
+    typed, state = {}, origin.copy() if origin else State()
+    for name, case in changes.items():
+        fact, mark, _ = name.partition(CUE_AXIS)
+        if mark:
+            fact, case = rules.built_in(fact), timeline_of(heard_by_turn(put(state, name, case, rules), fact))
+        typed[fact] = written(case) or NOTHING_DELIVERED
+    return typed
 
 
 def nearest_selecting(behaviour: str, state: State, rules: RuleSet) -> Changes | None:

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from random import Random
 
 from ...rulebase.conditions import All, AnyOf, Condition, Test
 from ...rulebase.model import RuleSet
 from ...rulebase.state import State
-from ...support.wording import normalise_name
+from ...rulebase.typed_state import TOGETHER
+from . import CUE_AXIS
 from .axes import DELIVERED, Axis, axis_of, put, tests_by_axis
 
 _BITS = 1 << 19  # in one set: 64 KB, on which an operation takes a few microseconds
@@ -48,6 +49,12 @@ class Layout:
     columns: dict[str, list[int]]  # for each axis that is laid out: the states with each of its cases
     full: int
 
+    @cached_property
+    def shared(self) -> dict[str, str]:
+        """As `shared_axes` gave it, when the axes were made."""
+        parts = [(key, *key.partition(CUE_AXIS)) for key in self.axes if CUE_AXIS in key]
+        return {fact + mark + cue: key for key, fact, mark, cues in parts for cue in cues.split(TOGETHER)}
+
     @property
     def outer(self) -> list[str]:
         return [key for key in self.axes if key not in self.columns]
@@ -72,10 +79,8 @@ def grid(axes: Sequence[Axis], rules: int) -> Layout:
         while length < size:
             first |= first << length
             length *= 2
-        columns[normalise_name(axis.name)] = [
-            (first & full) << index * stride for index in range(len(axis.cases))
-        ]
-    return Layout({normalise_name(axis.name): axis for axis in axes}, columns, full)
+        columns[axis.key] = [(first & full) << index * stride for index in range(len(axis.cases))]
+    return Layout({axis.key: axis for axis in axes}, columns, full)
 
 
 def sample(axes: Sequence[Axis], size: int) -> Layout:
@@ -85,8 +90,8 @@ def sample(axes: Sequence[Axis], size: int) -> Layout:
         marks = [bytearray(size // 8 + 1) for _ in axis.cases]
         for bit, case in enumerate(random.choices(marks, k=size)):
             case[bit >> 3] |= 1 << (bit & 7)
-        columns[normalise_name(axis.name)] = [int.from_bytes(case, "little") for case in marks]
-    return Layout({normalise_name(axis.name): axis for axis in axes}, columns, (1 << size) - 1)
+        columns[axis.key] = [int.from_bytes(case, "little") for case in marks]
+    return Layout({axis.key: axis for axis in axes}, columns, (1 << size) - 1)
 
 
 class Space:
@@ -95,7 +100,7 @@ class Space:
     def __init__(self, layout: Layout, rules: RuleSet, also: Iterable[Condition] = ()):
         self.layout = layout
         self.rules = rules
-        self.tests = tests_by_axis(rules, also)
+        self.tests = tests_by_axis((*rules.conditions, *also), layout.shared)
         self.full = layout.full
         self._states: dict[str, list[State]] = {}
         self._passing: dict[Test, tuple[str, int]] = {}
@@ -105,7 +110,7 @@ class Space:
     def passing(self, test: Test) -> tuple[str, int]:
         """A test's axis, and the cases that pass it, as a bit mask."""
         if (found := self._passing.get(test)) is None:
-            key = axis_of(test)
+            key = axis_of(test, self.layout.shared)
             if key not in self._states:
                 axis = self.layout.axes[key]
                 self._states[key] = [put(State(), axis.name, case, self.rules) for case in axis.cases]
@@ -123,7 +128,9 @@ class Space:
     def outer_tests(self, formula: Formula) -> frozenset[Test]:
         if (found := self._outer.get(id(formula))) is None:
             if isinstance(formula, Test):
-                tests = frozenset([] if axis_of(formula) in self.layout.columns else [formula])
+                tests = frozenset(
+                    [] if axis_of(formula, self.layout.shared) in self.layout.columns else [formula]
+                )
             else:
                 tests = frozenset().union(*map(self.outer_tests, formula.parts))
             found = self._outer[id(formula)] = formula, tests

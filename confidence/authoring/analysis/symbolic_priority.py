@@ -15,7 +15,6 @@ from ...domain.vocabulary import DIMENSIONS
 from ...rulebase.conditions import All, AnyOf, Condition, Test, branches, tests
 from ...rulebase.model import WEIGHT_PLACES, Rule
 from ...support.cache import BoundedCache
-from .axes import worn_out
 from .space import Each, Formula, NoneOf, Space, View, union
 
 Number = list[int]
@@ -60,7 +59,7 @@ class SymbolicPriority:
                 (NoneOf((each.cooling,)), each.availability, each.requires, NoneOf((forbidden,)))
             )
         self.patterns = self._patterns()
-        self._fresh = {name: NoneOf((worn_out(name),)) for name, b in rules.behaviours.items() if b.stable}
+        self._stable = [name for name, behaviour in rules.behaviours.items() if behaviour.stable]
         self._votes = self._ballots()
         self._depends = {
             name: tuple(frozenset().union(*[space.outer_tests(when) for each in votes for _, when in each]))
@@ -103,8 +102,6 @@ class SymbolicPriority:
         yield self.eligible[behaviour]
         yield from (pattern.when for pattern in self.patterns if pattern.behaviour == behaviour)
         yield from (when for votes in self._votes[behaviour] for _, when in votes)
-        if behaviour in self._fresh:
-            yield self._fresh[behaviour]
 
     def selections(self, view: View, favoured: str | None = None) -> dict[Outcome, int]:
         """The states that each outcome takes.
@@ -133,11 +130,7 @@ class SymbolicPriority:
             name: self._tally(name, view, name == favoured) for name in eligible if eligible[name] and left
         }
         converging = {name: eligible[name] & enough & left for name, (_, enough) in tallies.items()}
-        fresh = {
-            name: eligible[name] & view.where(formula, possibly=name == favoured)
-            for name, formula in self._fresh.items()
-        }
-        for tier in (converging, fresh, {name: eligible[name] for name in fresh}):
+        for tier in (converging, {name: eligible[name] for name in self._stable}):
             running = {name: still for name, states in tier.items() if (still := states & left)}
             for name, states in _strongest(running, {name: tallies[name][0] for name in running}).items():
                 take((name, None), states & left)

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from ...domain.decision import Basis
+from ...domain.decision import Action, Basis
 from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED
 from ...errors import InputError
 from ...formats import detect
@@ -20,7 +20,7 @@ from ...readers.protocol import TurnReader
 from ...readers.registry import ReaderSpec, SharedReaders
 from ...rulebase.loading import loader
 from ...rulebase.loading.extends import locate, unreadable
-from ...rulebase.model import RuleSet, owners_of_values
+from ...rulebase.model import Fact, RuleSet, owners_of_values
 from ...rulebase.state import State
 from ...rulebase.typed_state import read_state
 from ...selection.strategy import Strategy
@@ -36,7 +36,7 @@ FILE_KEYS = names(("format", "rules", "reader", "cases"))
 CASE_KEYS = names(
     ("name", "state", "conversation", "id", "facilitator", "facts", "strategy", "reader", "expect")
 )
-_CLAIMS = ("behaviour", "companion", "basis", *ASSESSED, *SIGNALS, "matched")
+_CLAIMS = ("behaviour", "companion", "basis", "steps_in", "action", "said", *ASSESSED, *SIGNALS, "matched")
 EXPECT_KEYS = names(("turn", *_CLAIMS, "not"))
 _HOW_TO_NAME = "with `facilitator: NAME`"
 _Read = TypeVar("_Read")
@@ -159,6 +159,9 @@ class _Reader:
             "behaviour": (behaviours, "behaviour", ""),
             "companion": (behaviours | names([NOTHING_DELIVERED]), "behaviour", ""),
             "basis": (names(get_args(Basis)), "value", "basis"),
+            "steps_in": (Fact("steps_in", "boolean", ("true", "false")).spellings, "value", "steps_in"),
+            "action": (names(get_args(Action)), "value", "action"),
+            "said": (rules.cue_names | names([NOTHING_DELIVERED]), "cue", ""),
             **{fact: (rules.facts[fact].spellings, "value", fact) for fact in ASSESSED},
             **dict.fromkeys(SIGNALS, (behaviours, "behaviour", "")),
             "matched": (names(rules.by_id), "rule", ""),
@@ -200,7 +203,7 @@ class _Reader:
 
     def _state(self, entry: Entry) -> State | None:
         before = entry.report.errors
-        keys = entry.keys(names([*self._rules.facts, "delivered"]), "fact")
+        keys = entry.keys(self._rules.fact_names | names(["delivered"]), "fact")
         for fact, value in keys.items():  # one at a time, so that every fault is found
             _checked(value, partial(self._fact, fact), "unknown-value")
         if entry.report.errors > before:
@@ -259,7 +262,7 @@ class _Reader:
         for key, entry, negated in claims:
             values = (
                 (NOTHING_DELIVERED,)
-                if key == "companion" and entry.null
+                if key in ("companion", "said") and not entry.each()
                 else entry.choices(*self._known[key], hints=self._owners)
             )
             yield Expectation(turn, key, values, negated, entry)

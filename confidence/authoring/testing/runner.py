@@ -17,7 +17,7 @@ from ...runtime.decide import DecisionInput, decide, typed_input
 from ...runtime.policy import Policy
 from ...runtime.session import Session
 from ...support.wording import listed
-from ..explain import failures, found_instead, hindrances
+from ..explain import failures, found_instead, heard_in_words, hindrances
 from .loader import Case, Expectation, Suite
 
 _SAID = {
@@ -90,6 +90,15 @@ def _fault(
             why = f"{listed(dict.fromkeys(seen))}.".capitalize() if seen else ""
             return f"expected {listed(wrong)}{no} to match", why
         return None
+    if key == "said":
+        heard = decision.said or [NOTHING_DELIVERED]
+        if wrong := [cue for cue in values if (cue in heard) == expected.negated]:
+            wanted = "no cue" if wrong == [NOTHING_DELIVERED] else listed(wrong)
+            return (
+                f"expected {wanted}{no} to be heard",
+                f"Heard: {heard_in_words(inputs, rules) or 'nothing'}.",
+            )
+        return None
     if key in _SAID:
         signal = [getattr(each, "behaviour", each) for each in getattr(decision.readiness, key)]
         if wrong := [name for name in values if (name in signal) == expected.negated]:
@@ -99,9 +108,12 @@ def _fault(
             return f"expected {listed(wrong)}{no} to be {_SAID[key]}", why
         return None
     actual = inputs.state.values.get(key, UNDETERMINED) if key in ASSESSED else getattr(decision, key)
+    actual = str(actual).lower() if key == "steps_in" else actual
     if ((actual or NOTHING_DELIVERED) in values) != expected.negated:
         return None
-    wanted = f"expected{'' if key in ASSESSED else ' the'} {key}{no} to be {listed(values, 'or')}"
+    wanted = (
+        f"expected{'' if key in (*ASSESSED, 'steps_in') else ' the'} {key}{no} to be {listed(values, 'or')}"
+    )
     if key in ASSESSED:
         return f"{wanted}, but {found_instead(Test(Value(key)), inputs, rules)}", ""
     why = f"Why {decision.behaviour}: {decision.reason}"

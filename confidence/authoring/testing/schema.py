@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import ConfigDict, Field, create_model
 
-from ...domain.decision import Basis
+from ...domain.decision import Action, Basis
 from ...domain.vocabulary import ASSESSED, UNDETERMINED
 from ...rulebase.schema import Closed, Names, Word, one_or_more
 from .loader import SIGNALS
@@ -15,6 +15,9 @@ _claims: dict[str, Any] = {
     "behaviour": (Names, Field(None, description="The behaviour selected. A list is any of them.")),
     "companion": (Names | None, None),
     "basis": (one_or_more(get_args(Basis)), None),
+    "steps_in": (bool, None),
+    "action": (one_or_more(get_args(Action)), None),
+    "said": (Names, Field(None, description="Each of these cues is heard; or `none`.")),
     **{fact: (one_or_more((*values, UNDETERMINED)), None) for fact, values in ASSESSED.items()},
     **{signal: (Names, Field(None, description="Each of these has this signal.")) for signal in SIGNALS},
     "matched": (Names, Field(None, description="Each of these rules matches.")),

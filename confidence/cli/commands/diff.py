@@ -127,7 +127,7 @@ def _show_states(difference: Difference) -> None:
     for shift in difference.shifts[:_SHOWN]:
         arrow = _arrow({"old": outcome_data(shift.old), "new": outcome_data(shift.new)})
         say(f"  {arrow}: {shift.states:,} ({share(shift.states, difference.counted)})")
-        say(f"      for example: {typed_out(as_typed(shift.example))}")
+        say(f"      for example: {typed_out(as_typed(shift.example, difference.new))}")
     if rest := difference.shifts[_SHOWN:]:
         states = counted(sum([shift.states for shift in rest]), "state")
         more = f"{counted(len(rest), 'other change')} in {states}"

@@ -90,6 +90,8 @@ def command(
         heading(f"{decision.conversation_id}, turn {decision.turn}")
         paragraph(f'"{clipped(said, 300)}"')
         paragraph(typed_out({fact: inputs.state.values[fact] for fact in ASSESSED}))
+        if heard := explain.heard_in_words(inputs, evaluator.rules):
+            paragraph(f"Heard: {heard}")
         say()
     companion = f", with {decision.companion}" if decision.companion else ""
     heading(f"{decision.behaviour}{companion} ({decision.basis})")
@@ -161,6 +163,8 @@ def _show(decision: Decision, rules: RuleSet) -> None:
     readiness = decision.readiness
     eligible = readiness.eligible
     paragraph(f"Guidance: {decision.guidance}")
+    if decision.action != "continue":
+        paragraph(f"Action: {decision.action}")
     heading("\nPressed for")
     for pressure in readiness.pressed_for:
         grounds = "pattern" if pressure.basis == "pattern" else f"{listed(pressure.dimensions)} agree"

@@ -19,7 +19,6 @@ _TROUBLE = frozenset(
     too_broad too_narrow overloaded under_informed reopened""".split()  # noqa: SIM905
 )
 _COLUMN = {name: len(name) + 3 + max(map(len, values)) for name, values in DIMENSIONS.items()}
-STEPS_IN = ("pattern", "convergence")
 
 
 def _indented(out: Console, text: Text, lead: str = "") -> None:
@@ -53,6 +52,8 @@ def show_turn(out: Console, turn: Turn, decision: Decision) -> None:
         for index, (who, text) in enumerate(_said(turn)):
             line = Text.assemble((safe(clipped(who, 24)) + ": ", "bold"), safe(clipped(text, room - 40)))
             _indented(out, line, "" if index else str(decision.turn))
+        if decision.said:
+            _indented(out, Text.assemble(("heard ", "dim"), (safe(", ".join(decision.said)), "magenta")))
         names, widths = list(_COLUMN), list(_COLUMN.values())
         if out.width >= _INDENT + sum(widths):
             _indented(out, _values(decision, names, widths))
@@ -71,11 +72,12 @@ def show_turn(out: Console, turn: Turn, decision: Decision) -> None:
 
 def verdict(decision: Decision) -> Text:
     """The behaviour and its reason. Stepping in stands out from carrying on."""
-    steps_in = decision.basis in STEPS_IN
+    steps_in = decision.steps_in
     named = f"{decision.behaviour}, with {decision.companion}" if decision.companion else decision.behaviour
     return Text.assemble(
         (safe(f"{'→' if steps_in else '·'} {named}"), "bold green" if steps_in else "bold"),
         (f" ({decision.basis})  ", "dim"),
+        ("" if decision.action == "continue" else f"[{decision.action}]  ", "bold red"),
         (safe(decision.reason), "" if steps_in else "dim"),
     )
 
@@ -91,7 +93,7 @@ class Summary:
         self._warnings: Counter[str] = Counter()
 
     def add(self, decision: Decision) -> None:
-        self._decided[decision.behaviour, decision.basis in STEPS_IN] += 1
+        self._decided[decision.behaviour, decision.steps_in] += 1
         self._bases[decision.basis] += 1
         for name, counts in self._values.items():
             counts[getattr(decision.assessment, name).value] += 1

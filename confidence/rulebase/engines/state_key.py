@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from ...domain.vocabulary import UNDETERMINED
 from ..conditions import Condition, Test, ordered, tests
-from ..state import Count, Measured, Quantity, State, Value
+from ..state import Count, Heard, Measured, Quantity, State, Value
 
 
 class Classes:
@@ -64,11 +64,15 @@ class Classifier:
         self._blank = [each.of(each.quantity.of(State())) for each in self.classes]
         self._words: list[tuple[int, str, dict[Measured, int]]] = []
         self._counts: dict[str, list[tuple[int, Classes]]] = {}
+        self._heard: dict[str, dict[str, list[tuple[int, Classes]]]] = {}
         self._others: list[tuple[int, Classes]] = []
         for at, each in enumerate(self.classes):
             if isinstance(each.quantity, Count):
                 for behaviour in each.quantity.folded:
                     self._counts.setdefault(behaviour, []).append((at, each))
+            elif isinstance(each.quantity, Heard):
+                for cue in each.quantity.folded:
+                    self._heard.setdefault(each.quantity.built_in, {}).setdefault(cue, []).append((at, each))
             elif isinstance(each.quantity, Value) and not each.cuts:
                 self._words.append((at, each.quantity.fact, each.of_word))
             else:
@@ -83,4 +87,8 @@ class Classifier:
         for behaviour in state.deliveries.keys() & self._counts.keys():
             for at, each in self._counts[behaviour]:
                 key[at] = each.of(each.quantity.of(state))
+        for fact, by_cue in self._heard.items():
+            for cue in state.heard.get(fact, ()):
+                for at, each in by_cue.get(cue, ()):
+                    key[at] = each.of(each.quantity.of(state))
         return tuple(key)

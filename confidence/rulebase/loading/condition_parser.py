@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 
-from ...domain.vocabulary import ASSESSED, UNDETERMINED
-from ...support import limits
-from ...support.yaml_entries import Entry, names
+from ...domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, UNDETERMINED
+from ...support import bundled, limits
+from ...support.wording import normalise_name
+from ...support.yaml_entries import Entry, Report, Source, names
 from ..conditions import ALWAYS, All, AnyOf, Condition, Test, joined
-from ..model import Fact, owners_of_values
-from ..state import Count, Measured, Previous, Run, Value
+from ..model import Fact, owners_of_values, prefixed
+from ..state import Count, Heard, Measured, Previous, Run, Value
 
 CONNECTIVES = ("any", "all", "not")
 _OF_ASSESSED = names(("is", "for_turns", "was"))
 _OF_NUMBERS = names(("is", "at_least", "at_most"))
 _OF_OTHERS = names(("is",))
-_OF_DELIVERED = names(("behaviour", "at_least", "at_most", "within_turns"))
+_OF_COUNTS = ("at_least", "at_most", "within_turns")
 _HINTS = {
     value: f"It is a value of {fact}. Put several in square brackets: `{fact}: [..., {value}]`."
     for fact, values in ASSESSED.items()
@@ -27,12 +30,19 @@ _HINTS = {
 
 
 class ConditionReader:
-    def __init__(self, facts: Mapping[str, Fact | None], behaviours: Mapping[str, str]):
+    def __init__(
+        self,
+        built_in: Mapping[str, Fact],
+        own: Mapping[str, Fact | None],
+        behaviours: Mapping[str, str],
+        facts_seen: Mapping[Source, frozenset[str]],
+    ):
         """A fact is None if its declaration was faulty: that is reported once, not at every use."""
-        self._facts = facts
+        self._facts = {**built_in, **own}
         self._behaviours = behaviours
-        self._owners = owners_of_values(filter(None, facts.values()))
-        self._keys = names((*facts, "delivered", *CONNECTIVES))
+        self._facts_seen = facts_seen
+        self._owners = owners_of_values(filter(None, self._facts.values()))
+        self._keys = names((*self._facts, "delivered", *CONNECTIVES)) | prefixed([*built_in, "delivered"])
 
     def read(self, entry: Entry) -> Condition:
         if entry.says("always") or (entry.has_keys and entry.node.size == 1):
@@ -60,24 +70,75 @@ class ConditionReader:
             return joined(either if key == "any" else both, members)
         if key == "delivered":
             return joined(either, [self._delivered(member, negated) for member in entry.some()])
-        fact = self._facts[key]
-        if fact is None:
-            return ALWAYS
+        fact = self._fact(key, entry)
+        return ALWAYS if fact is None else self._of_fact(fact, entry, negated)
+
+    def _fact(self, key: str, entry: Entry) -> Fact | None:
+        """A file that is extended does not see a later file's fact in place of a built-in one."""
+        own, name = self._facts[key], normalise_name(key)
+        built_in = self._facts.get(BUILT_IN_PREFIX + name)
+        if built_in is None or name in self._facts_seen[entry.source]:
+            return own
+        if Path(entry.source.name).parent == bundled.folder("rules"):
+            return built_in
+        # An author's base file may also count on the file that extends it to declare a fact.
+        trial = replace(entry, report=Report())
+        self._of_fact(built_in, trial, False)
+        if trial.report.errors:
+            return own
+        message = f"this is the built-in '{name}', not the one that a file which extends this one declares"
+        help = f"For that one, declare it in this file. For the built-in one, write `{built_in.name}`."
+        entry.report.add(entry.at_key().warning("shadowed-fact", message, help))
+        return built_in
+
+    def _of_fact(self, fact: Fact, entry: Entry, negated: bool) -> Condition:
+        both, either = (AnyOf, All) if negated else (All, AnyOf)
+        if fact.kind == "several":
+            return joined(either, [self._heard(fact, member, negated) for member in entry.some()])
         if not entry.has_keys:
-            return Test(Value(key), _values(entry, fact, self._owners), negated=negated)
+            return Test(Value(fact.name), _values(entry, fact, self._owners), negated=negated)
         return joined(both, _qualified(entry, fact, negated, self._owners))
 
     def _delivered(self, entry: Entry, negated: bool) -> Test:
-        before = entry.report.errors
-        keys = entry.keys(_OF_DELIVERED) if entry.has_keys else {"behaviour": entry}
-        if "behaviour" not in keys and entry.report.errors == before:
-            entry.fail("missing", "'delivered' needs a 'behaviour'")
-        behaviours = keys["behaviour"].choices(self._behaviours, "behaviour") if "behaviour" in keys else ()
-        least = keys["at_least"].integer(0, limits.DELIVERIES) if "at_least" in keys else None
-        most = keys["at_most"].integer(0, limits.DELIVERIES - 1) if "at_most" in keys else None
-        within = keys["within_turns"].integer(1, limits.TURNS) if "within_turns" in keys else None
-        least = 1 if least is None and most is None else least
+        named, least, most, within = _count(entry, "behaviour")
+        behaviours = named.choices(self._behaviours, "behaviour") if named else ()
         return Test(Count(frozenset(behaviours), within), least=least, most=most, negated=negated)
+
+    def _heard(self, fact: Fact, entry: Entry, negated: bool) -> Condition:
+        if not fact.name.endswith("said"):
+            flags = entry.choices(fact.spellings, "value", "flag", self._owners)
+            return heard(fact.name, flags, 1, 1, None, negated=negated)
+        named, least, most, within = _count(entry, "cue") if entry.has_keys else (entry, 1, None, 1)
+        cues = named.choices(fact.spellings, "cue", hints=self._owners) if named else ()
+        return heard(fact.name, cues, within, least, most, negated=negated)
+
+
+def heard(
+    fact: str,
+    cues: tuple[str, ...],
+    within: int | None,
+    least: int | None,
+    most: int | None,
+    *,
+    negated: bool,
+) -> Condition:
+    """Cues are taken apart wherever that means the same, since the analysis can then take each by itself."""
+    if (least, most) not in ((1, None), (None, 0)):
+        return Test(Heard(fact, frozenset(cues), within), least=least, most=most, negated=negated)
+    tests = [Test(Heard(fact, frozenset([c]), within), least=least, most=most, negated=negated) for c in cues]
+    return joined(AnyOf if (least == 1) != negated else All, tests)
+
+
+def _count(entry: Entry, noun: str) -> tuple[Entry | None, int | None, int | None, int | None]:
+    """What is counted, how often at least and at most, and within how many turns."""
+    before = entry.report.errors
+    keys = entry.keys(names((noun, *_OF_COUNTS))) if entry.has_keys else {noun: entry}
+    if noun not in keys and entry.report.errors == before:
+        entry.fail("missing", f"'{entry.name}' needs a '{noun}'")
+    least = keys["at_least"].integer(0, limits.DELIVERIES) if "at_least" in keys else None
+    most = keys["at_most"].integer(0, limits.DELIVERIES - 1) if "at_most" in keys else None
+    within = keys["within_turns"].integer(1, limits.TURNS) if "within_turns" in keys else None
+    return keys.get(noun), 1 if least is None and most is None else least, most, within
 
 
 def _values(entry: Entry, fact: Fact, owners: Mapping[str, str]) -> frozenset[Measured]:

@@ -10,7 +10,7 @@ from ...domain.thresholds import Thresholds
 from ...errors import Problem
 from ...support import bundled
 from ...support.wording import closest, listed, normalise_name
-from ...support.yaml_entries import Entry, Report, names, parse, read_text, readable_format
+from ...support.yaml_entries import Entry, Report, Source, names, parse, read_text, readable_format
 from ..model import FORMAT
 
 FILE_KEYS = names(
@@ -18,7 +18,7 @@ FILE_KEYS = names(
 )
 CONVERGENCE_KEYS = names(("min_dimensions", "min_certainty"))
 BEHAVIOUR_KEYS = names(
-    ("guidance", "say", "about", "phases", "requires", "cooldown", "stable", "min_dimensions")
+    ("guidance", "say", "about", "phases", "requires", "cooldown", "stable", "min_dimensions", "action")
 )
 RULE_KEYS = names(
     ("id", "when", "supports", "presses", "forbids", "companion", "weight", "because", "single_signal")
@@ -50,6 +50,7 @@ class Merged:
     convergence: dict[str, Entry] = field(default_factory=dict)
     thresholds: dict[str, dict[str, Entry]] = field(default_factory=dict)
     facts: dict[str, Entry] = field(default_factory=dict)
+    facts_seen: dict[Source, frozenset[str]] = field(default_factory=dict)  # declared in or before each file
     behaviours: dict[str, Keyed] = field(default_factory=dict)
     tie_orders: list[Entry] = field(default_factory=list)
     rules: dict[str, Keyed] = field(default_factory=dict)
@@ -116,8 +117,9 @@ def merge(
         path, text = locate(reference, path), None
         name = str(path)
     merged = Merged(*chain[0])
-    for _, keys in reversed(chain):
+    for top, keys in reversed(chain):
         _merge_keys(merged, keys)
+        merged.facts_seen[top.source] = frozenset(merged.facts)
     return merged
 
 

@@ -6,10 +6,18 @@ import os
 import re
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
+from ...domain.decision import Action
 from ...domain.thresholds import Thresholds
-from ...domain.vocabulary import BUILT_IN_FACTS, DIMENSIONS, ITEM_KINDS, NOTHING_DELIVERED, UNDETERMINED
+from ...domain.vocabulary import (
+    BUILT_IN_FACTS,
+    BUILT_IN_PREFIX,
+    DIMENSIONS,
+    ITEM_KINDS,
+    NOTHING_DELIVERED,
+    UNDETERMINED,
+)
 from ...support import limits
 from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, names
@@ -22,6 +30,7 @@ from .extends import Keyed, Merged, locate, merge
 EFFECTS = ("supports", "presses", "forbids")
 _PHASES = names(DIMENSIONS["phase"])
 _KINDS = names(ITEM_KINDS)
+_ACTIONS = names(get_args(Action))
 _PLACEHOLDER = re.compile(r"\{ ?\w{1,40} ?\}")
 _LIGHTEST, _HEAVIEST = 0.001, 1_000_000
 
@@ -60,8 +69,8 @@ class _Builder:
         self._merged = merged
         self._names = {key: behaviour.place.name for key, behaviour in merged.behaviours.items()}
         self._facts = {entry.name: _fact(entry) for entry in merged.facts.values() if _free_name(entry)}
-        every = built_in_facts(self._names.values()) | self._facts
-        self._reader = ConditionReader(every, self._names)
+        built_in = built_in_facts(self._names.values(), self._facts)
+        self._reader = ConditionReader(built_in, self._facts, self._names, merged.facts_seen)
         self._branches = 0
 
     def build(self) -> RuleSet:
@@ -130,6 +139,10 @@ class _Builder:
             cooldown=(keys["cooldown"].integer(0, limits.TURNS) if "cooldown" in keys else 0) or 0,
             stable=bool("stable" in keys and keys["stable"].flag()),
             min_dimensions=keys["min_dimensions"].integer(1, 6) if "min_dimensions" in keys else None,
+            action=cast(
+                "Action",
+                ("action" in keys and keys["action"].choice(_ACTIONS, "value", "action")) or "continue",
+            ),
             place=place,
         )
 
@@ -195,7 +208,8 @@ def _refuse_a_single_signal(rule: Rule, place: Entry) -> None:
 
 
 def _free_name(entry: Entry) -> bool:
-    if taken := normalise_name(entry.name) in (*BUILT_IN_FACTS, *CONNECTIVES):
+    name = normalise_name(entry.name)
+    if taken := name in (*BUILT_IN_FACTS, *CONNECTIVES) or name.startswith(BUILT_IN_PREFIX):
         entry.at_key().fail("reserved-name", f"'{entry.name}' is built in", "Give your fact another name.")
     return not taken
 

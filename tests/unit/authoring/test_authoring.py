@@ -22,7 +22,7 @@ CHECKOUT = ROOT / "examples" / "checkout.yaml"
         ("progress=looping last_behaviour=pause", "pause", "vetoed", "cooling down"),
         ("evidence=strong", "connect", "short_of_convergence", "only evidence does"),
         ("progress=looping conversation=repetitive", "Decide direction", "outranked", "'loop-needs-a-pause'"),
-        ("delivered=acknowledge:2", "acknowledge", "outranked", "2 times in a row"),
+        ("delivered=acknowledge:2", "clarify", "outranked", "as much support or more"),
     ],
 )
 def test_why_not(cli, facts, behaviour, verdict, words):

@@ -89,12 +89,6 @@ def test_unused_advice_is_given_again(facilitator, then, behaviour):
     assert facilitator.decide([*LOOP, LOOP[0] | then]).behaviour == behaviour
 
 
-def test_the_fallback_is_not_the_same_for_ever(facilitator):
-    conversation = facilitator.start()
-    turns = [{"question": f"And part {n}?", "answer": "Yes.", "waiting": True} for n in range(6)]
-    assert {conversation.step(turn).behaviour for turn in turns} == {"acknowledge", "clarify"}
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -107,7 +107,7 @@ def test_every_bundled_rule_fits_a_form(pack):
     rules = load_text(text)
     for listed in forms.table(text, rules, PATH)["rules"]:
         filled = forms.RuleForm(**{key: listed[key] for key in forms.RuleForm.model_fields})
-        assert forms._rule(filled, None) == rules.by_id[listed["id"]]
+        assert forms._rule(filled, None, rules) == rules.by_id[listed["id"]]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -35,6 +35,12 @@ class Context:
     def find(self, *holding: Formula, failing: Iterable[Formula] = ()) -> Changes | None:
         return self.search.find(Holds(holding, tuple(failing)))
 
+    def warning(
+        self, subject: Rule | Behaviour, code: str, message: str, help: str, example: Changes | None = None
+    ) -> Problem:
+        problem = _place(subject).warning(code, message, help)
+        return replace(problem, example=None if example is None else as_typed(example, self.rules))
+
     def editable(self, *subjects: Rule | Behaviour) -> Rule | Behaviour:
         """The first that is in the author's own files, since that is where a warning can be acted on."""
         return next(filter(self.rules.is_own, subjects), subjects[0])
@@ -75,10 +81,3 @@ def cited(rule: Rule, reader: Rule | Behaviour) -> str:
     place = _place(rule)
     file = "" if place.source is _place(reader).source else f"{Path(place.source.name).name}, "
     return f"'{rule.id}'" if rule is reader else f"'{rule.id}' ({file}line {place.node.line})"
-
-
-def warning(
-    subject: Rule | Behaviour, code: str, message: str, help: str, example: Changes | None = None
-) -> Problem:
-    problem = _place(subject).warning(code, message, help)
-    return replace(problem, example=None if example is None else as_typed(example))

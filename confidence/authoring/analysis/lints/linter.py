@@ -18,7 +18,7 @@ from . import (
     tie,
     undetermined_defeats_veto,
 )
-from .context import Context, warning
+from .context import Context
 
 # In this order, as each uses what those before it have found.
 _OF_RULES = (never_matches, no_dimension, redundant, never_eligible, undetermined_defeats_veto)
@@ -44,6 +44,6 @@ def lint(
             abandoned += 1
             rest = " Nothing further was analysed." if abandoned == _ABANDONED else ""
             message = f"this depends on too many facts together to be analysed in full.{rest}"
-            yield warning(subject, "too-intricate", message.rstrip("."), "Cases can still test it.")
+            yield context.warning(subject, "too-intricate", message.rstrip("."), "Cases can still test it.")
             if rest:
                 return

@@ -8,7 +8,7 @@ from ....errors import Problem
 from ....rulebase.model import Rule
 from ....support.wording import listed
 from ..space import Each
-from .context import Context, cited, warning
+from .context import Context, cited
 
 
 def check(context: Context, rule: Rule) -> Iterator[Problem]:
@@ -22,8 +22,8 @@ def check(context: Context, rule: Rule) -> Iterator[Problem]:
             phases = listed(behaviour.phases, "or")
             message = f"'{rule.id}' {does}, {name} is unavailable: it needs the phase to be {phases}"
             help = f"Change the phase in this rule, or the `phases` of {name}."
-            yield warning(rule, "always-unavailable", message, help, context.find(rule.when))
+            yield context.warning(rule, "always-unavailable", message, help, context.find(rule.when))
             continue
         causes, at = context.obstacles(behaviour, Each((rule.when, behaviour.availability)), rule)
         help = f"Narrow what stands in the way, or take {name} out of '{rule.id}'."
-        yield warning(at, "always-vetoed", f"{cited(rule, at)} {does}, {causes}", help, example)
+        yield context.warning(at, "always-vetoed", f"{cited(rule, at)} {does}, {causes}", help, example)

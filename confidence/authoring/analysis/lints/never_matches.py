@@ -9,14 +9,14 @@ from ....rulebase.conditions import Condition, branches, in_words
 from ....rulebase.model import Rule
 from ..axes import DELIVERED
 from ..symbolic_priority import by_dimension
-from .context import Context, effects_of, warning
+from .context import Context, effects_of
 
 
 def check(context: Context, rule: Rule) -> Iterator[Problem]:
     if context.find(rule.when) is None:
         help = "All the conditions under `when` must hold together. For either-or, use a list or `any:`."
         message = f"'{rule.id}' can never match: there is no state in which {in_words(rule.when)}"
-        yield warning(rule, "never-matches", message, help)
+        yield context.warning(rule, "never-matches", message, help)
         return
     context.matching[rule.id] = rule
     context.outlines[rule.id] = _outline(context, rule.when)

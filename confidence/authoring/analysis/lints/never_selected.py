@@ -9,7 +9,7 @@ from ....rulebase.model import Behaviour
 from ....support.wording import closest
 from ..search import Selects
 from ..space import Some
-from .context import Context, warning
+from .context import Context
 
 
 def check(context: Context, behaviour: Behaviour) -> Iterator[Problem]:
@@ -29,4 +29,4 @@ def check(context: Context, behaviour: Behaviour) -> Iterator[Problem]:
         cause = "wherever it is eligible, too few dimensions support it or something else outranks it"
         help = f"`confidence explain --why-not {name}` shows which, for any state."
         example = context.find(context.chooser.eligible[name], Some(tuple([rule.when for rule in backers])))
-    yield warning(at, "never-selected", f"{name} can never be selected: {cause}", help, example)
+    yield context.warning(at, "never-selected", f"{name} can never be selected: {cause}", help, example)

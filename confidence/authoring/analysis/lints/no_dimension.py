@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from ....errors import Problem
 from ....rulebase.model import Rule
-from .context import Context, warning
+from .context import Context
 
 
 def check(context: Context, rule: Rule) -> Iterator[Problem]:
     if rule.id in context.matching and rule.supports and not context.spoken[rule.id]:
         message = f"the support of '{rule.id}' counts for nothing, as it asks about no dimension"
         help = "Votes are counted by dimension, `not` aside. Add one to `when`, or use `presses`."
-        yield warning(rule, "no-dimension", message, help, context.find(rule.when))
+        yield context.warning(rule, "no-dimension", message, help, context.find(rule.when))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....errors import Problem
 from ....rulebase.model import Rule
-from .context import Context, cited, effects_of, warning
+from .context import Context, cited, effects_of
 
 
 def check(context: Context, rule: Rule) -> Iterator[Problem]:
@@ -25,7 +25,7 @@ def check(context: Context, rule: Rule) -> Iterator[Problem]:
         message = f"{cited(rule, at)} is redundant: wherever it matches, {cited(other, at)} does as much"
         help = f"Give '{rule.id}' more weight, or" if not rule.forbids else f"Change '{rule.id}', or"
         help += f" add `disable: [{rule.id}]`." if not context.rules.is_own(rule) else " remove it."
-        yield warning(at, "redundant", message, help, context.find(rule.when))
+        yield context.warning(at, "redundant", message, help, context.find(rule.when))
         return
 
 

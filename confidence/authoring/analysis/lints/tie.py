@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....errors import Problem
 from ....rulebase.model import Rule
 from ..space import Each, Formula, Some
-from .context import Context, cited, warning
+from .context import Context, cited
 
 
 class Contest(NamedTuple):
@@ -39,7 +39,9 @@ def check(context: Context, contest: Contest) -> Iterator[Problem]:
                 f"{cited(rule, at)} and {cited(other, at)} can match together with the same weight, so "
                 f"only the order of the behaviours puts {winner} before {name}"
             )
-            yield warning(at, "tie", message, "Give the one that should win a higher weight.", example)
+            yield context.warning(
+                at, "tie", message, "Give the one that should win a higher weight.", example
+            )
             return
 
 

@@ -8,10 +8,10 @@ from ....domain.vocabulary import COUNTS, UNDETERMINED
 from ....errors import Problem
 from ....rulebase.conditions import AnyOf, Condition, Test, joined, tests
 from ....rulebase.model import Rule, RuleSet
-from ....rulebase.state import Count
+from ....rulebase.state import Count, Heard
 from ....support.wording import listed
 from ..space import Some
-from .context import Context, warning
+from .context import Context
 
 
 def check(context: Context, rule: Rule) -> Iterator[Problem]:
@@ -25,7 +25,7 @@ def check(context: Context, rule: Rule) -> Iterator[Problem]:
             'An undetermined fact does not pass a `not`. For "never, unless", give the behaviour a '
             "`requires`. If this is what you mean, list the values in place of the `not`."
         )
-        yield warning(rule, "undetermined-defeats-veto", message, help, example)
+        yield context.warning(rule, "undetermined-defeats-veto", message, help, example)
 
 
 def gaps(rules: RuleSet) -> dict[str, Condition]:
@@ -35,7 +35,7 @@ def gaps(rules: RuleSet) -> dict[str, Condition]:
 
 
 def _has_gap(test: Test) -> bool:
-    always_known = isinstance(test.quantity, Count) or test.quantity.fact in COUNTS
+    always_known = isinstance(test.quantity, Count | Heard) or test.quantity.fact in COUNTS
     return test.negated and not always_known and UNDETERMINED not in test.values
 
 
