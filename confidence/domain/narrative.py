@@ -128,6 +128,12 @@ class Turn(_Strict):
     said: Ids | None = Field(
         default=None, description="Cues that the answer has, beside those that are heard."
     )
+    failed: bool | None = Field(
+        default=None, description="Whether the tool failed. Left out, its result's words decide."
+    )
+    attachments: Ids | None = Field(
+        default=None, description="A digest or other id of each image or file in the answer."
+    )
     delivered: Id | None = Field(default=None, description="The behaviour behind `question`, or `none`.")
     waiting: bool | None = Field(default=None, description="Deliberate waiting: never stalled or looping.")
     goal: Text | None = Field(default=None, description="The decision being served. Kept until changed.")

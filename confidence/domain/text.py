@@ -28,6 +28,7 @@ class TextFeatures:
     friction: float = 0.0  # how far it shows that the conversation is going badly for the speaker
     goodwill: float = 0.0  # and that it is going well
     unread: bool = False  # it is in a language in which no cue can be heard
+    attachments: Terms = frozenset()  # the digests of the answer's images and files
     prompt: Terms = frozenset()
     prompt_frame: Terms = frozenset()  # all its words, where it is short enough to be a template
     prompt_signs: frozenset[str] = frozenset()

@@ -6,30 +6,41 @@ import json
 from typing import Any
 
 from ..domain.narrative import keys_of
-from .adapters.adapter import make_call
+from .builder import make_call
 from .model import WARNINGS_KEY, Call, Message
+
+_NOTHING = {"role": "assistant", "content": ""}  # all that is left of reasoning, and the like
 
 
 def to_openai(message: Message) -> list[dict[str, Any]]:
-    """It may take several, since that shape has a message for each result."""
+    """It may take several, since that shape has a message for each result, or none."""
+    return [each for piece in message.pieces for each in _written(piece) if each != _NOTHING]
+
+
+def _written(message: Message) -> list[dict[str, Any]]:
     stated = keys_of(message.stated)
-    shared = {"name": message.name, "at": message.at and message.at.isoformat()}
+    at = message.at and message.at.isoformat()
     once = {"behaviour": message.behaviour, "tokens": message.tokens, WARNINGS_KEY: message.warnings}
-    if not (message.results and message.turns):
+    if not message.results:
         calls = [_call(call) for call in message.calls]
-        rest = _given(shared | once | {"tool_calls": calls, "confidence": stated})
-        return [{"role": message.role, "content": message.text, **rest}]
+        rest = _given({"name": message.name, "tool_calls": calls, "at": at, **once, "confidence": stated})
+        return [{"role": message.role, "content": _content(message.text, message.attachments), **rest}]
     written = []
-    for index, result in enumerate(message.results, 1):
-        text = "\n".join(filter(None, (result.text, message.text if index == len(message.results) else "")))
-        rest = _given({"tool_call_id": result.call_id} | shared | once | {"confidence": stated})
-        written.append({"role": "tool", "content": text, **rest})
+    for result in message.whole_results():
+        about = {"tool_call_id": result.call_id, "name": result.name, "is_error": result.failed}
+        rest = _given({**about, "at": at, **once, "confidence": stated})
+        written.append({"role": "tool", "content": _content(result.text, result.attachments), **rest})
         once, stated = {}, {key: stated[key] for key in stated if key not in ("delivered", "tokens")}
     return written
 
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value or value == 0}
+
+
+def _content(text: str, digests: tuple[str, ...]) -> str | list[dict[str, Any]]:
+    files = [{"type": "file", "file": {"file_id": digest}} for digest in digests]
+    return [*([{"type": "text", "text": text}] if text else []), *files] if files else text
 
 
 def _call(call: Call) -> dict[str, Any]:

@@ -9,13 +9,15 @@ from typing import Any, TypeVar
 from ..domain.narrative import FactValue, Turn, parse_turn
 from ..errors import InputError
 from ..support import limits
-from ..support.wording import closest, repair_surrogates
+from ..support.wording import clipped, closest, repair_surrogates
 from .model import Message
 from .parse import folded, is_message, parse_message
+from .plain_data import is_object
 
 Step = Turn | Message
 _Parsed = TypeVar("_Parsed")
 _BODIES = ("turns", "messages")
+_OTHER_BODIES = ("conversations", "conversation", "contents", "input")  # ShareGPT's, Gemini's and OpenAI's
 
 
 @dataclass(slots=True)
@@ -27,7 +29,21 @@ class Transcript:
 
 
 def is_conversation(data: object) -> bool:
-    return isinstance(data, Mapping) and any(key in _BODIES for key in folded(data))
+    return isinstance(data, Mapping) and any(key in _BODIES for key in _renamed(folded(data)))
+
+
+def _renamed(keys: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """With its messages under `messages`, if it has them under another shape's name for them."""
+    if keys.keys().isdisjoint(_BODIES) and not keys.keys().isdisjoint(_OTHER_BODIES) and not is_message(keys):
+        for name in _OTHER_BODIES:
+            listed = keys.get(name)
+            if isinstance(listed, list | tuple) and listed and _is_step_a_message(listed[0]):
+                return {**keys, "messages": listed}
+    return keys
+
+
+def _is_step_a_message(data: object) -> bool:
+    return is_message(data) if isinstance(data, Mapping) else is_object(data) and not isinstance(data, Turn)
 
 
 def parse_id(id: object) -> str:
@@ -39,6 +55,12 @@ def parse_id(id: object) -> str:
 def parse_step(data: object) -> Step:
     """A turn or a message, whichever it is."""
     if isinstance(data, Turn) or (isinstance(data, Mapping) and not is_message(data)):
+        if isinstance(data, Mapping) and isinstance(kind := data.get("type"), str):
+            if "id" in data or "call_id" in data:
+                return parse_message(data)  # an item of a type that is new to us, which it will report
+            raise InputError(
+                f"'{clipped(kind)}' is not a known type of message, and there is no `role`", ("type",)
+            )
         return parse_turn(data)
     return parse_message(data)
 
@@ -67,7 +89,7 @@ def check_length(turns: int) -> None:
 def parse_transcript(data: object) -> Transcript:
     """`{"id": ..., "turns" or "messages": [...]}`, or a bare list of messages or turns."""
     if isinstance(data, Mapping):
-        transcript = _conversation(folded(data))
+        transcript = _conversation(_renamed(folded(data)))
     elif isinstance(data, str | bytes) or not isinstance(data, Iterable):
         raise InputError("a conversation must be a list of messages or turns, or have `messages` or `turns`")
     else:

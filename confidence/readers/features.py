@@ -13,6 +13,7 @@ from ..support.wording import normalise_name
 _TEMPLATE_WORDS = 40  # a longer question is not a form being filled in
 _STATEMENT_TERMS = 3  # a sentence with fewer is not what a message ends on
 _TAKEN_UP = 2  # the question's terms in an answer that is fully to the point
+_ATTACHMENTS = 100  # of one reply, that are remembered
 _OPEN = frozenset({"invitation", "offers_more", "greeting"})
 _SUBJECT = 2  # the terms that a sentence needs to be about anything in particular
 
@@ -45,8 +46,15 @@ def by_tool(turn: Turn) -> bool:
 def of_result(turn: Turn) -> TextFeatures:
     """Tools are exact, so one changed character is a new result and words are not compared."""
     result = tool_output.mask_volatile(turn.answer or "")
-    failure = fingerprint(result) if tool_output.failed(result) else ""
-    return TextFeatures(exchange=fingerprint(f"{turn.question}\0{result}"), failure=failure)
+    failed = tool_output.failed(result) if turn.failed is None else turn.failed
+    if turn.failed:
+        result = f"error: {result}".strip()  # so that it differs from a success in the same words
+    exchange = fingerprint(f"{turn.question}\0{result}{_attached(turn)}")
+    return TextFeatures(exchange=exchange, failure=fingerprint(result) if failed else "")
+
+
+def _attached(turn: Turn) -> str:
+    return "".join([f"\0{digest}" for digest in turn.attachments]) if turn.attachments else ""
 
 
 def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing) -> TextFeatures:
@@ -66,9 +74,11 @@ def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing)
         _add_prompt(text, prompt)
     if "new_topic" in answer.signs:
         text.topic_shifts = sum(["new_topic" in sentence.signs for sentence in answer.sentences])
-    if answer.words or prompt.words:
+    if turn.attachments:
+        text.attachments = frozenset(map(fingerprint, turn.attachments[-_ATTACHMENTS:]))
+    if answer.words or prompt.words or turn.attachments:
         # Between people, times and ids are content, so nothing is masked.
-        text.exchange = fingerprint(f"{turn.question}\0{(turn.answer or '').lower()}")
+        text.exchange = fingerprint(f"{turn.question}\0{(turn.answer or '').lower()}{_attached(turn)}")
     text.responsive = _responsiveness(text, answer)
     text.objects = _objects(text)
     text.winds_up = _winds_up(text, answer)

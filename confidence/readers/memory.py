@@ -36,6 +36,7 @@ class Notes:
 class OpenCall:
     call: Call
     waiting: bool | None = None
+    reported: bool = False  # as having no result
 
 
 @dataclass(slots=True)
@@ -44,6 +45,9 @@ class ReaderMemory:
     held: list[str] = field(default_factory=list)  # what it said
     behaviour: str | None = None
     stated: dict[str, Any] = field(default_factory=dict)  # turn keys that wait for the next turn
+    items: dict[str, dict[str, dict[str, Any]]] = field(
+        default_factory=dict
+    )  # and their items, by kind and id
     at: str | None = None  # the latest message's time since the last turn, in ISO 8601
     tokens: int | None = None  # used since the last turn
     warnings: list[str] = field(default_factory=list)  # about messages since the last turn

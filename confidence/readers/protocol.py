@@ -12,7 +12,7 @@ from ..domain.text import ReadTurn
 from .memory import ReaderMemory
 
 ITEMS = ("findings", "unknowns", "contradictions")
-SPOKEN = ("question", "answer", "speaker", "tool")  # the turn keys that say who said what
+SPOKEN = ("question", "answer", "speaker", "tool", "failed", "attachments")  # who said what
 
 
 class Reader(Protocol):

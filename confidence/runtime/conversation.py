@@ -9,7 +9,7 @@ from typing import Any
 from ..domain.decision import Decision
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
-from ..messages.parse import is_message, parse_message
+from ..messages.parse import as_list, is_message, parse_message
 from ..messages.transcript import Step, check_length, parse_each, turns_in
 from ..support.threads import in_thread
 from . import state_format
@@ -50,9 +50,7 @@ class Conversation:
 
         A trailing assistant message is held for the next call. If one message is refused, none is taken.
         """
-        return self._advance(
-            parse_each([messages] if isinstance(messages, Mapping) else messages, parse_message)
-        )
+        return self._advance(parse_each(as_list(messages), parse_message))
 
     async def astep(self, turn: Turn | Mapping[str, Any]) -> Decision:
         return await in_thread(self.step, turn)

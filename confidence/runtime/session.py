@@ -110,7 +110,10 @@ class Session:
         """The decision before any turn. It changes nothing."""
         assessment, rules = self.assessor.opening(), policy.rules
         inputs = self.decision_input(
-            assessment, History(certain_values(assessment, rules.min_certainty)), rules, []
+            assessment,
+            History(certain_values(assessment, rules.min_certainty)),
+            rules,
+            [*self.state.reader.warnings],
         )
         return Decided(Turn(), inputs, decide(inputs, policy.evaluator, policy.strategy))
 

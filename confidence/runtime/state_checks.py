@@ -59,7 +59,8 @@ def _reader(memory: ReaderMemory) -> _Faults:
         "tokens": memory.tokens,
         "findings": [{"id": note.id} for note in (*notes.statements, *notes.questions, *notes.disputes)],
     }
-    for keys in (memory.stated, held):
+    items = {kind: [*each.values()] for kind, each in memory.items.items()}
+    for keys in (memory.stated, items, held):
         try:
             if parse_turn(keys).model_fields_set != keys.keys():
                 yield "it holds turn keys that are misspelt", ("reader",)

@@ -49,7 +49,8 @@ KEYS: dict[type, dict[str, str]] = {
     ),
     TextFeatures: _keys(
         "terms words questions said topic_shifts yes_or_no responsive objects winds_up friction goodwill "
-        "unread prompt prompt_frame prompt_signs prompt_open prompt_words prompt_questions exchange failure",
+        "unread attachments "
+        "prompt prompt_frame prompt_signs prompt_open prompt_words prompt_questions exchange failure",
         cues="signs",
         upshot="ending",
     ),
@@ -61,9 +62,9 @@ KEYS: dict[type, dict[str, str]] = {
         "facts insights syntheses firmed setbacks withdrawn opened reopened closed sharpened clashes "
         "reconciled raised lowered settled gain stated_facts depth areas new_areas"
     ),
-    ReaderMemory: _keys("spoken behaviour stated at tokens warnings calls notes own", said="held"),
+    ReaderMemory: _keys("spoken behaviour stated items at tokens warnings calls notes own", said="held"),
     PhaseMemory: _keys("value since goal before_goal recent_values"),
-    OpenCall: _keys("call waiting"),
+    OpenCall: _keys("call waiting reported"),
     Call: _keys("id name text"),
     Notes: _keys("statements questions answered disputes host_concluded"),
     Note: _keys("id turn speaker terms doubted confirmed sources between fingerprint"),

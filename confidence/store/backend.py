@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError
+from ..messages.parse import as_list
 from ..messages.transcript import parse_each
 from . import payloads
 from .database import Database
@@ -46,9 +47,7 @@ class Backend:
         known, start = stored_id(id), count(offset, "offset", 0)
         opening = payloads.opening(goal, facts)
         try:
-            checked = parse_each(
-                [messages] if isinstance(messages, Mapping) else messages, payloads.of_message
-            )
+            checked = parse_each(as_list(messages), payloads.of_message)
         except InputError as error:
             raise error.under("messages") from None
         return self._writer.messages(known, start, checked, opening, given or {})

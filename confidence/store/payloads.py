@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -14,8 +14,11 @@ from pydantic import TypeAdapter
 from ..domain.decision import Decision, completed
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError
+from ..messages.adapters.pydantic_ai import without_instructions
 from ..messages.model import Message
 from ..messages.parse import is_message, parse_message
+from ..messages.plain_data import is_object, plain
+from ..messages.to_openai import to_openai
 from ..messages.transcript import parse_id
 
 LONGEST_ID = 500  # at four bytes each, as many characters as PostgreSQL can index
@@ -74,15 +77,7 @@ def count(value: object, field: str, least: int, most: int = LARGEST_COUNT) -> i
 
 
 def as_json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=_plain)
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Turn):
-        return value.model_dump(exclude_none=True)
-    if callable(dump := getattr(value, "model_dump", None)):  # the providers' SDKs return pydantic objects
-        return dump()
-    return dict(value) if isinstance(value, Mapping) else str(value)
+    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=plain)
 
 
 def of_turn(data: Turn | Mapping[str, Any]) -> Payload:
@@ -121,13 +116,14 @@ def _refuse_infinite_facts(turn: Turn) -> None:
 
 
 def of_message(data: object) -> Payload:
+    """A library's own object is stored as the JSON data that it was read as."""
     message = parse_message(data)
-    if message.role == "system":
+    if message.role == "system" and not message.following:
         # Its words decide nothing, are the host's own business, and change whenever guidance is added.
-        message = Message("system", stated=message.stated)
-        data = {"role": "system", "content": ""} | ({"confidence": message.stated} if message.stated else {})
+        message = replace(message, text="", name="", attachments=())
+        [data] = to_openai(message)
     try:
-        text = as_json(data)
+        text = as_json(without_instructions(plain(data) if is_object(data) else data))
     except (TypeError, ValueError, RecursionError):
         raise InputError("cannot be written as JSON: look for a number that is not finite") from None
     if text.count("[") + text.count("{") > _DEEPEST and _too_deep(json.loads(text)):

@@ -35,6 +35,8 @@ def observe(read: ReadTurn, changes: ItemChanges, memory: Memory) -> TurnRecord:
     seen.from_text = bool(turn.inferred) or not memory.has_stated_items
     earlier = [other for other in memory.recent if other.tool == seen.tool]
     (tool_results.compare if seen.tool else _reply)(seen, earlier)
+    if seen.text.attachments:
+        _compare_attachments(seen, earlier)
     if changes.gain:
         stated = min(changes.gain, 1.0)
         seen.advance = max(seen.advance, stated)
@@ -70,6 +72,18 @@ def _reply(seen: TurnRecord, earlier: list[TurnRecord]) -> None:
     if not found.next_item:
         seen.recurrence, seen.recurs = _recurrence(text, found, fresh, advance)
     seen.aside = _is_aside(text, led=led)
+
+
+def _compare_attachments(seen: TurnRecord, earlier: list[TurnRecord]) -> None:
+    """A new image or file is news, unless it is said to show the same. An old one alone is a repeat."""
+    text, found = seen.text, seen.overlap
+    if not text.attachments.difference(*[other.text.attachments for other in earlier]):
+        if not found.novelty and not found.next_item:
+            shown = [other.turn for other in earlier if other.text.attachments & text.attachments]
+            seen.advance, seen.recurrence, seen.recurs, seen.aside = 0.0, 1.0, shown[-1], False
+    elif text.said.isdisjoint(_AS_BEFORE):
+        seen.advance, seen.recurrence, seen.recurs, seen.aside = float(seen.from_text), 0.0, 0, False
+        found.novelty, found.next_item, found.recitals = 1.0, True, 0
 
 
 def _goes_along(text: TextFeatures) -> bool:

@@ -1,67 +1,103 @@
-"""What an adapter declares, and the helpers that adapters share."""
+"""What an adapter declares, and the readers of parts that several shapes share."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
-from ...errors import InputError
-from ...support.wording import repair_surrogates
-from ..model import Call, Message, Role
+from ...support import limits
+from .. import attachments
+from ..builder import Builder, Keys, PartReader, flag
 
-Keys = Mapping[Any, Any]
-Path = tuple[str | int, ...]
-
-
-@dataclass(slots=True)
-class RawResult:
-    """A tool's result, with its content still to be read."""
-
-    call_id: object
-    content: object
-    failed: bool = False
+Readers = Mapping[str, PartReader]
 
 
 @dataclass(frozen=True, slots=True)
 class Adapter:
-    """What one shape has beyond `role` and a `content` of text. Parts and items go by their `type`."""
+    """What one shape has beyond `role` and a `content` of text.
 
-    calls: Mapping[str, Callable[[Keys], Call]] = field(default_factory=dict)  # parts that call a tool
-    results: Mapping[str, Callable[[Keys], RawResult]] = field(default_factory=dict)  # and that answer
-    plain_parts: tuple[str, ...] = ()  # text and media: these tell a tool's parts from its own data
-    items: Mapping[str, Role] = field(default_factory=dict)  # parts that stand alone, with no `role`
-    # Reads a message's keys other than `content`: adds calls to the message, and gives any more text.
-    read_keys: Callable[[Keys, Message], list[str]] | None = None
+    Parts go by the value of their `tag`, in which `*` stands for any start or end. Without a tag, they go
+    by their own keys, and a reader is given what its key holds.
+    """
+
+    tag: str | None = "type"
+    content: Readers = field(default_factory=dict)  # text and files, which a tool's result may hold too
+    parts: Readers = field(default_factory=dict)  # any other part of a message
+    items: Readers = field(default_factory=dict)  # parts that may also stand alone, with no `role`
+    # A message with no `role` as one that has, or None if it is not of this shape.
+    unwrap: Callable[[Keys], Keys | None] | None = None
+    # Keys beside the content, in lower case. A reader is given the whole message, once.
+    keys: Mapping[str, Callable[[Keys, Builder], None]] = field(default_factory=dict)
 
 
-def call_part(part: Keys) -> Call:
+def first(part: Keys, *keys: str) -> object:
+    for key in keys:
+        if part.get(key) is not None:
+            return part[key]
+    return None
+
+
+def without(part: Keys, *keys: str) -> Keys:
+    return {key: value for key, value in part.items() if key not in keys and value not in (None, [])}
+
+
+def skipped(part: object, builder: Builder) -> None:
+    """Private reasoning, and bookkeeping: nothing that anyone said or did."""
+
+
+def text_part(part: Keys, builder: Builder) -> bool:
+    text = first(part, "text", "content", "refusal")
+    if isinstance(text, Mapping):  # as OpenAI's Assistants have it
+        text = text.get("value", text)
+    if builder.in_result and not isinstance(text, str | int | float):
+        return False
+    builder.say(text)
+    return text is not None or not without(part, "type", "part_kind", "id", "index")
+
+
+def file_part(part: Keys, builder: Builder) -> bool:
+    if isinstance(transcript := part.get("transcript"), str) and transcript:
+        builder.say(transcript)
+        return True
+    if part.get("source_type") == "text":
+        return text_file(part.get("text"), builder)
+    return (not builder.in_result or attachments.is_only_a_file(part)) and builder.attach(part)
+
+
+def text_file(text: object, builder: Builder) -> bool:
+    """A file that is given as text is read as if it were pasted."""
+    if not isinstance(text, str):
+        return False
+    if limits.too_long(text * 2):  # it leaves room for the rest of the message
+        builder.unread("The text of a file of over half a megabyte")
+        return builder.attach(text)
+    builder.say(text)
+    return True
+
+
+def search_result(part: Keys, builder: Builder) -> bool:
+    if not isinstance(part.get("content"), list) or not isinstance(part.get("source"), str):
+        return False
+    builder.read([str(part.get("title") or ""), part["source"], *part["content"]])
+    return True
+
+
+def call_part(part: Keys, builder: Builder) -> None:
     """Gateways that translate between providers leave one's keys under the other's type."""
-    arguments = part.get("input", part.get("arguments"))
-    return make_call(part.get("call_id") or part.get("id"), part.get("name"), arguments)
+    id = part.get("call_id") or first(part, "callId", "toolCallId", "toolUseId", "tool_call_id", "id")
+    name = first(part, "name", "toolName", "tool_name")
+    builder.call(id, name, first(part, "input", "arguments", "args"))
 
 
-def result_part(part: Keys) -> RawResult:
-    call_id = part.get("tool_use_id") or part.get("call_id")
-    return RawResult(call_id, part.get("content", part.get("output")), part.get("is_error") in (True, "true"))
+def result_part(part: Keys, builder: Builder) -> None:
+    id = part.get("tool_use_id") or first(part, "call_id", "callId", "tool_call_id")
+    content = first(part, "content", "output")
+    builder.result(id, None if content == [] else content, failed(part), part.get("name"))
 
 
-def make_call(id: object, name: object, arguments: object) -> Call:
-    if isinstance(arguments, str):
-        with suppress(ValueError, RecursionError):  # a model may loop on broken JSON, too
-            arguments = json.loads(arguments)
-    if isinstance(arguments, str):
-        text = arguments
-    else:
-        text = "" if arguments in (None, {}) else as_json(arguments, ("tool_calls",))
-    tool = repair_surrogates(str(name or "tool"))
-    return Call(str(id or ""), tool, f"{tool}({repair_surrogates(text)})")
-
-
-def as_json(value: object, path: Path) -> str:
-    try:
-        return json.dumps(value, sort_keys=True, ensure_ascii=False, default=str)
-    except (TypeError, ValueError, RecursionError):
-        raise InputError("cannot be written as JSON", path) from None
+def failed(part: Keys) -> bool | None:
+    """A `status` of success is not believed, as it is the default of libraries that catch no error."""
+    if part.get("status") in ("error", "failed"):
+        return True
+    stated = part.get("is_error", part.get("isError", part.get("iserror")))
+    return None if stated is None else flag(stated)
