@@ -20,7 +20,7 @@ from .analysis.symbolic_priority import Outcome
 class Edit:
     """`keys` holds the old and the new value of each key that differs; None where it is not given."""
 
-    kind: Literal["rule", "behaviour", "fact", "setting"]
+    kind: Literal["rule", "behaviour", "fact", "cue", "tool", "setting"]
     name: str
     change: Literal["added", "removed", "changed"]
     keys: dict[str, tuple[Any, Any]]
@@ -53,7 +53,8 @@ class Difference:
     @property
     def reassesses(self) -> bool:
         """Whether the same conversation may now be in a different state, which no count of states shows."""
-        return (self.old.thresholds, self.old.min_certainty) != (self.new.thresholds, self.new.min_certainty)
+        old, new = ((each.thresholds, each.min_certainty, each.tools) for each in (self.old, self.new))
+        return old != new
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -122,7 +123,7 @@ def edits(old: RuleSet, new: RuleSet) -> list[Edit]:
         name, was = before.get(key, ("", {}))
         name, now = after.get(key, (name, {}))
         keys = {k: (was.get(k), now.get(k)) for k in {**was, **now} if was.get(k) != now.get(k)}
-        if keys:
+        if keys or (key in before) != (key in after):
             change: Any = "added" if key not in before else "removed" if key not in after else "changed"
             found.append(Edit(key[0], name, change, keys))
     return found
@@ -139,6 +140,11 @@ def _things(rules: RuleSet, other: RuleSet) -> dict[tuple[Any, str], tuple[str, 
         *[("rule", rule.pop("id"), {"weight": 1} | rule) for rule in meaning["rules"]],
         *[("behaviour", name, keys) for name, keys in meaning["behaviours"].items()],
         *[("fact", name, {"values": values}) for name, values in meaning["facts"].items()],
+        *[
+            (kind, name, keys)
+            for kind in ("cue", "tool")
+            for name, keys in meaning.get(f"{kind}s", {}).items()
+        ],
         ("setting", "convergence", meaning["convergence"]),
         *[("setting", f"thresholds of {name}", keys) for name, keys in thresholds.items()],
         ("setting", "tie_order", {"order": shared}),

@@ -11,7 +11,7 @@ from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..errors import InputError
 from ..rulebase.conditions import Condition, Test, in_words, supporting_dimensions, verb_of
 from ..rulebase.model import Rule, RuleSet
-from ..rulebase.state import Count, Heard, Previous, Run, State, Value
+from ..rulebase.state import Count, Heard, Previous, Run, State, Value, plain
 from ..rulebase.typed_state import TOGETHER, read_state
 from ..runtime.decide import DecisionInput, decide, heard_in_order, typed_input
 from ..support.wording import clipped, counted, listed, normalise_name, suggest
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..runtime.facilitator import Facilitator
 
 _OF_A_CONVERSATION = ("conversation_id", "turn", "about")
+_PLACES = 4  # of a decimal that is shown
 
 
 def explain_state(
@@ -190,16 +191,16 @@ def found_instead(test: Test, inputs: DecisionInput, rules: RuleSet) -> str:
             return f"{subject} was{'' if measured else ' not'} {verb_of(quantity)}"
         return f"{subject} was {verb_of(quantity)} {counted(int(measured), 'time')}"
     if isinstance(quantity, Previous):
-        return f"{fact} was {measured}"
+        return f"{fact} was {plain(measured)}"
     value = Value(fact).of(state)
-    if isinstance(quantity, Run) and value in quantity.values:
+    if isinstance(quantity, Run) and quantity.covers(value):
         return f"{fact} has been so for {counted(int(measured), 'turn')}"
     if fact in DIMENSIONS and value == UNDETERMINED:
         reading = getattr(inputs.assessment, fact)
         if reading.value != UNDETERMINED:
             short = f"{reading.certainty:.2f}, under the {rules.min_certainty:g} needed"
             return f"{fact} is undetermined (it looks {reading.value}, but with a certainty of {short})"
-    return f"{fact} is {value}"
+    return f"{fact} is {plain(round(value, _PLACES)) if isinstance(value, float) else value}"
 
 
 def _smallest_change(name: str, state: State, rules: RuleSet) -> dict[str, Any]:

@@ -36,6 +36,7 @@ class TextFeatures:
     prompt_words: int = 0
     prompt_questions: int = 0
     exchange: str = ""  # a fingerprint of question and answer together
+    call: str = ""  # a fingerprint of a tool call alone
     failure: str = ""  # a fingerprint of a tool's error
 
     @property

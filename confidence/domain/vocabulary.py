@@ -2,6 +2,7 @@
 
 UNDETERMINED = "undetermined"
 NOTHING_DELIVERED = "none"
+OTHER_TOOL = "other"  # any that the rules do not declare
 
 DIMENSIONS: dict[str, tuple[str, ...]] = {
     "phase": ("orienting", "exploring", "focusing", "deepening", "synthesising", "concluding"),
@@ -17,8 +18,7 @@ SUFFICIENCY = ("insufficient", "awaiting_observation", "sufficient", "reopened")
 ASSESSED: dict[str, tuple[str, ...]] = {**DIMENSIONS, "sufficiency": SUFFICIENCY}
 COUNTS = ("turn", "open_unknowns", "contested_areas")
 BUILT_IN_FACTS = (*ASSESSED, *COUNTS, "last_behaviour", "delivered")
-# An author's own fact may take the name of one of these. With the prefix, a name is always the built-in fact.
-SHADOWABLE_FACTS = ("said", "answered_by")
+# An author's fact may take the name of any other built-in fact. With this prefix, a name is the built-in one.
 BUILT_IN_PREFIX = "builtin."
 
 ITEM_KINDS = ("unknown", "assumption", "contradiction", "finding")

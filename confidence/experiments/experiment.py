@@ -136,6 +136,13 @@ class ExperimentConversation:
         with self._lock:
             return self._taken(self._store.add_messages(self.id, self._messages, messages))
 
+    def peek(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
+        """The decision that a turn would get. Nothing is stored, and it is no exposure."""
+        return _adapter().validate_python(self._store.peek(self.id, turn))
+
+    async def apeek(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
+        return await in_thread(self.peek, turn)
+
     async def astep(self, turn: Turn | Mapping[str, Any]) -> ExperimentDecision:
         return await in_thread(self.step, turn)
 

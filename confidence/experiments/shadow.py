@@ -41,6 +41,6 @@ def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Dec
     view = session.with_phase(PhaseMemory(**own["phase"]))
     history = replace(real, values=own["values"], previous={}, last_held=own["last_held"])
     assessment = view.assessor.judge(rules.thresholds)
-    history.record(assessment, rules.min_certainty, turn)
+    inputs = view.decision_input(assessment, history, rules, [])
     own.update(phase=asdict(view.state.memory.phase), values=history.values)
-    return decide(view.decision_input(assessment, history, rules, []), policy.evaluator, policy.strategy)
+    return decide(inputs, policy.evaluator, policy.strategy)

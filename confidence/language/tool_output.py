@@ -7,6 +7,7 @@ import re
 from .words import uncoloured
 
 _CALL = re.compile(r"[\w.:/-]{1,200}\(")
+_LONGEST_NAME = 200
 _UNITS = r"ns|[uµμ]s|ms|s|secs?|seconds?|milliseconds?|m|mins?|minutes?"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _TIMING_KEYS = (
@@ -56,6 +57,11 @@ _EDGE = 400  # a failure is announced at the start or the end; the middle may be
 def is_call(question: str | None) -> bool:
     """Whether a question has the shape of a tool call: `name(arguments)`."""
     return bool(question and question.endswith(")") and _CALL.match(question))
+
+
+def tool_name(question: str | None, speaker: str | None) -> str:
+    """The tool that a call names, or else the one that answered."""
+    return (question or "").partition("(")[0] if is_call(question) else (speaker or "")[:_LONGEST_NAME]
 
 
 def mask_volatile(result: str) -> str:

@@ -50,7 +50,11 @@ def of_result(turn: Turn) -> TextFeatures:
     if turn.failed:
         result = f"error: {result}".strip()  # so that it differs from a success in the same words
     exchange = fingerprint(f"{turn.question}\0{result}{_attached(turn)}")
-    return TextFeatures(exchange=exchange, failure=fingerprint(result) if failed else "")
+    return TextFeatures(
+        exchange=exchange,
+        call=fingerprint(turn.question or ""),
+        failure=fingerprint(result) if failed else "",
+    )
 
 
 def _attached(turn: Turn) -> str:

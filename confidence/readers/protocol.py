@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from ..domain.declarations import Tool
 from ..domain.narrative import Turn
 from ..domain.narrative import keys_of as keys_of
 from ..domain.text import ReadTurn
@@ -36,6 +37,7 @@ class Exchange:
     stated: dict[str, Any] = field(default_factory=dict)  # the turn keys that its messages carried
     goal: str = ""  # the conversation's, before this turn
     warnings: list[str] = field(default_factory=list)  # what its messages held that was not read
+    tool: Tool | None = None  # what the rules declare of the tool that answered
 
 
 class TurnReader(Protocol):

@@ -12,7 +12,7 @@ from math import prod
 
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from ..support.wording import counted, listed
-from .state import Count, Heard, Measured, Previous, Quantity, Run, State
+from .state import Count, Heard, Measured, Previous, Quantity, Run, State, plain, within
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +23,8 @@ class Test:
 
     quantity: Quantity
     values: frozenset[Measured] = frozenset()
-    least: int | None = None
-    most: int | None = None
+    least: float | None = None
+    most: float | None = None
     negated: bool = False
 
     def accepts(self, value: Measured) -> bool:
@@ -32,8 +32,7 @@ class Test:
             return value in self.values and not self.negated
         if self.values or isinstance(value, str):
             return (value in self.values) != self.negated
-        inside = (self.least is None or self.least <= value) and (self.most is None or value <= self.most)
-        return inside != self.negated
+        return within(value, self.least, self.most) != self.negated
 
     @property
     def is_heard_now(self) -> bool:
@@ -110,7 +109,7 @@ def branches(condition: Condition) -> list[tuple[Test, ...]]:
 
 
 def ordered(values: Iterable[Measured]) -> list[Measured]:
-    return sorted(values, key=lambda value: (isinstance(value, str), value))
+    return sorted(map(plain, values), key=lambda value: (isinstance(value, str), value))
 
 
 def in_words(condition: Condition, nested: bool = False) -> str:
@@ -131,22 +130,29 @@ def verb_of(quantity: Count | Heard) -> str:
     return "heard" if quantity.built_in == "said" else "flagged"
 
 
+def _wanted_in_words(wanted: Test | Run) -> str:
+    bounds = [
+        f"{words} {plain(n)}"
+        for words, n in (("at least", wanted.least), ("at most", wanted.most))
+        if n is not None
+    ]
+    return listed(map(str, ordered(wanted.values)), "or") if wanted.values else listed(bounds)
+
+
 def _test_in_words(test: Test) -> str:
     quantity, no = test.quantity, " not" if test.negated else ""
-    bounds = [f"at least {test.least}"] * (test.least is not None)
-    bounds += [f"at most {test.most}"] * (test.most is not None)
-    wanted = listed(map(str, ordered(test.values)), "or") if test.values else listed(bounds)
+    wanted = _wanted_in_words(test)
     if isinstance(quantity, Run):
-        values = listed(sorted(quantity.values), "or")
-        return f"{quantity.fact} has{no} been {values} for {counted(test.least or 1, 'turn')}"
+        turns = counted(int(test.least or 1), "turn")
+        return f"{quantity.fact} has{no} been {_wanted_in_words(quantity)} for {turns}"
     if isinstance(quantity, Heard) and test.is_heard_now:
         return f"{listed(sorted(quantity.cues), 'or')} is{no} {verb_of(quantity)}"
     if isinstance(quantity, Count | Heard):
         names, verb = quantity.behaviours if isinstance(quantity, Count) else quantity.cues, verb_of(quantity)
         lately = f" in the last {counted(quantity.within, 'turn')}" if quantity.within else ""
-        often = {(1, None): f"{no} {verb}", (None, 0): f"{'' if no else ' not'} {verb}"}.get(
-            (test.least, test.most), f"{no} {verb} {wanted} times"
-        )
+        often = f"{no} {verb} {wanted} times"
+        if (test.least, test.most) in ((1, None), (None, 0)):
+            often = f"{' not' if test.negated == bool(test.least) else ''} {verb}"
         return f"{listed(sorted(names), 'or')} was{often}{lately}"
     if isinstance(quantity, Previous):
         return f"{quantity.fact} was{no} {wanted} the turn before"

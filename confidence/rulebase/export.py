@@ -9,11 +9,12 @@ from typing import Any
 
 import yaml
 
+from ..domain.declarations import Tool
 from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import DIMENSIONS
 from .conditions import ALWAYS, All, Condition, Test, ordered
-from .model import FORMAT, Behaviour, Rule, RuleSet
-from .state import Count, Heard, Previous, Run
+from .model import FORMAT, Behaviour, Fact, Rule, RuleSet
+from .state import Count, Heard, Previous, Run, plain
 
 # Revisions have always spelt these out. Any other threshold enters only where a file moves it from its
 # default, so that a release can add one without changing the revision of rules that do not use it.
@@ -33,10 +34,6 @@ def _one_or_list(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _plain(number: float) -> float:
-    return int(number) if number == int(number) else number
-
-
 def condition_data(condition: Condition, *, canonical: bool = False) -> dict[str, Any]:
     """As it would be written in a file. In `canonical` form, the order of its parts leaves no trace."""
     if isinstance(condition, Test):
@@ -51,11 +48,19 @@ def condition_data(condition: Condition, *, canonical: bool = False) -> dict[str
     return together if len(together) == len(parts) else {"all": parts}
 
 
+def _bounds(bounded: Test | Run) -> dict[str, Any]:
+    return {
+        key: plain(n) for key, n in (("at_least", bounded.least), ("at_most", bounded.most)) if n is not None
+    }
+
+
 def _test_data(test: Test) -> Any:
     quantity = test.quantity
-    bounds = {key: n for key, n in (("at_least", test.least), ("at_most", test.most)) if n is not None}
+    bounds = _bounds(test)
     if isinstance(quantity, Run):
-        return {"is": _one_or_list(sorted(quantity.values)), "for_turns": test.least}
+        return (_bounds(quantity) or {"is": _one_or_list(ordered(quantity.values))}) | {
+            "for_turns": test.least
+        }
     if isinstance(quantity, Count | Heard):
         lately = {"within_turns": quantity.within} if quantity.within else {}
         if isinstance(quantity, Count):
@@ -63,7 +68,7 @@ def _test_data(test: Test) -> Any:
         cues = _one_or_list(sorted(quantity.cues))
         return cues if test.is_heard_now else {"cue": cues, **bounds, **lately}
     values = _one_or_list(ordered(test.values))
-    return {"was": values} if isinstance(quantity, Previous) else bounds or values
+    return {"was": bounds or values} if isinstance(quantity, Previous) else bounds or values
 
 
 def rule_data(rule: Rule, *, canonical: bool = False) -> dict[str, Any]:
@@ -75,7 +80,7 @@ def rule_data(rule: Rule, *, canonical: bool = False) -> dict[str, Any]:
         "presses": _one_or_list(arranged(rule.presses)),
         "forbids": arranged(rule.forbids),
         "companion": rule.companion,
-        "weight": _plain(rule.weight) if rule.weight != 1 else None,
+        "weight": plain(rule.weight) if rule.weight != 1 else None,
         "single_signal": rule.single_signal,
         "because": rule.because,
     }
@@ -97,27 +102,40 @@ def behaviour_data(behaviour: Behaviour, *, canonical: bool = False) -> dict[str
     return {key: value for key, value in data.items() if value}
 
 
-def thresholds_data(thresholds: Thresholds, *, every: bool = False) -> dict[str, dict[str, float]]:
-    data: dict[str, dict[str, float]] = {}
+def _fact_data(fact: Fact, *, canonical: bool) -> Any:
+    kind = (sorted if canonical else list)(fact.values) if fact.kind == "choice" else fact.kind
+    return {"type": kind, "lasts": "turn"} if fact.one_turn else kind
+
+
+def _tool_data(tool: Tool) -> dict[str, Any]:
+    data = {
+        "waits": tool.waits,
+        "ignore_arguments": list(tool.ignore_arguments),
+        "changes_state": tool.changes_state,
+    }
+    return {key: value for key, value in data.items() if value}
+
+
+def thresholds_data(thresholds: Thresholds, *, every: bool = False) -> dict[str, dict[str, Any]]:
+    data: dict[str, dict[str, Any]] = {}
     defaults = asdict(type(thresholds)())
     for dimension, settings in asdict(thresholds).items():
         for name, value in settings.items():
             always = every or name in _ALWAYS_WRITTEN.get(dimension, "").split()
             if always or value != defaults[dimension][name]:
-                data.setdefault(dimension, {})[name] = _plain(value)
+                data.setdefault(dimension, {})[name] = plain(value)
     return data
 
 
 def meaning(rules: RuleSet, *, canonical: bool = False) -> dict[str, Any]:
     """All that can bear on a decision. A key added to it must be left out where a file does not use it."""
     facts = sorted(rules.host_facts.items()) if canonical else rules.host_facts.items()
-    arranged = sorted if canonical else list
+    tools = {tool.name: _tool_data(tool) for tool in rules.tools.values()}
     return {
-        "convergence": {"min_dimensions": rules.min_dimensions, "min_certainty": _plain(rules.min_certainty)},
+        "convergence": {"min_dimensions": rules.min_dimensions, "min_certainty": plain(rules.min_certainty)},
         "thresholds": thresholds_data(rules.thresholds),
-        "facts": {
-            name: arranged(fact.values) if fact.kind == "choice" else fact.kind for name, fact in facts
-        },
+        "facts": {name: _fact_data(fact, canonical=canonical) for name, fact in facts},
+        **({"tools": tools} if tools else {}),
         "behaviours": {name: behaviour_data(b, canonical=canonical) for name, b in rules.behaviours.items()},
         "rules": [
             rule_data(rule, canonical=canonical)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..domain.assessment import Assessment
@@ -13,14 +13,15 @@ from .model import RuleSet
 from .state import BEFORE_THE_START, Measured, State
 
 _RECENT = 16
+_NUMBERS = {"integer": "It takes whole numbers.", "number": "It takes numbers."}
 
 
 @dataclass(slots=True)
 class History:
     """`runtime.state_format` says how it is saved."""
 
-    values: dict[str, str] = field(default_factory=dict)
-    previous: dict[str, str] = field(default_factory=dict)
+    values: dict[str, Measured] = field(default_factory=dict)
+    previous: dict[str, Measured] = field(default_factory=dict)
     last_held: dict[str, dict[str, int]] = field(default_factory=dict)
     deliveries: dict[str, list[int]] = field(default_factory=dict)
     recent: list[str] = field(default_factory=list)  # the latest deliveries, oldest first
@@ -38,11 +39,17 @@ class History:
         turns.append(turn)
         del turns[: -limits.DELIVERIES]
 
-    def record(self, assessment: Assessment, min_certainty: float, turn: int) -> None:
-        self.previous, self.values = self.values, certain_values(assessment, min_certainty)
-        for fact, value in self.values.items():
-            held = self.last_held.get(fact) or self.last_held.setdefault(fact, {BEFORE_THE_START: 0})
-            held[value] = turn
+    def record(self, values: dict[str, Measured], turn: int) -> None:
+        """`values` has every fact with a past, the undetermined ones too."""
+        self.previous, self.values = self.values, values
+        for fact, value in values.items():
+            held = self.last_held.get(fact)
+            if held is None or fact not in self.previous:  # other rules were in force until now
+                held = self.last_held[fact] = {BEFORE_THE_START: turn - 1}
+            held[str(value)] = turn
+            if len(held) > limits.PAST_NUMBERS + 1 and not isinstance(value, str):
+                oldest = min(held.keys() - {BEFORE_THE_START}, key=held.__getitem__)
+                held[BEFORE_THE_START] = held.pop(oldest)
 
 
 def certain_values(assessment: Assessment, min_certainty: float) -> dict[str, str]:
@@ -55,25 +62,26 @@ def certain_values(assessment: Assessment, min_certainty: float) -> dict[str, st
     return values
 
 
-def host_facts(given: Mapping[str, object], rules: RuleSet, warnings: list[str]) -> dict[str, Measured]:
-    """A host's facts in the rules' terms. Those that the rules do not know are left out, with a warning."""
-    values: dict[str, Measured] = {}
+def unusable_facts(given: Mapping[str, object], rules: RuleSet) -> list[str]:
+    """A warning for each of a host's facts that the rules ignore."""
+    warnings = []
     for key, raw in given.items():
         name = key if key in rules.host_facts else rules.fact_names.get(normalise_name(key), "")
         if (fact := rules.host_facts.get(name)) is None:
-            warnings.append(f"The rules do not declare the fact '{clipped(key)}', so they ignore it.")
-        elif (value := fact.read(raw)) is not None:
-            values[name] = value
-        else:
+            if raw is not None:
+                warnings.append(f"The rules do not declare the fact '{clipped(key)}', so they ignore it.")
+        elif fact.read(raw) is None:
             word = clipped(str(raw))
-            help = "It takes whole numbers." if fact.kind == "integer" else suggest(word, fact.values)
+            help = _NUMBERS.get(fact.kind) or suggest(word, fact.values)
             warnings.append(
                 f"The rules do not declare '{word}' as a value of '{name}', so they ignore it. {help}"
             )
-    return values
+    return warnings
 
 
-def state_of(history: History, turn: int, facts: Mapping[str, Measured], rules: RuleSet) -> State:
+def state_of(
+    history: History, turn: int, facts: Mapping[str, Measured], flags: Iterable[str], rules: RuleSet
+) -> State:
     """It shares the history's records, so it is good only until the next turn."""
     values: dict[str, Measured] = {**history.values, **facts}
     if history.recent:
@@ -81,5 +89,10 @@ def state_of(history: History, turn: int, facts: Mapping[str, Measured], rules: 
         known = last if last in rules.behaviours else rules.behaviour_names.get(normalise_name(last))
         values["last_behaviour"] = known or UNDETERMINED
     return State(
-        values, history.previous, turn, history.last_held, history.deliveries, {"said": history.said}
+        values,
+        history.previous,
+        turn,
+        history.last_held,
+        history.deliveries,
+        {"said": history.said, "flag": {flag: [turn] for flag in flags}},
     )

@@ -6,11 +6,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from ..domain.decision import Action
+from ..domain.declarations import Tool
+from ..domain.narrative import Flag
 from ..domain.thresholds import Thresholds
-from ..domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, COUNTS, CUES, NOTHING_DELIVERED, UNDETERMINED
+from ..domain.vocabulary import (
+    ASSESSED,
+    BUILT_IN_PREFIX,
+    COUNTS,
+    CUES,
+    NOTHING_DELIVERED,
+    OTHER_TOOL,
+    UNDETERMINED,
+)
 from ..errors import Problem
 from ..support import bundled, limits
 from ..support.wording import listed, normalise_name, parse_boolean
@@ -25,9 +35,16 @@ WEIGHT_PLACES = 6  # weights and their sums are rounded to this, so that 0.1 + 0
 @dataclass(frozen=True)
 class Fact:
     name: str
-    kind: Literal["choice", "boolean", "integer", "several"]  # `several` has any number of its values at once
+    kind: Literal[
+        "choice", "boolean", "integer", "number", "several"
+    ]  # `several` has any number of its values at once
     values: tuple[str, ...] = ()
     least: int = -limits.LARGEST_NUMBER
+    one_turn: bool = False  # it is forgotten after the turn that gives it
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in ("integer", "number")
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -45,6 +62,8 @@ class Fact:
             return given
         if type(given) is str and given in self.spellings:
             return self.spellings[given]
+        if self.kind == "number" and given is not None:
+            return self._decimal(given)
         if isinstance(given, float) and given.is_integer():
             given = int(given)
         if given is None or not isinstance(given, str | int | float):
@@ -64,6 +83,15 @@ class Fact:
             (value for value in self.values if answer is not None and parse_boolean(value) == answer), None
         )
 
+    def _decimal(self, given: object) -> Measured | None:
+        if isinstance(given, bool) or not isinstance(given, str | int | float):
+            return None
+        try:
+            number = float(given)
+        except (ValueError, OverflowError):
+            return self.spellings.get(normalise_name(given)) if isinstance(given, str) else None
+        return number if self.least <= number <= limits.LARGEST_NUMBER else None
+
 
 def owners_of_values(facts: Iterable[Fact]) -> dict[str, str]:
     """Help for a value that is given to the wrong fact, by the value's normalised name."""
@@ -74,7 +102,9 @@ def owners_of_values(facts: Iterable[Fact]) -> dict[str, str]:
     return {value: f"{value} is a value of {listed(names)}." for value, names in owners.items()}
 
 
-def built_in_facts(behaviours: Iterable[str], own_facts: Iterable[str] = ()) -> dict[str, Fact]:
+def built_in_facts(
+    behaviours: Iterable[str], own_facts: Iterable[str], tools: Iterable[str]
+) -> dict[str, Fact]:
     """One whose name the author has taken for one of `own_facts` goes by its prefixed name."""
     facts = [
         *[Fact(name, "choice", values) for name, values in ASSESSED.items()],
@@ -82,6 +112,10 @@ def built_in_facts(behaviours: Iterable[str], own_facts: Iterable[str] = ()) -> 
         Fact("last_behaviour", "choice", tuple(behaviours)),
         Fact("said", "several", CUES),
         Fact("answered_by", "choice", ("user", "tool")),
+        Fact("tool", "choice", (*tools, OTHER_TOOL)),
+        *[Fact(name, "integer", least=0) for name in ("tool_failures", "tool_calls", "tokens")],
+        *[Fact(name, "number", least=0) for name in ("minutes", "idle_minutes")],
+        Fact("flag", "several", get_args(Flag)),
     ]
     taken = names(own_facts)
     renamed = [replace(f, name=BUILT_IN_PREFIX + f.name) if f.name in taken else f for f in facts]
@@ -143,10 +177,13 @@ class RuleSet:
     source: str = ""  # the name by which problems refer to the outermost file
     files: tuple[Path, ...] = ()  # the file itself first, then those that it extends
     warnings: tuple[Problem, ...] = ()  # from reading alone
+    tools: Mapping[str, Tool] = field(default_factory=dict)  # by normalised name
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
-        return built_in_facts(self.behaviours, self.host_facts) | dict(self.host_facts)
+        return built_in_facts(self.behaviours, self.host_facts, self.tool_names.values()) | dict(
+            self.host_facts
+        )
 
     @cached_property
     def plain_values(self) -> dict[str, frozenset[str]]:
@@ -167,6 +204,14 @@ class RuleSet:
     def built_in(self, fact: str) -> str:
         """The name that a built-in fact goes by here."""
         return self.shadowed.get(fact, fact)
+
+    @cached_property
+    def tool_names(self) -> dict[str, str]:
+        return {key: tool.name for key, tool in self.tools.items()}
+
+    def has_past(self, fact: str) -> bool:
+        """Whether rules may ask about it with `for_turns` and `was`."""
+        return fact in ASSESSED or fact in self.host_facts
 
     @cached_property
     def cue_names(self) -> dict[str, str]:

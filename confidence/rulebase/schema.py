@@ -6,11 +6,12 @@ Loading does not go through these: it needs positions, every fault at once, and 
 from __future__ import annotations
 
 from dataclasses import fields
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from ..domain.decision import Action
+from ..domain.narrative import Flag
 from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import ASSESSED, COUNTS, CUES, DIMENSIONS, ITEM_KINDS, UNDETERMINED
 
@@ -27,10 +28,19 @@ def one_or_more(values: tuple[str, ...]) -> Any:
     return word | list[word]
 
 
-class Bounds(Closed):
-    at_least: int | None = None
-    at_most: int | None = None
-    is_: int | str | list[int | str] | None = Field(None, alias="is")
+class Range(Closed):
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+class Bounds(Range):
+    is_: float | str | list[float | str] | None = Field(None, alias="is")
+
+
+class OwnFactOverTime(Range):
+    is_: Word | list[Word] | None = Field(None, alias="is")
+    for_turns: int | None = Field(None, ge=1)
+    was: Word | list[Word] | Range | None = None
 
 
 class _Counted(Closed):
@@ -69,11 +79,18 @@ class _Connectives(BaseModel):
 _facts: dict[str, Any] = {name: (_assessed(name, values), None) for name, values in ASSESSED.items()}
 _facts |= dict.fromkeys(COUNTS, (int | list[int] | Bounds, None))
 # An author's own fact may have one of these names, so each also takes whatever such a fact does.
-_Own: Any = Word | list[Word] | Bounds
+_Own: Any = Word | list[Word] | OwnFactOverTime
 _Cue: Any = Literal[CUES]
 _shadowable: dict[str, tuple[Any, str]] = {
     "said": (_Cue | Said | list[_Cue | Said | str], "The cues heard on this turn, or a count of one."),
     "answered_by": (one_or_more(("user", "tool")), "Who answered."),
+    "tool": (Names, "The tool that answered: one of `tools`, or `other`."),
+    "tool_failures": (Bounds, "That tool's failures since it last succeeded."),
+    "tool_calls": (Bounds, "The calls in the whole conversation."),
+    "tokens": (Bounds, "The tokens that the whole conversation has used."),
+    "minutes": (Bounds, "Since the first turn."),
+    "idle_minutes": (Bounds, "Since the turn before."),
+    "flag": (one_or_more(get_args(Flag)), "The narrative's open flags."),
 }
 _facts |= {name: (kind | _Own, Field(None, description=text)) for name, (kind, text) in _shadowable.items()}
 _Nested: Any = "list[Condition] | Condition"
@@ -146,6 +163,20 @@ _groups: dict[str, Any] = {group.name: (_settings(group.name), None) for group i
 _Thresholds: Any = create_model("Thresholds", __base__=Closed, **_groups)
 
 
+_FactType = Literal["boolean", "integer", "number"] | list[Word]
+
+
+class LastingFact(Closed):
+    type: _FactType
+    lasts: Literal["turn", "conversation"] = Field("conversation", description="Unless it is given again.")
+
+
+class Tool(Closed):
+    waits: bool | None = Field(None, description="Polling it is never a loop.")
+    ignore_arguments: Names | None = Field(None, description="Calls that differ only in these are the same.")
+    changes_state: bool | None = Field(None, description="After it, a repeated call may give a new result.")
+
+
 class RuleFile(Closed):
     """What a facilitator does, and when."""
 
@@ -155,7 +186,8 @@ class RuleFile(Closed):
     extends: str | None = Field(None, description="A bundled pack, or a path from this file.")
     convergence: Convergence | None = None
     thresholds: _Thresholds | None = None
-    facts: dict[str, Literal["boolean", "integer"] | list[Word]] | None = None
+    facts: dict[str, _FactType | LastingFact] | None = None
+    tools: dict[str, Tool | None] | Names | None = Field(None, description="The tools that rules may name.")
     behaviours: dict[str, Behaviour | None] | None = None
     tie_order: Names | None = Field(None, description="Behaviours that win ties, in order.")
     rules: list[Rule] | None = None

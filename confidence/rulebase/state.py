@@ -8,14 +8,23 @@ from dataclasses import dataclass, field
 from ..domain.vocabulary import BUILT_IN_PREFIX, UNDETERMINED
 from ..support.wording import normalise_name
 
-Measured = str | int
+Measured = str | float
 BEFORE_THE_START = ""  # in `last_held`: no run reaches back past this
+
+
+def within(number: float, least: float | None, most: float | None) -> bool:
+    return (least is None or least <= number) and (most is None or number <= most)
+
+
+def plain(value: Measured) -> Measured:
+    """10.0 as 10."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 @dataclass(slots=True)
 class State:
     values: dict[str, Measured] = field(default_factory=dict)  # a fact that is absent is undetermined
-    previous: dict[str, str] = field(default_factory=dict)
+    previous: dict[str, Measured] = field(default_factory=dict)
     now: int = 0
     last_held: dict[str, dict[str, int]] = field(default_factory=dict)  # by fact and value: the latest turn
     deliveries: dict[str, list[int]] = field(default_factory=dict)  # by folded behaviour: turns, in order
@@ -47,19 +56,32 @@ class Previous:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """The turns in a row, this one included, for which a fact has had one or another of `values`."""
+    """The turns in a row, this one included, for which a fact has had one of `values` or been in bounds."""
 
     fact: str
-    values: frozenset[str]
+    values: frozenset[Measured]
+    least: float | None = None
+    most: float | None = None
+    numeric: bool = False
+
+    def covers(self, value: Measured) -> bool:
+        """A number's past is kept as text."""
+        try:
+            number = float(value) if self.numeric else None
+        except ValueError:
+            number = None
+        if number is None:
+            return value in self.values
+        return number in self.values if self.values else within(number, self.least, self.most)
 
     def of(self, state: State) -> Measured:
         value = state.values.get(self.fact, UNDETERMINED)
-        if value not in self.values:
+        if not self.covers(value):
             return UNDETERMINED if value == UNDETERMINED else 0
         held = state.last_held.get(self.fact)
         if not held:
             return 1
-        return state.now - max([turn for other, turn in held.items() if other not in self.values])
+        return state.now - max([turn for other, turn in held.items() if not self.covers(other)])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
 """States that people type, as in `explain`, `readiness` and case files.
 
-A value is certain and has held for one turn. A dimension may be given a past, oldest first: `stalled:3`
-has held for three turns, and `steady,stalled` was steady the turn before. `delivered` is written the same
-way, with `none` for a turn on which nothing was; `last_behaviour=X` means that X was delivered just now.
+A value is certain and has held for one turn. A dimension, or a fact of the author's, may be given a past,
+oldest first: `stalled:3` has held for three turns, and `steady,stalled` was steady the turn before.
+`delivered` is written the same way, with `none` for a turn on which nothing was; `last_behaviour=X` means
+that X was delivered just now.
 `said` is written like `delivered`, with `+` between the cues of one turn. A list of cues is this turn's.
 """
 
@@ -12,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from ..domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, NOTHING_DELIVERED, UNDETERMINED
+from ..domain.vocabulary import BUILT_IN_PREFIX, NOTHING_DELIVERED, UNDETERMINED
 from ..errors import InputError
 from ..support import limits
 from ..support.wording import clipped, normalise_name, suggest
@@ -60,8 +61,8 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
             raise InputError(f"'{clipped(str(key))}' is not a known fact. {help}")
         elif rules.facts[name].kind == "several":
             add_heard(state, name.removeprefix(BUILT_IN_PREFIX), _several(value, rules.facts[name], rules))
-        elif name in ASSESSED and not (isinstance(value, str) and value in ASSESSED[name]):
-            set_timeline(state, name, _timeline(value, rules.facts[name], name, rules))
+        elif rules.has_past(name) and rules.facts[name].read(value) is None:
+            set_timeline(state, rules.facts[name], _timeline(value, rules.facts[name], name, rules))
         elif (read := _value(value, rules.facts[name], name, rules)) != UNDETERMINED:
             if name == "last_behaviour" and state.values.get(name, read) != read:
                 raise InputError("must be the latest behaviour in `delivered`", (name,))
@@ -71,17 +72,21 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
     return state
 
 
-def set_timeline(state: State, fact: str, timeline: Timeline) -> None:
-    held = state.last_held[fact] = {}
+def set_timeline(state: State, fact: Fact, timeline: Timeline) -> None:
+    """A value that the fact does not take is undetermined."""
+    past = [
+        (UNDETERMINED if (read := fact.read(value)) is None else read, turns) for value, turns in timeline
+    ]
+    held = state.last_held[fact.name] = {}
     turn = state.now
-    for value, turns in reversed(timeline):
-        held.setdefault(value, turn)
+    for value, turns in reversed(past):
+        held.setdefault(str(value), turn)
         turn -= turns
     held[BEFORE_THE_START] = turn
-    value, turns = timeline[-1]
+    value, turns = past[-1]
     if value != UNDETERMINED:
-        state.values[fact] = value
-    state.previous[fact] = value if turns > 1 else timeline[-2][0] if len(timeline) > 1 else UNDETERMINED
+        state.values[fact.name] = value
+    state.previous[fact.name] = value if turns > 1 else past[-2][0] if len(past) > 1 else UNDETERMINED
 
 
 def set_deliveries(state: State, timeline: Timeline) -> None:
@@ -130,8 +135,9 @@ def _value(given: object, fact: Fact, key: str, rules: RuleSet) -> Measured:
     if (value := fact.read(given)) is not None:
         return value
     word = clipped(str(given)) if not isinstance(given, int) or abs(given) < 10**20 else "that"
-    if fact.kind == "integer":
-        raise InputError(f"'{word}' is not a whole number{' from 0 up' if fact.least == 0 else ''}", (key,))
+    if fact.numeric:
+        number = "whole number" if fact.kind == "integer" else "number"
+        raise InputError(f"'{word}' is not a {number}{' from 0 up' if fact.least == 0 else ''}", (key,))
     elsewhere = owners_of_values(rules.facts.values()).get(normalise_name(word))
     help = elsewhere or suggest(word, (*fact.values, UNDETERMINED))
     raise InputError(f"'{word}' is not a known value. {help}", (key,))

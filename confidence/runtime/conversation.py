@@ -14,6 +14,7 @@ from ..messages.transcript import Step, check_length, parse_each, turns_in
 from ..support.threads import in_thread
 from . import state_format
 from .events import PendingEvents
+from .peek import peek
 from .policy import Policy
 from .session import Session
 
@@ -37,13 +38,15 @@ class Conversation:
 
     def step(self, turn: Turn | Mapping[str, Any]) -> Decision:
         """Take one turn and decide. A turn that is refused changes nothing."""
-        try:
-            checked = parse_turn(turn)
-        except InputError:
-            if isinstance(turn, Mapping) and is_message(turn):
-                raise InputError("this is a chat message, not a turn: pass messages to feed()") from None
-            raise
-        return self._advance([checked])[0]
+        return self._advance([_checked(turn)])[0]
+
+    def peek(self, turn: Turn | Mapping[str, Any]) -> Decision:
+        """The decision that a turn would get. It changes nothing.
+
+        With only `at`, it asks about a silence. With a tool call and no result, it asks about that call.
+        """
+        with self._lock:
+            return peek(self._session, _checked(turn), self._in_force())[1]
 
     def feed(self, messages: Iterable[Any]) -> list[Decision]:
         """Take new chat messages, and give a decision for each turn that they end.
@@ -54,6 +57,9 @@ class Conversation:
 
     async def astep(self, turn: Turn | Mapping[str, Any]) -> Decision:
         return await in_thread(self.step, turn)
+
+    async def apeek(self, turn: Turn | Mapping[str, Any]) -> Decision:
+        return await in_thread(self.peek, turn)
 
     async def afeed(self, messages: Iterable[Any]) -> list[Decision]:
         return await in_thread(self.feed, messages)
@@ -70,3 +76,12 @@ class Conversation:
             decisions = [events.add(each.decision) for each in self._session.run(steps, self._in_force())]
         events.announce()
         return decisions
+
+
+def _checked(turn: Turn | Mapping[str, Any]) -> Turn:
+    try:
+        return parse_turn(turn)
+    except InputError:
+        if isinstance(turn, Mapping) and is_message(turn):
+            raise InputError("this is a chat message, not a turn: pass messages to feed()") from None
+        raise

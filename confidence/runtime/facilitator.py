@@ -9,12 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..domain.decision import Decision
-from ..domain.narrative import FactValue
+from ..domain.narrative import FactValue, parse_turn
 from ..domain.readiness import Readiness
 from ..errors import InputError, RuleError
 from ..messages.transcript import parse_transcript, turns_in
 from ..readers.registry import ReaderSpec, make_reader
 from ..rulebase.engines.evaluator import CACHED, Evaluator
+from ..rulebase.history import unusable_facts
 from ..rulebase.loading import loader
 from ..rulebase.loading.extends import locate
 from ..rulebase.model import RuleSet
@@ -95,10 +96,12 @@ class Facilitator:
         id: str | int | None = None,
         goal: str | None = None,
         facts: Mapping[str, FactValue] | None = None,
+        facts_now: Mapping[str, FactValue] | None = None,
     ) -> Decision:
         """The decision after the last turn, or the opening one if there is none. Nothing is kept.
 
         `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
+        `facts` have held from the start, and `facts_now` only since the last turn.
         """
         events, transcript = PendingEvents("decide"), parse_transcript(messages)
         session = Session.new(
@@ -106,12 +109,20 @@ class Facilitator:
         )
         session.open(goal, facts)
         policy, last = self.in_force(), turns_in(transcript.steps)
+        now = _facts_now(messages, facts_now)
         # Earlier selections only stand in for what was delivered, so a costly selector is not asked for them.
         earlier = policy if policy.strategy.replayable else replace(policy, strategy=Strategy("priority"))
         decided = None
-        for number, read in enumerate(session.read(transcript.steps, policy.reader), 1):
+        for number, read in enumerate(session.read(transcript.steps, policy.reader, policy.rules), 1):
+            if number == last and now:
+                read.turn = read.turn.model_copy(update={"facts": (read.turn.facts or {}) | now})
             decided = session.advance(read, policy if number == last else earlier)
+        if decided is None:
+            session.open(None, now)
         decision = events.add((decided or session.opening(policy)).decision)
+        # No earlier decision is seen, so this one has their warnings about facts.
+        ignored = unusable_facts(session.state.memory.record.facts, policy.rules)
+        decision.warnings = list(dict.fromkeys(decision.warnings + ignored))
         events.announce()
         return decision
 
@@ -122,8 +133,9 @@ class Facilitator:
         id: str | int | None = None,
         goal: str | None = None,
         facts: Mapping[str, FactValue] | None = None,
+        facts_now: Mapping[str, FactValue] | None = None,
     ) -> Decision:
-        return await in_thread(self.decide, messages, id=id, goal=goal, facts=facts)
+        return await in_thread(self.decide, messages, id=id, goal=goal, facts=facts, facts_now=facts_now)
 
     def readiness(self, facts: Mapping[str, Any]) -> Readiness:
         """The four signals for a state that is given outright, such as `{"progress": "stalled"}`."""
@@ -176,3 +188,13 @@ class Facilitator:
             finally:
                 self._reloading.release()
         return self._policy
+
+
+def _facts_now(conversation: object, given: object) -> dict[str, FactValue]:
+    """Those of a whole conversation's own `facts_now`, with the argument's laid over them."""
+    own = conversation.get("facts_now") if isinstance(conversation, Mapping) else None
+    try:
+        checked = [parse_turn({"facts": each}).facts or {} for each in (own, given) if each is not None]
+    except InputError as error:
+        raise InputError(error.cause, ("facts_now", *error.path[1:])) from None
+    return {name: value for each in checked for name, value in each.items()}

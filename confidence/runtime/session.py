@@ -13,14 +13,17 @@ from ..assessment.tracking.ledger import Ledger
 from ..assessment.tracking.memory import PhaseMemory
 from ..domain.assessment import Assessment
 from ..domain.decision import Decision
+from ..domain.declarations import Tool
 from ..domain.narrative import FactValue, Turn, parse_turn
 from ..domain.text import ReadTurn, TextFeatures
-from ..domain.vocabulary import NOTHING_DELIVERED
+from ..domain.vocabulary import NOTHING_DELIVERED, UNDETERMINED
+from ..language import tool_output
 from ..messages.transcript import Step, Transcript, parse_id
 from ..readers import features, pairing
 from ..readers.protocol import Exchange, TurnReader
-from ..rulebase.history import History, certain_values, host_facts, state_of
+from ..rulebase.history import History, certain_values, state_of, unusable_facts
 from ..rulebase.model import RuleSet
+from ..rulebase.state import Measured
 from ..support.wording import clipped, normalise_name
 from .decide import DecisionInput, decide
 from .policy import Policy
@@ -76,12 +79,14 @@ class Session:
 
     def run(self, steps: Iterable[Step], policy: Policy, *, recorded: bool = False) -> Iterator[Decided]:
         """Decide each turn that checked steps come to. Only `recorded` ones stop at a reader's outage."""
-        for read in self.read(steps, policy.reader):
+        for read in self.read(steps, policy.reader, policy.rules):
             if recorded and read.outage:
                 raise read.outage
             yield self.advance(read, policy)
 
-    def read(self, steps: Iterable[Step], reader: TurnReader) -> Iterator[ReadTurn]:
+    def read(
+        self, steps: Iterable[Step], reader: TurnReader, rules: RuleSet | None = None
+    ) -> Iterator[ReadTurn]:
         """Each turn must be taken, with `advance`, before the next is asked for."""
         memory = self.state.reader
         for step in steps:
@@ -91,6 +96,8 @@ class Session:
             )
             for exchange in exchanges:
                 exchange.goal = self.state.memory.record.goal
+                if rules and rules.tools:
+                    _note_tool(exchange, rules.tools)
                 read = reader.read(exchange, memory)
                 read.warnings[:0] = exchange.warnings
                 yield read
@@ -108,26 +115,23 @@ class Session:
 
     def opening(self, policy: Policy) -> Decided:
         """The decision before any turn. It changes nothing."""
-        assessment, rules = self.assessor.opening(), policy.rules
-        inputs = self.decision_input(
-            assessment,
-            History(certain_values(assessment, rules.min_certainty)),
-            rules,
-            [*self.state.reader.warnings],
-        )
+        warnings = self.state.reader.warnings + unusable_facts(self.state.memory.record.facts, policy.rules)
+        inputs = self.decision_input(self.assessor.opening(), History(), policy.rules, warnings)
         return Decided(Turn(), inputs, decide(inputs, policy.evaluator, policy.strategy))
 
     def decision_input(
         self, assessment: Assessment, history: History, rules: RuleSet, warnings: list[str]
     ) -> DecisionInput:
+        """It records the latest turn in `history`."""
         ledger, turn = self.assessor.ledger, self.turn
-        facts = host_facts(ledger.record.facts, rules, warnings)
-        for name, value in assessed_facts.of(turn, self.state.counters, ledger).items():
-            facts[rules.built_in(name)] = value
+        history.record(certain_values(assessment, rules.min_certainty) | self._host_facts(rules), turn)
+        facts = assessed_facts.of(turn, self.state.counters, ledger, rules.tool_names)
+        if rules.shadowed:
+            facts = {rules.built_in(name): value for name, value in facts.items()}
         return DecisionInput(
             self.state.id,
             turn,
-            state_of(history, turn, facts, rules),
+            state_of(history, turn, facts, ledger.record.flags, rules),
             assessment,
             tuple(history.recent),
             warnings,
@@ -140,12 +144,23 @@ class Session:
         self._note_delivery(turn, rules, warnings)
         state.counters.count(read)
         self._note_cues(rules, warnings)
-        state.history.record(assessment, rules.min_certainty, self.turn)
+        # A fact is warned of when it is given. Those that open a conversation come with its first turn.
+        if given := state.memory.record.facts if self.turn == 1 else turn.facts:
+            warnings += unusable_facts(given, rules)
         inputs = self.decision_input(assessment, state.history, rules, warnings)
         inputs.heard |= read.heard
         decision = decide(inputs, policy.evaluator, policy.strategy)
         state.selected = decision.behaviour
         return Decided(turn, inputs, decision)
+
+    def _host_facts(self, rules: RuleSet) -> dict[str, Measured]:
+        ledger, values = self.assessor.ledger, dict[str, Measured]()
+        for name, fact in rules.host_facts.items():
+            key = normalise_name(name)
+            over = fact.one_turn and self.turn > 1 and key not in self.state.counters.given
+            value = None if over else fact.read(ledger.record.facts.get(ledger.fact_names.get(key, "")))
+            values[name] = UNDETERMINED if value is None else value
+        return values
 
     def _note_cues(self, rules: RuleSet, warnings: list[str]) -> None:
         for cue in self.state.counters.said:
@@ -167,6 +182,14 @@ class Session:
                     f"The rules do not declare the behaviour '{clipped(named)}', so they ignore it."
                 )
             state.history.deliver(rules.behaviour_names.get(key, named), self.turn)
+
+
+def _note_tool(exchange: Exchange, tools: Mapping[str, Tool]) -> None:
+    turn = exchange.turn
+    if features.by_tool(turn):
+        exchange.tool = tools.get(normalise_name(tool_output.tool_name(turn.question, turn.speaker)))
+        if exchange.tool and exchange.tool.waits and turn.waiting is None:
+            exchange.turn = turn.model_copy(update={"waiting": True})
 
 
 def replay(transcript: Transcript, policy: Policy) -> Iterator[Decided]:

@@ -70,8 +70,8 @@ def _reader(memory: ReaderMemory) -> _Faults:
 
 def _history(history: History) -> _Faults:
     for fact, value in (*history.values.items(), *history.previous.items()):
-        if value not in (*ASSESSED.get(fact, ()), UNDETERMINED):
-            yield f"'{clipped(value)}' is not a value of '{clipped(fact)}'", ("history",)
+        if fact in ASSESSED and value not in (*ASSESSED[fact], UNDETERMINED):
+            yield f"'{clipped(str(value))}' is not a value of '{clipped(fact)}'", ("history",)
     for fact, held in history.last_held.items():
         if BEFORE_THE_START not in held:
             yield f"the past of '{clipped(fact)}' has no start", ("history", "last_held")

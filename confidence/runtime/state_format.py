@@ -38,7 +38,7 @@ def _keys(same: str, **renamed: str) -> dict[str, str]:
 
 KEYS: dict[type, dict[str, str]] = {
     SessionState: _keys("id memory reader history selected counters"),
-    Counters: _keys("said answered_by"),
+    Counters: _keys("said given answered_by tool at at_before started tool_calls tokens failures"),
     Memory: _keys("turn record recent informative_turns phase sufficient_under", itemised="has_stated_items"),
     Record: _keys("goal goals next_check flags facts findings unknowns contradictions areas"),
     HeldFinding: _keys("id text kind status sources area rests_on inferred turn goal depth"),
@@ -49,7 +49,7 @@ KEYS: dict[type, dict[str, str]] = {
     ),
     TextFeatures: _keys(
         "terms words questions said topic_shifts yes_or_no responsive objects winds_up friction goodwill "
-        "unread attachments "
+        "unread attachments call "
         "prompt prompt_frame prompt_signs prompt_open prompt_words prompt_questions exchange failure",
         cues="signs",
         upshot="ending",

@@ -52,6 +52,9 @@ class Backend:
             raise error.under("messages") from None
         return self._writer.messages(known, start, checked, opening, given or {})
 
+    def peek(self, id: object, turn: Any) -> dict[str, Any]:
+        return self._writer.peek(stored_id(id), payloads.checked_turn(turn))
+
     def delete(self, id: str) -> bool:
         self._writer.cache.take(id)
         return self.queries.delete(id)

@@ -81,6 +81,11 @@ def as_json(value: object) -> str:
 
 
 def of_turn(data: Turn | Mapping[str, Any]) -> Payload:
+    turn = checked_turn(data)
+    return Payload(turn, as_json(turn))
+
+
+def checked_turn(data: Turn | Mapping[str, Any]) -> Turn:
     try:
         turn = parse_turn(data)
     except InputError as error:
@@ -88,7 +93,7 @@ def of_turn(data: Turn | Mapping[str, Any]) -> Payload:
             raise InputError("this is a chat message, not a turn: send it as messages", error.path) from None
         raise
     _refuse_infinite_facts(turn)
-    return Payload(turn, as_json(turn))
+    return turn
 
 
 def both(given: str, read: Turn) -> str:

@@ -73,6 +73,13 @@ class Store:
         """
         return _decisions(self._backend.add_messages(id, offset, messages, goal, facts))
 
+    def peek(self, id: str | int, turn: Turn | Mapping[str, Any]) -> Decision:
+        """The decision that a turn would get, as `Conversation.peek` gives it. Nothing is stored."""
+        return payloads.decision_from(self._backend.peek(id, turn))
+
+    async def apeek(self, id: str | int, turn: Turn | Mapping[str, Any]) -> Decision:
+        return await in_thread(self.peek, id, turn)
+
     async def astep(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
         return await in_thread(self.step, id, number, turn)
 

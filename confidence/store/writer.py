@@ -25,6 +25,7 @@ from ..rulebase.engines.evaluator import Evaluator
 from ..rulebase.export import to_yaml
 from ..runtime import state_format
 from ..runtime.events import PendingEvents
+from ..runtime.peek import peek
 from ..runtime.policy import Policy
 from ..selection.priority import Priority
 from ..selection.strategy import Strategy
@@ -35,6 +36,7 @@ from .database import Database, insert_all, upsert
 from .errors import ConflictError, StoreError
 from .hooks import Notes, StoreHooks, Written
 from .payloads import Payload, as_json, both, same
+from .queries import unknown
 from .tables import checkpoints, conversations, messages, rules, turns
 
 _ATTEMPTS = 20
@@ -120,10 +122,27 @@ class Writer:
 
         return self._add(id, compare, opening, given)
 
-    def _add(self, id: str, compare: Compare, opening: str, given: Mapping[str, Any]) -> Answer:
+    def peek(self, id: str, turn: Turn) -> dict[str, Any]:
+        """The decision as it would be stored."""
+        with self._lock_of(id):
+            with self._database.checked() as connection:
+                if (row := connection.execute(conversations.select().filter_by(id=id)).first()) is None:
+                    raise unknown(id)
+                cached = restore(connection, row, self.cache.take(id))
+            notes = json.loads(row.notes)
+            twin, decision = peek(
+                cached.session, turn, self._hooks.facilitator(id, notes, {}, False).in_force()
+            )
+            data = decision.to_dict() | dict(self._hooks.decided(notes, twin, decision))
+            self.cache.put(id, cached)
+        return data
+
+    def _lock_of(self, id: str) -> threading.RLock:
         with self._lock:
-            lock = self._locks.setdefault(id, threading.RLock())
-        with lock:  # within one process there is no need to race, or to ask a costly selector twice
+            return self._locks.setdefault(id, threading.RLock())
+
+    def _add(self, id: str, compare: Compare, opening: str, given: Mapping[str, Any]) -> Answer:
+        with self._lock_of(id):  # within one process there is no need to race, or to ask a selector twice
             for _ in range(_ATTEMPTS):
                 try:
                     return self._attempt(id, compare, opening, given)

@@ -7,6 +7,7 @@ MESSAGE_BYTES = 1024 * 1024
 TURNS = 100_000
 # A conversation remembers this many turns of each delivery and each cue, so a rule can count no higher.
 DELIVERIES = 100
+PAST_NUMBERS = 100  # likewise, the different numbers that one of a host's facts has been
 # durable-rules holds 255 fields a fact; the rest are kept for its own use and ours.
 TESTS_IN_A_RULE = 240
 LARGEST_NUMBER = 10**15

@@ -14,7 +14,6 @@ from typing import Annotated, Any
 import yaml
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..domain.vocabulary import ASSESSED
 from ..errors import InputError, RuleError
 from ..rulebase import export
 from ..rulebase.conditions import ALWAYS, All, AnyOf, Condition, Test, in_words, joined, ordered
@@ -34,12 +33,12 @@ class Form(BaseModel):
 
 class ConditionForm(Form):
     fact: str
-    values: list[str | int] = []
+    values: list[str | int | float] = []
     negated: bool = False
     was: bool = False
     for_turns: int | None = None
-    at_least: int | None = None
-    at_most: int | None = None
+    at_least: int | float | None = None
+    at_most: int | float | None = None
     within_turns: int | None = None
 
 
@@ -77,7 +76,7 @@ def table(text: str, rules: RuleSet, path: Path) -> dict[str, Any]:
         ],
         "behaviours": list(rules.behaviours),
         "facts": {
-            name: fact | {"has_past": name in ASSESSED, "own": name in rules.host_facts}
+            name: fact | {"has_past": rules.has_past(name), "own": name in rules.host_facts}
             for name, fact in facts.items()
         },
     }
@@ -109,7 +108,8 @@ def _condition_form(test: Test) -> ConditionForm:
     quantity = test.quantity
     form = ConditionForm(fact=quantity.fact, values=ordered(test.values), negated=test.negated)
     if isinstance(quantity, Run):
-        form.values, form.for_turns = ordered(quantity.values), test.least
+        form.values, form.for_turns = ordered(quantity.values), int(test.least or 1)
+        form.at_least, form.at_most = quantity.least, quantity.most
         return form
     if isinstance(quantity, Count):
         form.values, form.within_turns = ordered(quantity.behaviours), quantity.within
@@ -134,11 +134,11 @@ def _test(form: ConditionForm, rules: RuleSet) -> Condition:
         return heard(
             form.fact, tuple(map(str, form.values)), within, least, form.at_most, negated=form.negated
         )
-    if bounded:
-        return Test(Value(form.fact), least=form.at_least, most=form.at_most, negated=form.negated)
+    values, least, most = frozenset(() if bounded else form.values), form.at_least, form.at_most
     if form.for_turns is not None and form.for_turns != 1 and not form.was:
-        return Test(Run(form.fact, words), least=form.for_turns, negated=form.negated)
-    return Test((Previous if form.was else Value)(form.fact), frozenset(form.values), negated=form.negated)
+        numeric = form.fact in rules.facts and rules.facts[form.fact].numeric
+        return Test(Run(form.fact, values, least, most, numeric), least=form.for_turns, negated=form.negated)
+    return Test((Previous if form.was else Value)(form.fact), values, least, most, form.negated)
 
 
 def _rule(form: RuleForm, when: Condition, rules: RuleSet) -> Rule:

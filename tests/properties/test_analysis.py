@@ -35,6 +35,7 @@ FACT_SETS = [
     ["sufficiency", "turn", "evidence"],
     ["evidence", "said", "answered_by"],
     ["said", "said", "urgent"],
+    ["cost", "tool", "flag"],
 ]
 
 
@@ -58,11 +59,17 @@ def typings(fact):
         return [",".join([*first, *last]) for first in earlier for last in lately]
     if fact == "answered_by":
         return ["undetermined", "user", "tool"]
-    numbers = range(-1 if fact == "spend" else 0, 6)
-    return [
-        "undetermined",
-        *{"tier": generators.HOST_FACTS["tier"], "urgent": [True, False]}.get(fact, numbers),
-    ]
+    if fact == "flag":
+        return [[], *[[flag] for flag in generators.FLAGS], generators.FLAGS]
+    values = {
+        "tier": generators.HOST_FACTS["tier"],
+        "urgent": [True, False],
+        "spend": range(-1, 6),
+        "cost": [-1, 0, 0.25, 0.5, 0.75, 1, 2],
+        "tool": [*generators.TOOLS, "other"],
+    }.get(fact, range(6))
+    values = ["undetermined", *values]
+    return [*values, *map(list, product(values, repeat=2))] if fact in generators.HOST_FACTS else values
 
 
 def decided(facilitator, state):
@@ -97,9 +104,9 @@ class BruteForce:
         ]
 
 
-@pytest.fixture(params=range(64))
+@pytest.fixture(params=range(54))
 def brute(request, monkeypatch):
-    if request.param % 3 == 2:  # so that little is laid out, and the search has to do the work
+    if request.param % 4 == 3:  # so that little is laid out, and the search has to do the work
         monkeypatch.setattr(space, "_BITS", 40)
     return BruteForce(request.param)
 
@@ -174,7 +181,11 @@ def check_smallest_change(brute, origin, name):
         assert not distances
     else:
         # Each cue is a fact to the search, though all are typed as one.
-        assert len(change) >= min(distances) > 0 if "said" in origin else len(change) == min(distances) > 0
+        assert (
+            len(change) >= min(distances) > 0
+            if {"said", "flag"} & origin.keys()
+            else len(change) == min(distances) > 0
+        )
         assert explain_state(brute.facilitator, origin | change)["behaviour"] == name
 
 
@@ -192,7 +203,7 @@ def test_a_copy_of_a_rule_is_always_found_redundant(seed):
     assert codes & {"redundant", "never-matches", "no-dimension"}
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(18))
 def test_shares_and_differences_are_counted_exactly(seed):
     rng, facts = random.Random(seed), FACT_SETS[seed % len(FACT_SETS)]
     data = generators.rule_file(rng, 8, facts)

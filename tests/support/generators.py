@@ -8,7 +8,9 @@ from confidence.rulebase.loading.loader import load_text
 BEHAVIOURS = ["rest", "ask", "push", "sum_up", "stop"]
 CUES = ["asks", "unsure"]
 TURNS_OF_CUES = ["none", *CUES, "+".join(CUES)]
-HOST_FACTS = {"tier": ["free", "paid", "gold"], "urgent": "boolean", "spend": "integer"}
+HOST_FACTS = {"tier": ["free", "paid", "gold"], "urgent": "boolean", "spend": "integer", "cost": "number"}
+FLAGS = ["consumer_missing", "verification_failed"]
+TOOLS = ["bash", "search"]
 
 
 def test_of(rng, facts):
@@ -29,7 +31,14 @@ def test_of(rng, facts):
         return {fact: rng.choice([cues, {"cue": cues, **bound, **within}])}
     if fact == "answered_by":
         return {fact: rng.choice(["user", "tool", "undetermined"])}
-    if fact in ("spend", "open_unknowns", "turn"):
+    if fact in ("tier", "spend", "cost") and rng.random() < 0.3:
+        now = {"is": rng.sample(HOST_FACTS[fact], 2)} if fact == "tier" else {"at_least": rng.randint(0, 1)}
+        return {fact: rng.choice([now | {"for_turns": 2}, {"was": now.get("is", now)}])}
+    if fact in ("cost", "idle_minutes"):
+        return {fact: {rng.choice(["at_least", "at_most", "is"]): rng.choice([0, 0.5, 1])}}
+    if fact in ("tool", "flag"):
+        return {fact: rng.sample([*TOOLS, "other"] if fact == "tool" else FLAGS, rng.choice([1, 2]))}
+    if fact in ("tool_failures", "spend", "open_unknowns", "turn"):
         low, high = sorted(rng.choices(range(4), k=2))
         bounds = [{"at_least": low}, {"at_most": high}, {"at_least": low, "at_most": high}]
         return {fact: rng.choice([*bounds, [low, high]])}
@@ -50,7 +59,7 @@ def condition(rng, facts, depth=2):
 
 
 ALL_FACTS = [*ASSESSED, *DIMENSIONS, *HOST_FACTS, "open_unknowns", "turn", "last_behaviour", "delivered"]
-ALL_FACTS += ["said", "said", "answered_by"]
+ALL_FACTS += ["said", "said", "answered_by", "tool", "tool_failures", "idle_minutes", "flag"]
 
 
 def rule_file(rng, rules, facts=ALL_FACTS):
@@ -73,7 +82,7 @@ def rule_file(rng, rules, facts=ALL_FACTS):
             if rng.random() < 0.3:
                 rule["companion"] = rng.choice([name for name in BEHAVIOURS if name not in rule[effect]])
         written.append(rule)
-    return {"format": 1, "facts": HOST_FACTS, "behaviours": behaviours, "rules": written}
+    return {"format": 1, "facts": HOST_FACTS, "tools": TOOLS, "behaviours": behaviours, "rules": written}
 
 
 def loaded(data):
@@ -96,6 +105,11 @@ def state(rng):
         "delivered": rng.choices([*BEHAVIOURS[:3], "none"], k=rng.randint(1, 4)),
         "said": ",".join(rng.choices(TURNS_OF_CUES, k=rng.randint(1, 4))),
         "answered_by": rng.choice(["user", "tool"]),
+        "cost": rng.choices([-0.5, 0, 0.25, 0.5, 0.75, 1, 2], k=rng.randint(1, 3)),
+        "tool": rng.choice([*TOOLS, "other"]),
+        "tool_failures": rng.randint(0, 4),
+        "idle_minutes": rng.choice([0, 0.25, 0.5, 1, 7.5]),
+        "flag": rng.sample(FLAGS, rng.randint(0, 2)),
     }
     return facts | {name: value for name, value in others.items() if rng.random() < 0.7}
 

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field, fields, replace
 from itertools import islice
 from typing import Any, TypeVar, get_args
 
 from ...domain.narrative import Contradiction, FactValue, Finding, Flag, Turn, Unknown, UnknownStatus
+from ...support.wording import normalise_name
 from .items import HeldContradiction, HeldFinding, HeldUnknown
 from .reliance import Reliance
 
@@ -52,6 +54,7 @@ def latest(ids: Mapping[str, Any], most: int = 5) -> list[str]:
 class Ledger:
     def __init__(self, record: Record):
         self.record = record
+        self.fact_names = {normalise_name(name): name for name in record.facts}  # as the host last spelt each
         self.stated: dict[str, Ordered] = {"firm": {}, "thin": {}, "shaky": {}, "gone": {}}
         self.sources: Counter[str] = Counter()  # of stated findings that have not fallen
         self.live: Ordered = {}
@@ -106,10 +109,22 @@ class Ledger:
         if goal is not None and goal.casefold().split() != record.goal.casefold().split():
             record.goal, record.goals = goal.strip(), record.goals + 1
         for name, value in (facts or {}).items():
-            if value is None:
-                record.facts.pop(name, None)
-            else:
-                record.facts[name] = value
+            record.facts.pop(self.fact_names.pop(normalise_name(name), name), None)
+            if value is not None:
+                record.facts[name], self.fact_names[normalise_name(name)] = value, name
+
+    def copy(self, *, items: bool) -> Ledger:
+        """One that can take a turn and leave this as it is. It is slower if the turn has `items`."""
+        if items:
+            return Ledger(
+                Record(**{each.name: copy(getattr(self.record, each.name)) for each in fields(Record)})
+            )
+        twin = copy(self)
+        twin.record, twin.fact_names = (
+            replace(self.record, facts=dict(self.record.facts)),
+            dict(self.fact_names),
+        )
+        return twin
 
     def apply(self, turn: Turn, number: int) -> Changes:
         """Take in a checked turn. This cannot fail, so a turn is never half applied."""

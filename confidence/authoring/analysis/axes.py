@@ -14,11 +14,9 @@ from itertools import chain, pairwise
 
 from ...domain.vocabulary import ASSESSED, COUNTS, NOTHING_DELIVERED, UNDETERMINED
 from ...rulebase.conditions import Condition, Test, branches, tests
-from ...rulebase.engines.state_key import Classes
 from ...rulebase.model import RuleSet
-from ...rulebase.state import Count, Heard, Previous, Run, State, Value
+from ...rulebase.state import Count, Heard, Previous, Run, State, plain
 from ...rulebase.typed_state import TOGETHER, Timeline, add_heard, set_deliveries, set_timeline
-from ...support import limits
 from ...support.wording import normalise_name
 from . import CUE_AXIS, TooHard, cue_cases
 from .delivery_solver import is_of_deliveries, realise
@@ -67,12 +65,9 @@ def put(state: State, name: str, case: Timeline, rules: RuleSet) -> State:
         for cue in cues.split(TOGETHER):
             state.heard.get(fact, {}).pop(cue, None)
         add_heard(state, fact, case)
-    elif name in ASSESSED:
-        state.values.pop(name, None)
-        set_timeline(state, name, case)
     elif own := rules.fact_names.get(normalise_name(name)):
-        value = rules.facts[own].read(case[0][0])
-        state.values[own] = UNDETERMINED if value is None else value
+        state.values.pop(own, None)
+        set_timeline(state, rules.facts[own], case)
     return state
 
 
@@ -111,13 +106,13 @@ class _Fact:
     def cases(self) -> list[Timeline]:
         if CUE_AXIS in self.name:
             return self._unlike(cue_cases.timelines(self._tests))
-        return (
-            self.pasts()
-            if self.name in ASSESSED
-            else self.histories()
-            if self.name == DELIVERED
-            else self.values()
-        )
+        if self.name == DELIVERED:
+            return self.histories()
+        if self.name in ASSESSED:
+            return self.pasts((UNDETERMINED, *ASSESSED[self.name]))
+        if any(isinstance(test.quantity, Previous | Run) for test in self._tests):
+            return self.pasts(list(dict.fromkeys([UNDETERMINED, *self._words(), *self._numbers()])))
+        return self.values()
 
     def _answers(self, case: Timeline) -> tuple[bool, ...]:
         answers = []
@@ -132,22 +127,39 @@ class _Fact:
             first.setdefault(self._answers(case), case)
         return list(first.values())
 
+    def _words(self) -> Iterable[str]:
+        return {normalise_name(value): value for fact in self._declared for value in fact.values}.values()
+
+    def _numbers(self) -> list[str]:
+        """One from each stretch that a test tells from the next."""
+        numeric = [fact for fact in self._declared if fact.numeric]
+        bounded = [test.quantity if isinstance(test.quantity, Run) else test for test in self._tests]
+        named = {
+            n for each in bounded for n in (*each.values, each.least, each.most) if isinstance(n, int | float)
+        }
+        edges = sorted(named) if numeric else []
+        between = [
+            (low + high) / 2 for low, high in pairwise(edges) if any(f.kind == "number" for f in numeric)
+        ]
+        numbers = [
+            *[edge - 1 for edge in edges[:1]],
+            *sorted({*edges, *[edge + 1 for edge in edges]}),
+            0,
+            *between,
+        ]
+        return [str(plain(n)) for n in numbers if any(fact.read(n) is not None for fact in numeric)]
+
     def values(self) -> list[Timeline]:
-        words = {normalise_name(value): value for fact in self._declared for value in fact.values}
         unknown: Timeline = ((UNDETERMINED, 1),)
-        numbers: list[Timeline] = []
-        for least in {fact.least for fact in self._declared if fact.kind == "integer"}:
-            examples = [n for n in Classes(Value(self.name), self._tests).examples if isinstance(n, int)]
-            numbers = [((str(n), 1),) for n in (*examples, 0) if least <= n <= limits.LARGEST_NUMBER]
+        numbers: list[Timeline] = [((number, 1),) for number in self._numbers()]
         if self.name in COUNTS:  # a conversation always has these
             return self._unlike([*numbers, unknown])
-        return [unknown, *[((word, 1),) for word in words.values()], *self._unlike(numbers)]
+        return [unknown, *[((word, 1),) for word in self._words()], *self._unlike(numbers)]
 
-    def pasts(self) -> list[Timeline]:
+    def pasts(self, values: Sequence[str]) -> list[Timeline]:
         """Grows timelines back from the present, keeping one of each sort at each length."""
-        values = (UNDETERMINED, *ASSESSED[self.name])
-        runs = {test.quantity.values for test in self._tests if isinstance(test.quantity, Run)}
-        ends = {test.least or 1 for test in self._tests if isinstance(test.quantity, Run)}
+        runs = {test.quantity for test in self._tests if isinstance(test.quantity, Run)}
+        ends = {int(test.least or 1) for test in self._tests if isinstance(test.quantity, Run)}
         ends |= {2 for test in self._tests if isinstance(test.quantity, Previous | Run)}
         growing: list[Timeline] = [((value, 1),) for value in values]
         cases = {(case[-1][0], self._answers(case)): case for case in growing}
@@ -197,6 +209,5 @@ def _steps(ends: list[int], values: int) -> Iterator[int]:
         yield end - start - single
 
 
-def _unbroken(case: Timeline, runs: set[frozenset[str]]) -> frozenset[frozenset[str]]:
-    seen = {value for value, _ in case}
-    return frozenset([run for run in runs if seen <= run])
+def _unbroken(case: Timeline, runs: set[Run]) -> frozenset[Run]:
+    return frozenset([run for run in runs if all(run.covers(value) for value, _ in case)])

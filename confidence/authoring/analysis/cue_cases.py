@@ -24,7 +24,7 @@ def timelines(tests: Sequence[Test]) -> list[Timeline]:
     enough: dict[Heard, int] = {}  # the count above which no test sees a difference
     for test in tests:
         assert isinstance(test.quantity, Heard)
-        highest = max(test.least or 0, 0 if test.most is None else test.most + 1)
+        highest = int(max(test.least or 0, 0 if test.most is None else test.most + 1))
         enough[test.quantity] = max(enough.get(test.quantity, 0), highest)
     ends = sorted({quantity.within or inf for quantity in enough})
     found: dict[_Counts, Timeline] = {(0,) * len(enough): ()}

@@ -13,7 +13,7 @@ from typing import Protocol
 from ...domain.vocabulary import NOTHING_DELIVERED, UNDETERMINED
 from ...rulebase.conditions import Test
 from ...rulebase.model import RuleSet
-from ...rulebase.state import State, Value
+from ...rulebase.state import State, Value, plain
 from ...rulebase.typed_state import Timeline, heard_by_turn, timeline_of, written
 from . import CUE_AXIS, TooHard
 from .axes import DELIVERED, axes, axis_of, put
@@ -83,7 +83,7 @@ class Origin:
                 for test in space.tests.get(key, ()):
                     passing = space.passing(test)[1]
                     alike &= passing if test.accepts(test.quantity.of(state)) else ~passing
-            value = str(Value(axis.name).of(state))
+            value = str(plain(Value(axis.name).of(state)))
             same = sum([1 << at for at, case in enumerate(axis.cases) if case and case[-1][0] == value])
             self.cases[key] = _lowest(alike & same or alike)
         self._within = [layout.full]  # the states with at most so many laid-out facts changed
@@ -92,8 +92,10 @@ class Origin:
             kept = column[self.cases[key]]
             fewer, same_or_fewer = [0, *self._within], [*self._within, layout.full]
             self._within = [a | b & kept for a, b in zip(fewer, same_or_fewer, strict=True)]
-            plain = [len(c) == 1 and c[0][1] == 1 and c[0][0] != UNDETERMINED for c in layout.axes[key].cases]
-            self._plain.append(union([kept, *[s for s, good in zip(column, plain, strict=True) if good]]))
+            simple = [
+                len(c) == 1 and c[0][1] == 1 and c[0][0] != UNDETERMINED for c in layout.axes[key].cases
+            ]
+            self._plain.append(union([kept, *[s for s, good in zip(column, simple, strict=True) if good]]))
 
     def within(self, distance: int) -> int:
         return self._within[min(distance, len(self._within) - 1)]
@@ -101,8 +103,8 @@ class Origin:
     def nearest(self, states: int, outer: dict[str, int]) -> Changes:
         """The changes that lead to the nearest of `states`, with the outer axes as given."""
         states = next(near for each in self._within if (near := states & each))
-        for plain in self._plain:
-            states = states & plain or states
+        for simple in self._plain:
+            states = states & simple or states
         cases = self._layout.cases_at(1 << _lowest(states)) | outer
         changed = [key for key in self._layout.axes if cases.get(key, self.cases[key]) != self.cases[key]]
         return {self._layout.axes[key].name: self._layout.axes[key].cases[cases[key]] for key in changed}

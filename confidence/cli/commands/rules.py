@@ -45,7 +45,10 @@ def command(reference: str | None, named: str | None, as_yaml: bool) -> None:
         f"Convergence needs {agreeing}, each with a certainty of {rules.min_certainty:g} or more.", indent=0
     )
     for name, fact in rules.host_facts.items():
-        paragraph(f"The host's fact {name} is {listed(fact.values, 'or') or 'a whole number'}.", indent=0)
+        takes = listed(fact.values, "or") or ("a number" if fact.kind == "number" else "a whole number")
+        paragraph(f"The host's fact {name} is {takes}{', for one turn' if fact.one_turn else ''}.", indent=0)
+    if rules.tools:
+        paragraph(f"The tools that rules may name are {listed(rules.tool_names.values())}.", indent=0)
     heading("\nBehaviours, in the order that breaks ties")
     behaviours = table("behaviour", "limits", "guidance")
     behaviours.columns[0].no_wrap = True

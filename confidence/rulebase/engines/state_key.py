@@ -8,10 +8,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from math import inf, nextafter
 
 from ...domain.vocabulary import UNDETERMINED
 from ..conditions import Condition, Test, ordered, tests
 from ..state import Count, Heard, Measured, Quantity, State, Value
+
+
+def above(number: float) -> float:
+    """The next number up. A fact that takes decimals has all its bounds as floats."""
+    return nextafter(number, inf) if isinstance(number, float) else number + 1
 
 
 class Classes:
@@ -20,15 +26,17 @@ class Classes:
     def __init__(self, quantity: Quantity, its_tests: Iterable[Test]):
         self.quantity = quantity
         words: set[Measured] = set()
-        cuts: set[int] = set()  # where a stretch of numbers starts
+        cuts: set[float] = set()  # where a stretch of numbers starts
         for test in its_tests:
             for value in test.values:
                 if isinstance(value, str):
                     words.add(value)
                 else:
-                    cuts |= {value, value + 1}
+                    cuts |= {value, above(value)}
             cuts |= {
-                cut for cut in (test.least, None if test.most is None else test.most + 1) if cut is not None
+                cut
+                for cut in (test.least, None if test.most is None else above(test.most))
+                if cut is not None
             }
         self.cuts = sorted(cuts)
         # Class 1 is every word that no test names, or every number below the first cut.

@@ -6,19 +6,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ...domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, UNDETERMINED
+from ...domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, OTHER_TOOL, UNDETERMINED
 from ...support import bundled, limits
-from ...support.wording import normalise_name
+from ...support.wording import closest, normalise_name, suggest
 from ...support.yaml_entries import Entry, Report, Source, names
+from ...support.yaml_nodes import Scalar
 from ..conditions import ALWAYS, All, AnyOf, Condition, Test, joined
 from ..model import Fact, owners_of_values, prefixed
 from ..state import Count, Heard, Measured, Previous, Run, Value
 
 CONNECTIVES = ("any", "all", "not")
-_OF_ASSESSED = names(("is", "for_turns", "was"))
-_OF_NUMBERS = names(("is", "at_least", "at_most"))
-_OF_OTHERS = names(("is",))
+_BOUNDS = ("at_least", "at_most")
 _OF_COUNTS = ("at_least", "at_most", "within_turns")
+_HELPED = 50  # looking for a likely word is slow
 _HINTS = {
     value: f"It is a value of {fact}. Put several in square brackets: `{fact}: [..., {value}]`."
     for fact, values in ASSESSED.items()
@@ -39,6 +39,7 @@ class ConditionReader:
     ):
         """A fact is None if its declaration was faulty: that is reported once, not at every use."""
         self._facts = {**built_in, **own}
+        self._with_past = {*ASSESSED, *own}
         self._behaviours = behaviours
         self._facts_seen = facts_seen
         self._owners = owners_of_values(filter(None, self._facts.values()))
@@ -97,7 +98,9 @@ class ConditionReader:
             return joined(either, [self._heard(fact, member, negated) for member in entry.some()])
         if not entry.has_keys:
             return Test(Value(fact.name), _values(entry, fact, self._owners), negated=negated)
-        return joined(both, _qualified(entry, fact, negated, self._owners))
+        return joined(
+            both, _qualified(entry, fact, negated, self._owners, has_past=fact.name in self._with_past)
+        )
 
     def _delivered(self, entry: Entry, negated: bool) -> Test:
         named, least, most, within = _count(entry, "behaviour")
@@ -109,7 +112,11 @@ class ConditionReader:
             flags = entry.choices(fact.spellings, "value", "flag", self._owners)
             return heard(fact.name, flags, 1, 1, None, negated=negated)
         named, least, most, within = _count(entry, "cue") if entry.has_keys else (entry, 1, None, 1)
-        cues = named.choices(fact.spellings, "cue", hints=self._owners) if named else ()
+        cues = (
+            named.choices(fact.spellings, "cue", hints=_undeclared(named, fact, "cues") | self._owners)
+            if named
+            else ()
+        )
         return heard(fact.name, cues, within, least, most, negated=negated)
 
 
@@ -117,8 +124,8 @@ def heard(
     fact: str,
     cues: tuple[str, ...],
     within: int | None,
-    least: int | None,
-    most: int | None,
+    least: float | None,
+    most: float | None,
     *,
     negated: bool,
 ) -> Condition:
@@ -142,34 +149,65 @@ def _count(entry: Entry, noun: str) -> tuple[Entry | None, int | None, int | Non
 
 
 def _values(entry: Entry, fact: Fact, owners: Mapping[str, str]) -> frozenset[Measured]:
-    if fact.kind != "integer":
-        of = "" if fact.name == "last_behaviour" else fact.name
-        return frozenset(entry.choices(fact.spellings, "value" if of else "behaviour", of, owners))
-    read = [UNDETERMINED if member.says(UNDETERMINED) else member.integer() for member in entry.some()]
-    return frozenset(value for value in read if value is not None)
+    if fact.numeric:
+        read = [UNDETERMINED if each.says(UNDETERMINED) else _number(each, fact) for each in entry.some()]
+        return frozenset(value for value in read if value is not None)
+    if fact.name == "last_behaviour":
+        return frozenset(entry.choices(fact.spellings, "behaviour", hints=owners))
+    if OTHER_TOOL in fact.values and fact.name.removeprefix(BUILT_IN_PREFIX) == "tool":
+        return frozenset(entry.choices(fact.spellings, "tool", hints=_undeclared(entry, fact, "tools")))
+    return frozenset(entry.choices(fact.spellings, "value", fact.name, owners))
 
 
-def _qualified(entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str]) -> list[Condition]:
-    """`{is: ..., for_turns: ...}`, `{was: ...}` or `{at_least: ..., at_most: ...}`."""
+def _undeclared(entry: Entry, fact: Fact, section: str) -> dict[str, str]:
+    """Help for each name that is no slip for a known one."""
+    words = [each.node.text.strip() for each in entry.each()[:_HELPED] if isinstance(each.node, Scalar)]
+    unknown = [word for word in words if normalise_name(word) not in fact.spellings]
+    return {
+        normalise_name(word): f"Declare it under `{section}:`. {suggest(word, fact.values)}"
+        for word in unknown
+        if entry.report.errors < _HELPED and not closest(word, fact.values) and not {",", ":"} & set(word)
+    }
+
+
+def _number(entry: Entry, fact: Fact) -> float | None:
+    whole = fact.kind == "integer"
+    return entry.integer() if whole else entry.number(-limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
+
+
+def _bounds(keys: Mapping[str, Entry], fact: Fact) -> list[float | None]:
+    return [_number(keys[key], fact) if key in keys else None for key in _BOUNDS]
+
+
+def _qualified(
+    entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str], *, has_past: bool
+) -> list[Condition]:
+    """`{is: ...}` or `{at_least: ..., at_most: ...}`, either with `for_turns`; and `{was: ...}`."""
     before = entry.report.errors
-    known = _OF_ASSESSED if fact.name in ASSESSED else _OF_NUMBERS if fact.kind == "integer" else _OF_OTHERS
-    keys = entry.keys(known)
-    found: list[Condition] = []
+    keys = entry.keys(names(("is", *_BOUNDS * fact.numeric, *("for_turns", "was") * has_past)))
+    now: list[Test] = []
     if "is" in keys:
-        values = _values(keys["is"], fact, owners)
-        turns = keys["for_turns"].integer(1, limits.TURNS) if "for_turns" in keys else 1
-        if turns and turns > 1:
-            found.append(Test(Run(fact.name, frozenset(map(str, values))), least=turns, negated=negated))
-        else:
-            found.append(Test(Value(fact.name), values, negated=negated))
-    elif "for_turns" in keys and entry.report.errors == before:
-        help = f"Write it as {{is: {fact.values[0]}, for_turns: 3}}."
-        keys["for_turns"].at_key().fail("missing", "'for_turns' needs an 'is' beside it", help)
+        now.append(Test(Value(fact.name), _values(keys["is"], fact, owners), negated=negated))
+    if keys.keys() & _BOUNDS:
+        least, most = _bounds(keys, fact)
+        now.append(Test(Value(fact.name), least=least, most=most, negated=negated))
+    if "for_turns" in keys:
+        turns = keys["for_turns"].integer(1, limits.PAST_NUMBERS if fact.numeric else limits.TURNS) or 1
+        if not now and entry.report.errors == before:
+            help = f"Write it as {{is: {fact.values[0] if fact.values else 0}, for_turns: 3}}."
+            keys["for_turns"].at_key().fail("missing", "'for_turns' needs an 'is' beside it", help)
+        if turns > 1:
+            runs = [Run(fact.name, each.values, each.least, each.most, fact.numeric) for each in now]
+            now = [Test(run, least=turns, negated=negated) for run in runs]
     if "was" in keys:
-        found.append(Test(Previous(fact.name), _values(keys["was"], fact, owners), negated=negated))
-    if "at_least" in keys or "at_most" in keys:
-        least, most = (keys[key].integer() if key in keys else None for key in ("at_least", "at_most"))
-        found.append(Test(Value(fact.name), least=least, most=most, negated=negated))
-    if not found and entry.report.errors == before:
+        now.append(_was(keys["was"], fact, negated, owners))
+    if not now and entry.report.errors == before:
         entry.fail("missing", f"'{entry.name}' has no value", "Give it one, or remove the key.")
-    return found
+    return [*now]
+
+
+def _was(entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str]) -> Test:
+    if not (fact.numeric and entry.has_keys and entry.node.size > 1):
+        return Test(Previous(fact.name), _values(entry, fact, owners), negated=negated)
+    least, most = _bounds(entry.keys(names(_BOUNDS)), fact)
+    return Test(Previous(fact.name), least=least, most=most, negated=negated)

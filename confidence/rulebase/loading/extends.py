@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
 from ...domain.thresholds import Thresholds
@@ -11,10 +11,14 @@ from ...errors import Problem
 from ...support import bundled
 from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, Source, names, parse, read_text, readable_format
+from ...support.yaml_nodes import Scalar
 from ..model import FORMAT
 
 FILE_KEYS = names(
-    "format name description extends convergence thresholds facts behaviours tie_order rules disable".split()  # noqa: SIM905
+    (
+        *("format", "name", "description", "extends", "convergence", "thresholds"),
+        *("facts", "tools", "behaviours", "tie_order", "rules", "disable"),
+    )
 )
 CONVERGENCE_KEYS = names(("min_dimensions", "min_certainty"))
 BEHAVIOUR_KEYS = names(
@@ -23,6 +27,7 @@ BEHAVIOUR_KEYS = names(
 RULE_KEYS = names(
     ("id", "when", "supports", "presses", "forbids", "companion", "weight", "because", "single_signal")
 )
+TOOL_KEYS = names(("waits", "ignore_arguments", "changes_state"))
 _RULE_HINTS = dict.fromkeys(
     ("then", "do", "action", "behaviour"), "Say what the rule does with `presses`, `supports` or `forbids`."
 ) | dict.fromkeys(("if", "condition", "conditions"), "Conditions go under `when`.")
@@ -36,7 +41,7 @@ _LONGEST_CHAIN = 20
 
 @dataclass(slots=True)
 class Keyed:
-    """A rule or a behaviour, as its keys. `valid` is false if one of them was not understood."""
+    """A rule or a declaration, as its keys. `valid` is false if one of them was not understood."""
 
     place: Entry
     keys: dict[str, Entry]
@@ -51,6 +56,7 @@ class Merged:
     thresholds: dict[str, dict[str, Entry]] = field(default_factory=dict)
     facts: dict[str, Entry] = field(default_factory=dict)
     facts_seen: dict[Source, frozenset[str]] = field(default_factory=dict)  # declared in or before each file
+    tools: dict[str, Keyed] = field(default_factory=dict)
     behaviours: dict[str, Keyed] = field(default_factory=dict)
     tie_orders: list[Entry] = field(default_factory=list)
     rules: dict[str, Keyed] = field(default_factory=dict)
@@ -138,6 +144,10 @@ def _merge_keys(merged: Merged, keys: dict[str, Entry]) -> None:
             merged.thresholds.setdefault(dimension, {}).update(given)
     if entry := keys.get("facts"):
         merged.facts |= entry.keys()
+    if entry := keys.get("tools"):
+        for name, declaration in _tools(entry).items():
+            own = _keyed(declaration, TOOL_KEYS, {})
+            merged.tools.setdefault(name, own).keys.update(own.keys)
     if entry := keys.get("behaviours"):
         for name, declaration in entry.keys().items():
             own = _keyed(declaration, BEHAVIOUR_KEYS, _BEHAVIOUR_HINTS)
@@ -152,6 +162,17 @@ def _merge_keys(merged: Merged, keys: dict[str, Entry]) -> None:
             if id := member.choice(ids, "rule"):
                 merged.disabled[normalise_name(id)] = id
                 merged.rules.pop(normalise_name(id), None)
+
+
+def _tools(entry: Entry) -> dict[str, Entry]:
+    """A list of names declares tools of which there is nothing more to say."""
+    if entry.has_keys:
+        return entry.keys()
+    named = [each.node for each in entry.each() if each.word() and isinstance(each.node, Scalar)]
+    return {
+        normalise_name(name.text): replace(entry, node=replace(name, text="", plain=True), key=name)
+        for name in named
+    }
 
 
 def _merge_rules(merged: Merged, entry: Entry) -> None:

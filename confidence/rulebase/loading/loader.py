@@ -11,8 +11,6 @@ from typing import Any, cast, get_args
 from ...domain.decision import Action
 from ...domain.thresholds import Thresholds
 from ...domain.vocabulary import (
-    BUILT_IN_FACTS,
-    BUILT_IN_PREFIX,
     DIMENSIONS,
     ITEM_KINDS,
     NOTHING_DELIVERED,
@@ -23,8 +21,9 @@ from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, names
 from ...support.yaml_nodes import Scalar
 from ..conditions import ALWAYS, Condition, branches, expanded_size
-from ..model import WEIGHT_PLACES, Behaviour, Fact, Rule, RuleSet, built_in_facts
-from .condition_parser import CONNECTIVES, ConditionReader
+from ..model import WEIGHT_PLACES, Behaviour, Rule, RuleSet, built_in_facts
+from . import declarations
+from .condition_parser import ConditionReader
 from .extends import Keyed, Merged, locate, merge
 
 EFFECTS = ("supports", "presses", "forbids")
@@ -68,8 +67,11 @@ class _Builder:
     def __init__(self, merged: Merged):
         self._merged = merged
         self._names = {key: behaviour.place.name for key, behaviour in merged.behaviours.items()}
-        self._facts = {entry.name: _fact(entry) for entry in merged.facts.values() if _free_name(entry)}
-        built_in = built_in_facts(self._names.values(), self._facts)
+        self._facts = declarations.facts(merged.facts)
+        self._tools = {key: declarations.tool(each) for key, each in merged.tools.items()}
+        built_in = built_in_facts(
+            self._names.values(), self._facts, [tool.name for tool in self._tools.values()]
+        )
         self._reader = ConditionReader(built_in, self._facts, self._names, merged.facts_seen)
         self._branches = 0
 
@@ -94,6 +96,7 @@ class _Builder:
             behaviours=behaviours,
             rules=tuple(rules),
             source=merged.top.source.name,
+            tools=self._tools,
         )
 
     def _condition(self, entry: Entry) -> Condition:
@@ -205,34 +208,6 @@ def _refuse_a_single_signal(rule: Rule, place: Entry) -> None:
             )
             place.fail("single-signal", f"'{rule.id}' can press for a behaviour on {fact} alone", help)
             return
-
-
-def _free_name(entry: Entry) -> bool:
-    name = normalise_name(entry.name)
-    if taken := name in (*BUILT_IN_FACTS, *CONNECTIVES) or name.startswith(BUILT_IN_PREFIX):
-        entry.at_key().fail("reserved-name", f"'{entry.name}' is built in", "Give your fact another name.")
-    return not taken
-
-
-def _fact(entry: Entry) -> Fact | None:
-    if entry.is_list:
-        values: dict[str, str] = {}
-        for member in entry.some():
-            if (value := member.word()) is None:
-                return None
-            if normalise_name(value) == UNDETERMINED:
-                member.fail("reserved-name", "every fact may be undetermined, so that is not listed")
-            elif normalise_name(value) in values:
-                member.fail("duplicate-value", f"'{value}' is listed twice")
-            values[normalise_name(value)] = value
-        return Fact(entry.name, "choice", tuple(values.values())) if values else None
-    if entry.says("boolean"):
-        return Fact(entry.name, "boolean", ("true", "false"))
-    if entry.says("integer"):
-        return Fact(entry.name, "integer")
-    help = "Write `boolean`, `integer`, or its values in square brackets: [free, paid]."
-    entry.fail("wrong-type", f"this does not say what values '{entry.name}' takes", help)
-    return None
 
 
 def _thresholds(given: dict[str, dict[str, Entry]]) -> Thresholds:

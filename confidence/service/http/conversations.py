@@ -72,6 +72,11 @@ def routes(store: Backend) -> APIRouter:
         following = {"next_offset": body.offset + len(body.messages)}
         return bodies.as_it_is(spliced(following, decisions=answer.texts))
 
+    @router.post(_ONE + "/peek", **described(takes="PeekedTurn", gives="Decision", refusals=(503,)))
+    async def peek(id: Id, request: Request) -> Response:
+        """The decision that a turn would get. Nothing is stored."""
+        return bodies.reply(await pool.run(store.peek, _decoded(id), await bodies.read_json(request)))
+
     @router.get(_ALL, **described(gives="Listing", refusals=(422, 503)))
     async def list_conversations(
         after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,

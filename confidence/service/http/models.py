@@ -41,6 +41,9 @@ class Conversation(ConversationFile):
     """One conversation, as `turns` or as `messages`. Other keys are ignored."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"messages": _MESSAGES}, {"turns": [_TURN]}]})
+    facts_now: dict[str, FactValue] | None = Field(
+        None, description="Facts that hold from the last turn, where `facts` have held from the start."
+    )
 
 
 class TurnNumber(BaseModel):
@@ -51,6 +54,12 @@ class NumberedTurn(TurnNumber, Turn):
     """One exchange, and what it changed. Every key but `turn` is optional."""
 
     model_config = _such_as({"turn": 1, **_TURN})
+
+
+class PeekedTurn(Turn):
+    """A turn that has not happened. With only `at` it is a silence; with only a call, one not yet made."""
+
+    model_config = _such_as({"at": "2026-03-01T10:10:00Z"})
 
 
 class Messages(BaseModel):

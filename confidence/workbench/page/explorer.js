@@ -22,7 +22,7 @@ export function explorerView(root) {
   function control(name, fact) {
     const typed = app.facts[name] ?? "";
     const attributes = { "data-key": name };
-    if (fact.kind === "integer") return h("input", { type: "number", value: typed, onchange: ({ target }) => set({ [name]: target.value }), ...attributes });
+    if (["integer", "number"].includes(fact.kind)) return h("input", { type: "number", step: "any", value: typed, onchange: ({ target }) => set({ [name]: target.value }), ...attributes });
     // A past that came from a turn or an example is offered as it is, beside the plain values.
     const past = typed !== "" && !fact.values.includes(typed) ? [[typed, words(typed).replaceAll(",", ", then ").replace(/:(\d+)/g, " ×$1")]] : [];
     const rival = name === "last_behaviour" ? { delivered: "" } : {};

@@ -18,7 +18,7 @@ function several(label, key, chosen, options, changed) {
 
 function number(label, owner, key, least) {
   const oninput = ({ target }) => (owner[key] = target.value === "" ? null : target.valueAsNumber);
-  return h("label.inline", label, h("input", { type: "number", min: least, value: owner[key], oninput }));
+  return h("label.inline", label, h("input", { type: "number", min: least, step: least === null ? "any" : 1, value: owner[key], oninput }));
 }
 
 function condition(test, key, draw, replace) {
@@ -28,12 +28,12 @@ function condition(test, key, draw, replace) {
   const verbs = [["is", "is"], ["not", "is not"], ...(fact.has_past ? [["was", "was, last turn,"], ["was not", "was not, last turn,"]] : [])];
   const verb = test.was ? (test.negated ? "was not" : "was") : test.negated ? "not" : "is";
   const reword = (chosen) => set({ negated: chosen.endsWith("not"), was: chosen.startsWith("was"), for_turns: null });
-  const counted = test.fact === "delivered";
-  const ranged = fact.kind === "integer" && !test.values.length;
+  const counted = test.fact === "delivered" || (fact.kind === "several" && test.fact.endsWith("said"));
+  const ranged = ["integer", "number"].includes(fact.kind) && !test.values.length;
   return [
     select(Object.keys(facts), test.fact, (chosen) => replace({ fact: chosen, values: [] }), { "aria-label": "Fact", "data-key": `${key} fact` }),
     select(verbs, verb, reword, { "aria-label": "Is or is not", "data-key": `${key} verb` }),
-    !ranged && several("Value", `${key} value`, test.values, counted ? fact.values : [...fact.values, "undetermined"], (values) => set({ values })),
+    !ranged && several("Value", `${key} value`, test.values, counted || fact.kind === "several" ? fact.values : [...fact.values, "undetermined"], (values) => set({ values })),
     (ranged || counted) && [number("at least", test, "at_least", counted ? 0 : null), number("at most", test, "at_most", counted ? 0 : null)],
     counted && number("within turns", test, "within_turns", 1),
     fact.has_past && !test.was && number("for turns", test, "for_turns", 1),

@@ -35,7 +35,7 @@ def gaps(rules: RuleSet) -> dict[str, Condition]:
 
 
 def _has_gap(test: Test) -> bool:
-    always_known = isinstance(test.quantity, Count | Heard) or test.quantity.fact in COUNTS
+    always_known = isinstance(test.quantity, Count | Heard) or test.quantity.fact in (*COUNTS, "tool_calls")
     return test.negated and not always_known and UNDETERMINED not in test.values
 
 
