@@ -16,6 +16,12 @@ from ..messages.transcript import Transcript, turns_in
 from .output import UNUSABLE, complain, console, note
 from .pipe import NAME
 
+_EMPTY_SHOWN = 10
+
+
+def speaker_roles(facilitators: tuple[str, ...], facts: Mapping[str, str]) -> SpeakerRoles:
+    return SpeakerRoles(facilitators, lambda notice: note(f"note: {notice}"), facts)
+
 
 class Conversations:
     def __init__(
@@ -24,20 +30,23 @@ class Conversations:
         facilitators: tuple[str, ...],
         facts: Mapping[str, str],
         stream: BinaryIO | None = None,
+        *,
+        keep_empty: bool = False,
     ):
         self.name = NAME if file == "-" else file
         self.status = 0
         self._stream = stream or (sys.stdin.buffer if file == "-" else detect.opened(Path(file)))
-        self._cast = SpeakerRoles(facilitators, lambda notice: note(f"note: {notice}"), facts)
+        self._speaker_roles = speaker_roles(facilitators, facts)
+        self._keep_empty = keep_empty
 
     def __iter__(self) -> Iterator[Transcript]:
         empty, usable = [], False
         with self._stream:
-            for item in detect.read(self._stream, self.name, self._cast):
+            for item in detect.read(self._stream, self.name, self._speaker_roles):
                 if isinstance(item, InputError):
                     complain(item)
                     self.status = UNUSABLE
-                elif turns_in(item.steps):
+                elif self._keep_empty or turns_in(item.steps):
                     usable = True
                     yield item
                 else:
@@ -46,8 +55,10 @@ class Conversations:
             raise InputError(
                 "there is no turn to decide: it holds no reply from a user or a tool", file=self.name
             )
-        for id in empty:
+        for id in empty[:_EMPTY_SHOWN]:
             note(f"note: {self.name}: '{id}' has no turn to decide, as no user or tool replies in it.")
+        if len(empty) > _EMPTY_SHOWN:
+            note(f"note: {self.name}: the same goes for {len(empty) - _EMPTY_SHOWN:,} more.")
 
     def only(self, id: str) -> Iterator[Transcript]:
         found = False
@@ -67,6 +78,7 @@ class Conversations:
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
         size = os.path.getsize(self.name) if os.path.isfile(self.name) else None  # noqa: PTH113, PTH202
+        size = None if self.name.endswith(".gz") else size  # it is unpacked first
         columns = (
             "{task.fields[done]:,} conversations",
             BarColumn(),

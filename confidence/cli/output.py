@@ -28,6 +28,11 @@ def safe(text: object) -> str:
     return _UNSAFE.sub("\ufffd", str(text))
 
 
+def escaped_for_terminal(json_text: str) -> str:
+    """The same JSON, with the characters that `safe` would replace written as escapes."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text)
+
+
 def say(text: object = "") -> None:
     print(safe(text))
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import io
+import pickle
 from collections.abc import Iterator
 from itertools import chain
-from typing import BinaryIO
+from tempfile import SpooledTemporaryFile
+from typing import IO, BinaryIO
 
 from ..errors import InputError
-from ..formats import detect, json_lines
+from ..formats import detect, exports, json_lines
 from ..formats.grouping import Row
+from ..formats.source import Source
 from ..formats.speakers import SpeakerRoles
 from ..messages.transcript import Transcript, check_length, turns_in
 from ..runtime.policy import Policy
@@ -18,63 +21,77 @@ from ..support import encoding
 from .output import UNUSABLE, complain, print_json
 
 NAME = "standard input"
+_IN_MEMORY_BYTES = 4 * 1024 * 1024
 
 
 def sniff(stream: BinaryIO) -> Iterator[str] | BinaryIO:
-    """The lines as they come, if this is JSON Lines. Any other form has to be read to its end first."""
+    """The lines as they come, if this is JSON Lines. A log, or any other form, is read to its end."""
     head = b""
     while not head.strip() and (line := stream.readline()):
         head += line
     first = head.decode("utf-8-sig", "replace").strip()
-    if first.startswith("{") and first.endswith("}") and not first.startswith('{"conversations"'):
+    if first.startswith("{") and first.endswith("}") and not exports.export_of([json_lines.record_on(first)]):
         return chain(encoding.lines(io.BytesIO(head)), encoding.lines(stream))
     return io.BytesIO(head + stream.read())
 
 
+class _Sessions:
+    """One that came whole is seldom added to. It waits in a file, so that a batch takes no more memory."""
+
+    def __init__(self, spool: IO[bytes]):
+        self._open: dict[str, Session] = {}
+        self._spool = spool
+        self._offsets: dict[str, int] = {}
+
+    def put_aside(self, id: str, session: Session) -> None:
+        self._open.pop(id, None)
+        self._offsets[id] = self._spool.seek(0, io.SEEK_END)
+        pickle.dump(session.state, self._spool)
+
+    def get(self, id: str, opening: Transcript) -> Session:
+        if id in self._offsets:
+            self._spool.seek(self._offsets.pop(id))
+            self._open[id] = Session(pickle.load(self._spool))  # only ever what this process wrote
+        return self._open.get(id) or self._open.setdefault(id, Session.of(opening))
+
+
 def serve(lines: Iterator[str], policy: Policy, speaker_roles: SpeakerRoles) -> int:
-    sessions: dict[str, Session] = {}
-    status = number = 0
-    latest: dict[str, Session] = {}  # of the conversations that came whole, so a batch takes no more memory
-    gone: set[str] = set()
-    whole = False  # whether lines have been conversations, as in a batch, and not a host's turns
-    for record in json_lines.records(lines, NAME):
-        if isinstance(record, Transcript):
-            whole, number = True, number + 1
-            id, session = record.id, Session.of(detect.ready(record, number, speaker_roles))
-            for _, _, decision in session.run(record.steps, policy, recorded=True):
-                print_json(decision.to_dict())
-            print(end="", flush=True)
-            gone.update(latest)
-            latest = {id: session} if id else {}
-            if id:
-                sessions.pop(id, None)
-            continue
-        try:
-            if isinstance(record, InputError):
-                raise record
-            if record.id in latest:
-                sessions[record.id] = latest.pop(record.id)
-            elif record.id in gone and record.id not in sessions:
-                cause = "this conversation came whole, and only the latest that did can be added to"
-                raise InputError(cause, ("conversation_id",))
-            _answer(record, sessions, policy, speaker_roles)
-        except InputError as error:
-            status = UNUSABLE
-            placed = error.at(NAME, record.line)
-            complain(placed)
-            # A host that sent a turn is waiting for a line; it must get one.
-            if isinstance(record, Row) or not whole:
-                print_json(
-                    {"error": {"message": error.cause, "field": error.field, "line": placed.line}}, flush=True
-                )
+    source, status = Source(NAME, speaker_roles), 0
+    batch = False  # whether lines have been conversations, and not a host's turns
+    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as spool:
+        sessions = _Sessions(spool)
+        for row in json_lines.rows(lines, source):
+            try:
+                if isinstance(row, InputError):
+                    raise row
+                batch = batch or isinstance(row.step, Transcript)
+                _answer(row, sessions, policy, source)
+            except InputError as error:
+                status = UNUSABLE
+                placed = error.at(NAME, row.line)
+                complain(placed)
+                # A host that sent a turn is waiting for a line; it must get one.
+                if isinstance(row, Row) or not batch:
+                    fault = {"message": error.cause, "field": error.field, "line": placed.line}
+                    print_json({"error": fault}, flush=True)
+    source.finish()
     return status
 
 
-def _answer(row: Row, sessions: dict[str, Session], policy: Policy, speaker_roles: SpeakerRoles) -> None:
+def _answer(row: Row, sessions: _Sessions, policy: Policy, source: Source) -> None:
     if isinstance(row.step, InputError):
         raise row.step
-    piece = detect.ready(Transcript(row.id or None, steps=[row.step]), 1, speaker_roles)
-    session = sessions.get(row.id) or sessions.setdefault(row.id, Session.of(piece))
+    whole = isinstance(row.step, Transcript)
+    given = (
+        row.step
+        if isinstance(row.step, Transcript)
+        else Transcript(row.id or row.default_id, steps=row.steps())
+    )
+    piece = detect.ready(given, 1, source)
+    session = Session.of(piece) if whole else sessions.get(row.id, piece)
     check_length(session.turn + turns_in(piece.steps))
-    for _, _, decision in session.run(piece.steps, policy):
-        print_json(decision.to_dict(), flush=True)
+    for _, _, decision in session.run(piece.steps, policy, recorded=whole):
+        print_json(decision.to_dict(), flush=not whole)
+    print(end="", flush=True)
+    if whole and row.id:
+        sessions.put_aside(row.id, session)

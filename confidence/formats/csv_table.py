@@ -1,33 +1,31 @@
-"""CSV and TSV: a row a message, under a heading that names a speaker column and a text column."""
+"""CSV, TSV and Markdown tables: a row a message, under a heading that names a speaker and a text column."""
 
 from __future__ import annotations
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
-from ..support.wording import normalise_name
+from ..support.wording import clipped
+from .columns import HEADINGS, compact
+from .conversation_ids import PossibleIds
 from .grouping import Row, grouped
-from .speakers import SpeakerRoles, message
+from .names import identity, is_name
+from .source import Source
+from .speakers import Cast
+from .times import Clock
 
-_HEADINGS = {
-    "role": ("role", "speaker_role"),
-    "speaker": ("speaker", "speaker_name", "name", "author", "sender", "from", "who", "participant", "user"),
-    "text": ("text", "content", "message", "utterance", "message_text", "body", "said"),
-    "conversation": (
-        *(f"{word}{end}" for word in ("conversation", "dialogue", "dialog") for end in ("_id", "id", "")),
-        *("chat_id", "session_id", "thread_id", "case_id", "session"),
-    ),
-    "id": ("id",),
-    "behaviour": ("behaviour",),
-}
 _DELIMITERS = ",\t;|"
 _TITLE_ROWS = 30
-Lines = Callable[[], Iterable[str]]
+_MARKDOWN_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*")
+_MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
+_LINE_BREAK = re.compile(r"<br\s?/?>")
 
 
 @dataclass(slots=True)
@@ -36,60 +34,113 @@ class Layout:
     delimiter: str
     heading: list[str]
     columns: dict[str, int]
+    markdown: bool = False
 
     def cell(self, cells: list[str], column: str) -> str:
         index = self.columns.get(column, len(cells))
         text = cells[index].strip() if index < len(cells) else ""
-        return text.rstrip(".:") or text if column in ("speaker", "role") else text
+        return text.strip("*").rstrip(".:") or text if column in ("speaker", "role") else text
+
+    def stamp(self, cells: list[str]) -> str:
+        time, day = self.cell(cells, "time"), self.cell(cells, "date")
+        return f"{day} {time}" if day and day != time and ":" in time[:3] else time or day
+
+
+class _Record(NamedTuple):
+    line: int
+    id: str
+    cells: list[str] | InputError
 
 
 def find_layout(lines: Iterable[str]) -> Layout | None:
-    for number, line in enumerate(islice(lines, _TITLE_ROWS), 1):
-        for delimiter in _DELIMITERS:
+    head = list(islice(lines, _TITLE_ROWS + 1))
+    for number, line in enumerate(head[:_TITLE_ROWS], 1):
+        below = next(filter(str.strip, head[number:]), "")
+        markdown = bool(_MARKDOWN_RULE.fullmatch(below[:2000]))
+        for delimiter in "|" if markdown else _DELIMITERS:
             cells = next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True), [])
-            heading = [normalise_name(cell) for cell in cells]
+            heading = [compact(cell) for cell in cells]
             columns = {
                 column: heading.index(found)
-                for column, words in _HEADINGS.items()
+                for column, words in HEADINGS.items()
                 if (found := next((word for word in words if word in heading), None))
             }
             if "text" in columns and columns.keys() & {"role", "speaker"}:
-                return Layout(number, delimiter, heading, columns)
+                return Layout(number, delimiter, [cell.strip() for cell in cells], columns, markdown)
     return None
 
 
-def read(lines: Lines, file: str, speaker_roles: SpeakerRoles) -> Iterator[Transcript | InputError]:
+def read(source: Source) -> Iterator[Transcript | InputError]:
     """The file is read twice: first for who speaks and where each conversation ends, then for the text."""
-    layout = find_layout(lines())
+    layout = find_layout(source.lines())
     if layout is None:
-        first = next((number for number, line in enumerate(lines(), 1) if line.strip()), 1)
+        first = next((number for number, line in enumerate(source.lines(), 1) if line.strip()), 1)
         cause = "no row names the columns. A table needs a `speaker` (or `role`) column and a `text` column"
-        raise InputError(cause, file=file, line=first)
-    if "conversation" not in layout.columns and "id" in layout.columns and _repeats(lines(), layout):
+        raise InputError(cause, file=source.name, line=first)
+    if "conversation" not in layout.columns and "id" in layout.columns and _repeats(source.lines(), layout):
         layout.columns["conversation"] = layout.columns["id"]  # otherwise it numbers the rows
     last_lines: dict[str, int] = {}
     speakers: dict[str, None] = {}
-    for line, id, cells in _records(lines(), layout):
+    clock, possible_ids = Clock(), PossibleIds()
+    unread = {at: name for at, name in enumerate(layout.heading) if at not in layout.columns.values()}
+    for line, id, cells in _records(source.lines(), layout):
         last_lines[id] = line
         if isinstance(cells, list):
-            name = layout.cell(cells, "speaker")
-            speakers[name if speaker_roles.is_named(name) else layout.cell(cells, "role") or name] = None
-    role_of = speaker_roles.roles(filter(None, speakers), file)
+            speakers[_who(cells, layout, source)] = None
+            clock.observe(layout.stamp(cells))
+            if unread and "conversation" not in layout.columns:
+                possible_ids.observe(
+                    {name: cells[at].strip() for at, name in unread.items() if at < len(cells)}
+                )
+    cast = source.speaker_roles.cast(filter(None, speakers), source.name, source.notify)
+    clock.settle(source.notify)
+    if remark := possible_ids.remark("column"):
+        source.notify(remark)
+    rows = (_row(record, layout, cast, clock, source) for record in _records(source.lines(), layout))
+    return grouped(rows, last_lines, source.name)
 
-    def row(line: int, id: str, cells: list[str] | InputError) -> Row:
-        if isinstance(cells, InputError):
-            return Row(line, id, cells)
-        name, role = layout.cell(cells, "speaker"), layout.cell(cells, "role")
-        if not name and not role:
-            return Row(line, id, InputError("this row has no speaker"))
-        data = message(
-            name or role,
-            role_of(name if speaker_roles.is_named(name) else role or name),
-            layout.cell(cells, "text"),
-        )
-        return Row.parsed(line, id, parse_message, data | {"behaviour": layout.cell(cells, "behaviour")})
 
-    return grouped((row(*record) for record in _records(lines(), layout)), last_lines, file)
+def _who(cells: list[str], layout: Layout, source: Source) -> str:
+    """The cell that settles a row's role."""
+    name = layout.cell(cells, "speaker")
+    return name if source.speaker_roles.is_named(name) else layout.cell(cells, "role") or name
+
+
+def _row(record: _Record, layout: Layout, cast: Cast, clock: Clock, source: Source) -> Row:
+    line, id, cells = record
+    if isinstance(cells, InputError):
+        return Row(line, id, cells)
+    if not (who := _who(cells, layout, source)):
+        return Row(line, id, InputError("this row has no speaker"))
+    message = cast.message(who, layout.cell(cells, "text"), layout.cell(cells, "speaker"))
+    message |= {key: layout.cell(cells, key) for key in ("behaviour", "tokens")}
+    row = Row.parsed(line, id, parse_message, message | {"at": clock.at(layout.stamp(cells))})
+    if swallowed := _swallowed_row(cells, layout, cast, source):
+        row.warnings = [
+            f'Line {line}: a quote (") here runs on over what looks like another row, '
+            f"'{clipped(swallowed)}', which is read as part of this message."
+        ]
+    elif not message["content"] and (other := _other_text(cells, layout)):
+        row.warnings = [f"Line {line}: the message is empty, and its column '{other}' was not read."]
+    return row
+
+
+def _swallowed_row(cells: list[str], layout: Layout, cast: Cast, source: Source) -> str | None:
+    """Two stray quotation marks make one cell of all that is between them, and that is valid CSV."""
+    for cell in cells:
+        for text in cell.split("\n")[1:] if "\n" in cell and not layout.markdown else ():
+            inner = text.split(layout.delimiter)
+            if len(inner) <= layout.columns["text"] or not (who := _who(inner, layout, source)):
+                continue
+            in_a_sentence = inner[layout.columns["text"]].startswith(" ")
+            if identity(who) in cast.roles or (is_name(who) and not in_a_sentence):
+                return text
+    return None
+
+
+def _other_text(cells: list[str], layout: Layout) -> str | None:
+    named = zip(layout.heading, cells, strict=False)
+    return next((name for name, cell in named if compact(name) in HEADINGS["text"] and cell.strip()), None)
 
 
 def _repeats(lines: Iterable[str], layout: Layout) -> bool:
@@ -101,22 +152,58 @@ def _repeats(lines: Iterable[str], layout: Layout) -> bool:
     return len(set(ids)) <= len(ids) * 0.75  # a row that is merely there twice does not make it so
 
 
-def _records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, str, list[str] | InputError]]:
+def _records(lines: Iterable[str], layout: Layout) -> Iterator[_Record]:
     """Each row that says anything, with its first line and its conversation. A blank id carries on."""
+    heading, id = list(map(compact, layout.heading)), ""
+    body = islice(lines, layout.line, None)
+    for line, cells, fault in (_markdown_rows if layout.markdown else _csv_rows)(body, layout):
+        if fault:
+            yield _Record(line, layout.cell(cells, "conversation") or id, InputError(fault))
+            continue
+        if not any(map(str.strip, cells)) or (
+            compact(cells[0]) == heading[0] and [*map(compact, cells)] == heading
+        ):
+            continue
+        id = layout.cell(cells, "conversation") or id
+        width = len(heading) - (layout.markdown and not heading[-1])
+        if any(map(str.strip, cells[width:])):
+            help = (
+                "Write \\| for a | in the text"
+                if layout.markdown
+                else f"Put text that holds {layout.delimiter!r} in double quotes"
+            )
+            yield _Record(
+                line, id, InputError(f"this row has {len(cells)} cells under {len(heading)} headings. {help}")
+            )
+        elif len(cells) <= layout.columns["text"]:
+            cause = f"this row ends before its '{layout.heading[layout.columns['text']]}' cell"
+            yield _Record(line, id, InputError(cause))
+        else:
+            yield _Record(line, id, cells)
+
+
+def _markdown_rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str], str]]:
+    for line, text in enumerate(lines, layout.line + 1):
+        if not _MARKDOWN_RULE.fullmatch(text[:2000]):
+            cells = _MARKDOWN_BAR.split(text.rstrip("\n"))
+            yield line, [_LINE_BREAK.sub("\n", cell.replace("\\|", "|")) for cell in cells], ""
+
+
+def _csv_rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str], str]]:
+    """Each row's first line, its cells, and what is wrong with it."""
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # our own limit gives the better message
     # Tab-separated exports seldom quote, so there a message may well start with a quotation mark.
     tabs = layout.delimiter == "\t"
     raw: list[str] = []
 
     def remembered() -> Iterator[str]:
-        for text in islice(lines, layout.line, None):
+        for text in lines:
             raw.append(text)
             yield text
 
     reader = csv.reader(remembered(), delimiter=layout.delimiter, skipinitialspace=True, strict=True)
-    id = ""
     while True:
-        line = layout.line + reader.line_num + 1
+        line, fault = layout.line + reader.line_num + 1, ""
         raw.clear()
         try:
             cells = next(reader)
@@ -125,21 +212,8 @@ def _records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, str, l
         except csv.Error:
             cells = raw[0].rstrip("\n").split(layout.delimiter)
             if len(raw) > 1 or not (tabs or raw[0].count('"') % 2 == 0):
-                cause = f"a quotation mark here is not closed properly by line {line + len(raw) - 1}"
-                yield line, layout.cell(cells, "conversation") or id, InputError(cause)
-                continue
-            cells = next(csv.reader(raw, delimiter=layout.delimiter)) if not tabs else cells
-        if not any(map(str.strip, cells)) or [normalise_name(cell[:40]) for cell in cells] == layout.heading:
-            continue
-        id = layout.cell(cells, "conversation") or id
-        if any(map(str.strip, cells[len(layout.heading) :])):
-            cause = f"this row has {len(cells)} cells under {len(layout.heading)} headings"
-            yield line, id, InputError(f"{cause}. Put text that holds {layout.delimiter!r} in double quotes")
-        elif len(cells) <= layout.columns["text"]:
-            yield (
-                line,
-                id,
-                InputError(f"this row ends before its '{layout.heading[layout.columns['text']]}' cell"),
-            )
-        else:
-            yield line, id, cells
+                fault = f"a quotation mark here is not closed properly by line {line + len(raw) - 1}"
+                fault += '. Put the text in double quotes, and write "" for each quote within it'
+            elif not tabs:
+                cells = next(csv.reader(raw, delimiter=layout.delimiter))
+        yield line, cells, fault

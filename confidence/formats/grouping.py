@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import InputError
 from ..messages.transcript import Step, Transcript, check_length, turns_in
+from .warnings import with_warnings
+
+_FAULTS_SHOWN = 10
 
 
 @dataclass(slots=True)
 class Row:
-    """One message or turn of the conversation `id`, or why it could not be read."""
+    """One message or turn of the conversation `id`, or all of it so far, or why it could not be read."""
 
     line: int
     id: str
-    step: Step | InputError
+    step: Step | Transcript | InputError
+    warnings: Sequence[str] = ()
+    default_id: str | None = None  # for the conversation that has no id
 
     @classmethod
     def parsed(cls, line: int, id: str, parse: Callable[[Any], Step], data: object) -> Row:
@@ -25,9 +30,16 @@ class Row:
         except InputError as error:
             return cls(line, id, error)
 
+    def steps(self) -> list[Step]:
+        if isinstance(self.step, InputError):
+            return []
+        if isinstance(self.step, Transcript):
+            return self.step.steps
+        return with_warnings(self.step, self.warnings) if self.warnings else [self.step]
+
 
 def grouped(
-    rows: Iterable[Row | Transcript | InputError], last_lines: Mapping[str, int], file: str
+    rows: Iterable[Row | InputError], last_lines: Mapping[str, int], file: str
 ) -> Iterator[Transcript | InputError]:
     """Conversations in the order in which they start. `last_lines` says where each id ends, if known."""
     pending: dict[str, list[Row]] = {}
@@ -35,21 +47,31 @@ def grouped(
         if not isinstance(row, Row):
             yield row
             continue
+        if isinstance(row.step, Transcript):
+            if row.id and row.id in pending:  # it starts again
+                yield from _whole(pending.pop(row.id), file)
+            if not row.id or last_lines.get(row.id, 0) <= row.line:
+                yield row.step
+                continue
         pending.setdefault(row.id, []).append(row)
         while pending and last_lines.get(first := next(iter(pending)), row.line + 1) <= row.line:
             yield from _whole(pending.pop(first), file)
-    for finished in pending.values():
-        yield from _whole(finished, file)
+    for id in list(pending):
+        yield from _whole(pending.pop(id), file)
 
 
 def _whole(rows: list[Row], file: str) -> Iterator[Transcript | InputError]:
     """A conversation with a gap in it would be misjudged, so one bad row sets it all aside."""
-    steps = [row.step for row in rows if not isinstance(row.step, InputError)]
-    faults = [row.step.at(file, row.line) for row in rows if isinstance(row.step, InputError)]
+    first = rows[0]
+    steps = [step for row in rows for step in row.steps()]
+    faults = [(row.step, row.line) for row in rows if isinstance(row.step, InputError)][:_FAULTS_SHOWN]
     try:
         check_length(turns_in(steps))
     except InputError as error:
-        faults.append(error.at(file, rows[0].line))
-    yield from faults[:10]
+        faults.append((error, first.line))
+    yield from [fault if fault.file else fault.at(file, line) for fault, line in faults]
     if not faults:
-        yield Transcript(rows[0].id or None, steps=steps)
+        opening = (
+            first.step if isinstance(first.step, Transcript) else Transcript(first.id or first.default_id)
+        )
+        yield replace(opening, steps=steps)

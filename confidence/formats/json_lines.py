@@ -1,19 +1,25 @@
-"""JSON Lines: a conversation, a message or a turn on each line.
-
-A message or a turn may say which conversation it belongs to, with `conversation_id`.
-"""
+"""JSON Lines: a conversation, a message, a turn or a record of some tool's log on each line."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from ..errors import InputError
-from ..messages.parse import is_message
-from ..messages.transcript import Transcript, is_conversation, parse_id, parse_step, parse_transcript
+from ..messages.transcript import Transcript
+from . import exports
+from .exports.record import Export, Record
 from .grouping import Row, grouped
-from .json_yaml import json_value
+from .json_text import json_value
+from .records import Run, last_lines
+from .source import Omissions, Source
+
+# A line without one of these cannot name its conversation, and need not be parsed twice.
+_MAY_NAME = re.compile(
+    r'"[\s_]*(?i:conv|dialog|chat|session|thread|case|ticket|transcript|inter|meeting|\\u)[^"]{0,30}"\s*:'
+)
 
 
 def value_of(line: str) -> Any:
@@ -24,49 +30,70 @@ def value_of(line: str) -> Any:
     return value
 
 
-def is_record(line: str) -> bool:
-    """Whether a line is a whole object or list by itself."""
+def record_on(line: str) -> dict[str, Any] | list[Any] | None:
+    """The object or list that a line is by itself, if it is one."""
     try:
-        return isinstance(value_of(line), dict | list)
+        value = value_of(line)
     except InputError:
-        return False
+        return None
+    return value if isinstance(value, dict | list) else None
 
 
-def records(lines: Iterable[str], file: str) -> Iterator[Row | Transcript | InputError]:
-    """Each line as soon as it is read. One that cannot be read at all is taken to be like the one before."""
-    id: str | None = None  # the conversation of the line before, if that was a message or a turn
+def rows(lines: Iterable[str], source: Source) -> Iterator[Row | InputError]:
+    """Each line as soon as it is read. A conversation with no id is numbered by where it starts."""
+    source.has_many = True
+    run, started, faults, unnamed = Run(source), 0, 0, None
+    seen: set[str] = set()
     for number, line in enumerate(lines, 1):
         if line.isspace() or not line:
             continue
+        place = partial(InputError.at, file=source.name, line=number)
         try:
-            data = value_of(line)
-            if not isinstance(data, dict | list):
-                raise InputError("a line must hold a conversation, a message or a turn")
-            if isinstance(data, list) or is_conversation(data) or _lacks_its_body(data, id):
-                id = None
-                yield parse_transcript(data)
-            else:
-                id = _pop_id(data)
-                yield Row.parsed(number, id, parse_step, data)
+            found: Iterable[Row | InputError] = run.read(value_of(line), number, place)
         except InputError as error:
-            yield error.at(file, number) if id is None else Row(number, id, error)
+            found = [run.fault(place(error), number)]
+        for row in found:
+            if isinstance(row, InputError):
+                faults += 1
+            elif isinstance(row.step, Transcript):
+                started += 1
+                row.step.id = row.id or f"conversation-{started + faults}"
+            else:
+                started += row.id not in seen
+                seen.add(row.id)
+                if not row.id:
+                    row.default_id = unnamed = unnamed or f"conversation-{started}"
+            yield row
+    run.finish()
 
 
-def _lacks_its_body(data: dict[str, Any], id: str | None) -> bool:
-    return id is None and "id" in data and not is_message(data) and not data.keys() & {"question", "answer"}
+def read(source: Source) -> Iterator[Transcript | InputError]:
+    if export := exports.export_of(map(record_on, filter(str.strip, source.lines()))):
+        return _log(export, source)
+    named = (
+        (number, record_on(line) if _MAY_NAME.search(line) else None)
+        for number, line in enumerate(source.lines(), 1)
+    )
+    last = last_lines(named)
+    return grouped(rows(source.lines(), source), last, source.name)
 
 
-def _pop_id(data: dict[str, Any]) -> str:
-    id = data.pop("conversation_id", None)
-    return "" if id in (None, "") else parse_id(id)
+def _log(export: Export, source: Source) -> Iterator[Transcript | InputError]:
+    omissions = Omissions()
 
+    def records() -> Iterator[Record]:
+        for number, line in enumerate(source.lines(), 1):
+            if isinstance(keys := record_on(line), dict):
+                yield Record(keys, (number,))
+            elif line.strip():  # as the last may be, in a log that is still being written
+                omissions.unread["damaged line"] += 1
+                source.notify(f"line {number} is not a JSON object.")
 
-def read(lines: Callable[[], Iterable[str]], file: str) -> Iterator[Transcript | InputError]:
-    last_lines: dict[str, int] = {}
-    for number, line in enumerate(lines(), 1):
-        if '"conversation_id"' in line:
-            with suppress(InputError):
-                data = value_of(line)
-                if isinstance(data, dict) and not is_conversation(data) and (id := _pop_id(data)):
-                    last_lines[id] = number
-    return grouped(records(lines(), file), last_lines, file)
+    for each in exports.read(export, records(), Record({}, ()), Transcript(), source, omissions):
+        if isinstance(each, InputError):
+            number, *path = each.path or (1,)
+            yield InputError(
+                each.cause, tuple(path), source.name, number if isinstance(number, int) else None
+            )
+        else:
+            yield each

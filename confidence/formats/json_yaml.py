@@ -1,134 +1,51 @@
-"""JSON and YAML documents: one conversation, a list of them, or a bare list of messages or turns."""
+"""JSON and YAML documents."""
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
 from ..errors import InputError, KeyPath
-from ..messages.parse import folded, is_message
-from ..messages.transcript import Transcript, is_conversation, parse_transcript
+from ..messages.parse import is_message
+from ..messages.transcript import Transcript
 from ..support import limits
 from ..support.wording import clipped, normalise_name
 from ..support.yaml_nodes import Items, Node, Pairs, Scalar, YamlError, compose
+from . import json_text, records, yaml_cuts
+from .source import Source
 
-_SPACE = re.compile(r"[\s,:]*")
-_BLANK = re.compile(r"\s*")
 _ALIAS_ALLOWANCE = 100_000
+_Document = tuple[Any, Callable[[KeyPath], int]]
 
 
-class _Twice(ValueError):
-    pass
-
-
-def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data = dict(pairs)
-    if len(data) < len(pairs):
-        for key, value in pairs:
-            if data[key] != value:
-                raise _Twice(key, pairs)
-    return data
-
-
-# Not strict, because hand-written files have raw tabs and line breaks in their text.
-_DECODER = json.JSONDecoder(object_pairs_hook=_no_repeats, strict=False)
-_LENIENT = json.JSONDecoder(strict=False)
-
-
-def json_value(text: str, start: int = 0) -> tuple[Any, int]:
-    """The value at `start`, and where the next one starts. An error's line counts from the top of `text`."""
-    start = _BLANK.match(text, start).end()  # type: ignore[union-attr]
+def read_json(source: Source) -> Iterator[Transcript | InputError]:
+    source.check_size(limits.JSON_FILE_BYTES, "a JSON document")
+    text = json_text.whole_text(source)
+    places = json_text.JsonPlaces(text)
     try:
-        value, end = _DECODER.raw_decode(text, start)
-    except json.JSONDecodeError as error:
-        cause = "it stops short" if not text[error.pos :].strip() else error.msg.removesuffix(" at").lower()
-        raise InputError(
-            f"this is not valid JSON: {cause} at column {error.colno}", line=error.lineno
-        ) from None
-    except _Twice as error:
-        line = text.count("\n", 0, _repeated_key(text, start) or start) + 1
-        raise InputError(f"the key '{clipped(error.args[0])}' is given twice", line=line) from None
-    except (RecursionError, ValueError):
-        cause = "this JSON is nested too deeply, or holds a number that is too long"
-        raise InputError(cause, line=text.count("\n", 0, start) + 1) from None
-    return value, _BLANK.match(text, end).end()  # type: ignore[union-attr]
+        documents: list[_Document] = [
+            (value, partial(places.line, at)) for at, value in json_text.documents(text)
+        ]
+    except InputError as error:
+        raise error.at(source.name, error.line) from None
+    return _conversations(documents, source)
 
 
-def _members(text: str, start: int) -> Iterator[tuple[str | int, int, int]]:
-    """Each key or index of the object or array at `start`, with where it and its value start."""
-    at, index = start + 1, 0
-    while text[start] in "{[" and text[(at := _SPACE.match(text, at).end())] not in "}]":  # type: ignore[union-attr]
-        key: str | int = index
-        begins = at
-        if text[start] == "{":
-            key, at = _LENIENT.raw_decode(text, at)
-            at = _SPACE.match(text, at).end()  # type: ignore[union-attr]
-        yield key, begins, at
-        at, index = _LENIENT.raw_decode(text, at)[1], index + 1
-
-
-def _repeated_key(text: str, start: int) -> int | None:
-    seen = set()
-    try:
-        for key, begins, value in _members(text, start):
-            if key in seen:
-                return begins
-            seen.add(key)
-            if found := _repeated_key(text, value):
-                return found
-    except (ValueError, IndexError, RecursionError):
-        pass  # it is broken further on as well
-    return None
-
-
-class _JsonPlaces:
-    """Finds the line of a path. Positions are wanted only for errors, so they are not kept while parsing."""
-
-    def __init__(self, text: str):
-        self._text = text
-        self._known: dict[int, dict[str, tuple[int, int]]] = {}
-        self._counted = (0, 1)
-
-    def line(self, start: int, path: KeyPath) -> int:
-        place = start
-        for step in path:
-            if start not in self._known:
-                self._known[start] = {
-                    normalise_name(str(key)): (at, value) for key, at, value in _members(self._text, start)
-                }
-            if (found := self._known[start].get(normalise_name(str(step)))) is None:
-                break
-            place, start = found
-        at, line = self._counted if self._counted[0] <= place else (0, 1)
-        self._counted = place, line + self._text.count("\n", at, place)
-        return self._counted[1]
-
-
-def read_json(text: str, file: str) -> Iterator[Transcript | InputError]:
-    """Several documents may follow one another, as `jq` writes them."""
-    documents: list[_Document] = []
-    places = _JsonPlaces(text)
-    start = len(text) - len(text.lstrip())
-    while start < len(text):
-        try:
-            value, end = json_value(text, start)
-        except InputError as error:
-            raise error.at(file, error.line) from None
-        documents.append((value, partial(places.line, start)))
-        start = end
-    return _conversations(documents, file)
-
-
-def read_yaml(text: str, file: str) -> Iterator[Transcript | InputError]:
+def read_yaml(source: Source) -> Iterator[Transcript | InputError]:
+    source.check_size(limits.TEXT_FILE_BYTES, "YAML")
+    text = "".join(source.lines())
     try:
         tops = compose(text, nesting=limits.NESTING, nodes=len(text) + _ALIAS_ALLOWANCE)
-        documents = [(yaml_data(top), partial(yaml_line, top)) for top in tops]
+        documents: list[_Document] = [(yaml_data(top), partial(yaml_line, top)) for top in tops]
     except YamlError as error:
-        raise InputError(f"{error.message}. {error.help}".strip(), file=file, line=error.line) from None
-    return _conversations([document for document in documents if document[0] is not None], file)
+        raise InputError(
+            f"{error.message}. {error.help}".strip(), file=source.name, line=error.line
+        ) from None
+    cuts = yaml_cuts.Cuts(text)
+    for top, (data, _) in zip(tops, documents, strict=True):
+        cuts.mark(top, data)
+    return _conversations([document for document in documents if document[0] is not None], source)
 
 
 def yaml_data(node: Node) -> Any:
@@ -138,6 +55,7 @@ def yaml_data(node: Node) -> Any:
     if isinstance(node, Items):
         return [yaml_data(item) for item in node.items]
     assert isinstance(node, Pairs)
+    yaml_cuts.refuse_comma(node)
     lines: dict[str, int] = {}
     for key, _ in node.pairs:
         if key.text in lines:
@@ -161,24 +79,21 @@ def yaml_line(node: Node, path: KeyPath) -> int:
     return line
 
 
-_Document = tuple[Any, Callable[[KeyPath], int]]
+def _conversations(documents: list[_Document], source: Source) -> Iterator[Transcript | InputError]:
+    """Several documents are as the items of a list, and so is a message that stands alone."""
+    if not documents:
+        return iter(())
+    data, line_of = documents[0]
+    alone = len(documents) == 1 and (records.holds_conversations(data) or not _is_step(data))
+
+    def place(error: InputError) -> InputError:
+        if error.line or alone:
+            return error.at(source.name, error.line or line_of(error.path))
+        number, *path = error.path or (0,)
+        return InputError(error.cause, tuple(path), source.name, documents[int(number)][1](tuple(path)))
+
+    return records.conversations(data if alone else [each for each, _ in documents], source, place)
 
 
-def _conversations(documents: list[_Document], file: str) -> Iterator[Transcript | InputError]:
-    if documents and all(isinstance(data, Mapping) and is_message(data) for data, _ in documents):
-        messages = documents
-        documents = [
-            ([data for data, _ in messages], lambda at: messages[int(at[0] if at else 0)][1](at[1:]))
-        ]
-    for data, line_of in documents:
-        within: KeyPath = ()
-        if isinstance(data, Mapping) and not is_conversation(data) and "conversations" in folded(data):
-            data, within = folded(data)["conversations"], ("conversations",)
-        many = isinstance(data, list) and any(
-            is_conversation(each) or isinstance(each, list) for each in data
-        )
-        for path, each in [((*within, n), each) for n, each in enumerate(data)] if many else [(within, data)]:
-            try:
-                yield parse_transcript(each)
-            except InputError as error:
-                yield error.at(file, line_of((*path, *error.path)))
+def _is_step(data: object) -> bool:
+    return isinstance(data, Mapping) and (is_message(data) or "answer" in data)

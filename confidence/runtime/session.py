@@ -91,9 +91,10 @@ class Session:
         memory = self.state.reader
         for step in steps:
             turn = self.turn
-            exchanges = (
-                [Exchange(turn + 1, step)] if isinstance(step, Turn) else pairing.pair(step, memory, turn)
-            )
+            if isinstance(step, Turn):
+                exchanges, memory.warnings = [Exchange(turn + 1, step, warnings=memory.warnings)], []
+            else:
+                exchanges = pairing.pair(step, memory, turn)
             for exchange in exchanges:
                 exchange.goal = self.state.memory.record.goal
                 if rules and rules.tools:

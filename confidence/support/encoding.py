@@ -16,6 +16,8 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an Office file",
     b"%PDF-": "a PDF",
     b"\x1f\x8b": "compressed",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
+    b"\xfd7zXZ": "compressed with xz",
     b"{\\rtf": "rich text",
 }
 _FENCE = re.compile(r"\s*```\w*\s*")
@@ -43,11 +45,11 @@ def encoding_of(stream: BinaryIO) -> str:
     return chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"] or "utf-8"
 
 
-def lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[str]:
+def lines(stream: BinaryIO, encoding: str | None = None, longest: int = -1) -> Iterator[str]:
     """Each line, ending in `\\n` whatever it ended in. It reads no further ahead than a pipe has data."""
     text = io.TextIOWrapper(stream, encoding or encoding_of(stream), errors="replace")
     try:
-        for line in text:
+        while line := text.readline(longest):
             yield line.removeprefix("\ufeff")  # on any line, as files get joined end to end
     finally:
         if not text.closed:

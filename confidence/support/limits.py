@@ -4,6 +4,10 @@ RULE_FILE_BYTES = 2 * 1024 * 1024
 RULES = 5_000  # with YAML aliases and `any:` counted as expanded
 NESTING = 20
 MESSAGE_BYTES = 1024 * 1024
+# These forms are held in memory whole. JSON Lines and tables are streamed, and have no limit.
+JSON_FILE_BYTES = 1024 * 1024 * 1024
+TEXT_FILE_BYTES = 32 * 1024 * 1024  # YAML, transcripts and captions
+UNPACKED_BYTES = 2048 * 1024 * 1024
 TURNS = 100_000
 # A conversation remembers this many turns of each delivery and each cue, so a rule can count no higher.
 DELIVERIES = 100

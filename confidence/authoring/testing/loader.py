@@ -187,7 +187,7 @@ class _Reader:
             speaker_roles = SpeakerRoles(tuple(filter(None, [each.word() for each in named])))
             given = self._conversation(keys["conversation"], keys.get("id"), speaker_roles)
             facts = self._host_facts(keys["facts"]) if "facts" in keys else {}
-            given = given and detect.ready(replace(given), 1, replace(speaker_roles, facts=facts))
+            given = given and detect.with_options(replace(given), 1, replace(speaker_roles, facts=facts))
         last = None if given is None else 0 if isinstance(given, State) else turns_in(given.steps)
         groups = keys["expect"].some() if "expect" in keys else []
         expectations = [each for group in groups for each in self._expectations(group, last)]

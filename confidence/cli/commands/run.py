@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...formats.speakers import SpeakerRoles
 from ...messages.transcript import Transcript
 from ...runtime.policy import Policy
 from ...runtime.session import replay
 from .. import model_options, options, pipe
-from ..inputs import Conversations
+from ..inputs import Conversations, speaker_roles
 from ..output import console, note, print_json, safe
 
 if TYPE_CHECKING:
@@ -48,7 +47,8 @@ def command(
 ) -> int:
     """Decide every turn of the conversations in FILE.
 
-    FILE is JSON, JSON Lines, YAML, CSV, TSV or a `Name: text` transcript, or - for standard input.
+    FILE is JSON, JSON Lines, YAML, a table, a transcript, a chat export or an agent's log, or - for
+    standard input. `confidence convert FILE` shows how it is read.
     With `- --json`, each line of JSON that is sent is answered at once.
     """
     policy = model_options.facilitator(rules, strategy, reader, engine, provider).in_force()
@@ -61,7 +61,7 @@ def command(
     if file == "-" and as_json and id is None:
         arriving = pipe.sniff(sys.stdin.buffer)
         if not hasattr(arriving, "read"):
-            return pipe.serve(arriving, policy, SpeakerRoles(facilitators, facts=facts))
+            return pipe.serve(arriving, policy, speaker_roles(facilitators, facts))
         stream = arriving
     source = Conversations(file, facilitators, facts, stream)  # type: ignore[arg-type]
     transcripts: Iterator[Transcript] = iter(source) if id is None else source.only(id)

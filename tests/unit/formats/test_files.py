@@ -233,16 +233,20 @@ def test_a_list_within_a_message_brings_no_new_speakers(cli, write):
     assert len(cli("run", write("a.txt", text), "--json").lines) == 2
 
 
-def test_over_a_pipe_only_the_latest_whole_conversation_can_be_added_to():
+def test_over_a_pipe_any_whole_conversation_can_be_added_to(cli, write):
     lines = [
         {"id": "a", "messages": MESSAGES},
         {"id": "b", "goal": "Why?", "messages": MESSAGES},
         {"conversation_id": "b", "answer": "More."},
         {"id": "c", "messages": []},
         {"conversation_id": "b", "answer": "And more."},
-        {"conversation_id": "a", "answer": "Too late."},
+        {"conversation_id": "a", "answer": "Much later."},
     ]
-    out, _ = piped(text=True).communicate("".join(json.dumps(line) + "\n" for line in lines))
-    *_, last, refused = map(json.loads, out.splitlines())
+    text = "".join(json.dumps(line) + "\n" for line in lines)
+    out, _ = piped(text=True).communicate(text)
+    *_, last, late = map(json.loads, out.splitlines())
     assert (last["turn"], last["assessment"]["sufficiency"]["value"]) == (5, "insufficient")
-    assert (refused["error"]["field"], refused["error"]["line"]) == ("conversation_id", 6)
+    assert (late["conversation_id"], late["turn"]) == ("a", 4)
+    assert sorted(out.splitlines()) == sorted(
+        cli("run", write("same.jsonl", text), "--json").out.splitlines()
+    )
