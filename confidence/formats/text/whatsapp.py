@@ -38,7 +38,8 @@ _EDITED = re.compile(
     r"|Diese Nachricht wurde bearbeitet|Ce message a été modifié)\.?>$"
 )
 _SERVICE = re.compile(
-    r"(?:This message was deleted|You deleted this message|Missed (?:voice|video) call|null|Waiting for this message"
+    r"(?:This message was deleted|You deleted this message|Missed (?:voice|video) call|null"
+    r"|Waiting for this message"
     r"|Se eliminó este mensaje|Eliminaste este mensaje|Mensagem apagada|Diese Nachricht wurde gelöscht"
     r"|Du hast diese Nachricht gelöscht|Ce message a été supprimé|Vous avez supprimé ce message"
     r"|Messages and calls are end-to-end encrypted\..*)\.?"
