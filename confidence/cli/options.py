@@ -38,7 +38,7 @@ reader = click.option(
     show_default=True,
     metavar="READER",
     callback=_strategy,
-    help="What reads conversations: text, llm, or '{name: llm, model: llama3.1}'.",
+    help="What reads conversations: text, meaning, llm, or '{name: llm, model: llama3.1}'.",
 )
 engine = click.option(
     "--engine",

@@ -38,6 +38,8 @@ class TextFeatures:
     exchange: str = ""  # a fingerprint of question and answer together
     call: str = ""  # a fingerprint of a tool call alone
     failure: str = ""  # a fingerprint of a tool's error
+    vector: str = ""  # the answer's meaning, if the reader has a model: see `vectors`
+    prompt_vector: str = ""
 
     @property
     def asks_what_is_meant(self) -> bool:

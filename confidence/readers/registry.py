@@ -21,6 +21,7 @@ ReaderSpec = str | Mapping[str, Any] | Reader | TurnReader
 # Each reader's module and class, so that it loads only if it is used. Its parameters are its class's.
 _BUNDLED = {
     "text": (".text", "TextReader"),
+    "meaning": (".meaning.reader", "MeaningReader"),
     "llm": (".model.reader", "ModelReader"),
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..assessment.tracking.memory import Memory
 from ..domain.narrative import parse_turn
+from ..domain.vectors import is_packed
 from ..domain.vocabulary import ASSESSED, DIMENSIONS, UNDETERMINED
 from ..errors import InputError, KeyPath
 from ..readers.memory import ReaderMemory
@@ -42,6 +43,9 @@ def _memory(memory: Memory) -> _Faults:
         for index, seen in enumerate(memory.recent):
             for id in [id for change in changes for id in getattr(seen.changes, change) if id not in held]:
                 yield f"'{clipped(id)}' is not among its {kind}", ("memory", "recent", index)
+    for index, seen in enumerate(memory.recent):
+        if not all(map(is_packed, filter(None, (seen.text.vector, seen.text.prompt_vector)))):
+            yield "a turn's vector cannot be read", ("memory", "recent", index)
     numbers = [seen.turn for seen in memory.recent]
     first = memory.turn - len(numbers) + 1
     if not 0 <= memory.turn <= limits.TURNS or numbers != list(range(max(first, 1), memory.turn + 1)):

@@ -49,7 +49,7 @@ KEYS: dict[type, dict[str, str]] = {
     ),
     TextFeatures: _keys(
         "terms words questions said topic_shifts yes_or_no responsive objects winds_up friction goodwill "
-        "unread attachments call "
+        "unread attachments call vector prompt_vector "
         "prompt prompt_frame prompt_signs prompt_open prompt_words prompt_questions exchange failure",
         cues="signs",
         upshot="ending",
