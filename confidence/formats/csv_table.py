@@ -5,14 +5,14 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
-from ..support.wording import clipped
+from ..support.wording import clipped, counted
 from .columns import HEADINGS, compact
 from .conversation_ids import PossibleIds
 from .grouping import Row, grouped
@@ -20,6 +20,7 @@ from .names import identity, is_name
 from .source import Source
 from .speakers import Cast
 from .times import Clock
+from .warnings import add_warnings
 
 _DELIMITERS = ",\t;|"
 _TITLE_ROWS = 30
@@ -35,6 +36,9 @@ class Layout:
     heading: list[str]
     columns: dict[str, int]
     markdown: bool = False
+    prose: set[int] = field(
+        default_factory=set
+    )  # the lines below a Markdown table's heading that are not rows
 
     def cell(self, cells: list[str], column: str) -> str:
         index = self.columns.get(column, len(cells))
@@ -97,7 +101,13 @@ def read(source: Source) -> Iterator[Transcript | InputError]:
     if remark := possible_ids.remark("column"):
         source.notify(remark)
     rows = (_row(record, layout, cast, clock, source) for record in _records(source.lines(), layout))
-    return grouped(rows, last_lines, source.name)
+    found = grouped(rows, last_lines, source.name)
+    if not layout.prose:
+        return found
+    warning = (
+        f"Not read: {counted(len(layout.prose), 'line')} outside the table, from line {min(layout.prose)}."
+    )
+    return (each if isinstance(each, InputError) else add_warnings(each, [warning]) for each in found)
 
 
 def _who(cells: list[str], layout: Layout, source: Source) -> str:
@@ -184,7 +194,9 @@ def _records(lines: Iterable[str], layout: Layout) -> Iterator[_Record]:
 
 def _markdown_rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str], str]]:
     for line, text in enumerate(lines, layout.line + 1):
-        if not _MARKDOWN_RULE.fullmatch(text[:2000]):
+        if "|" not in text:
+            layout.prose.update([line] if text.strip() else [])
+        elif not _MARKDOWN_RULE.fullmatch(text[:2000]):
             cells = _MARKDOWN_BAR.split(text.rstrip("\n"))
             yield line, [_LINE_BREAK.sub("\n", cell.replace("\\|", "|")) for cell in cells], ""
 

@@ -65,6 +65,8 @@ def _whole(rows: list[Row], file: str) -> Iterator[Transcript | InputError]:
     first = rows[0]
     steps = [step for row in rows for step in row.steps()]
     faults = [(row.step, row.line) for row in rows if isinstance(row.step, InputError)][:_FAULTS_SHOWN]
+    if not steps and len({fault.cause for fault, _ in faults}) == 1:
+        del faults[1:]  # the fault is in the form of the file, and not in this or that row
     try:
         check_length(turns_in(steps))
     except InputError as error:

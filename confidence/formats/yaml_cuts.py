@@ -1,4 +1,4 @@
-"""Text that YAML cuts short without complaint: at a `#`, at a comma between braces, or after `&` or `!`."""
+"""Text that YAML misreads without complaint: at a `#`, a comma between braces, a stray quote, `&` or `!`."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ _TEXT_KEYS = frozenset(
 _CUT = re.compile(r"\s?#.*\S|\s+#[^\s#].*")
 _CUT_LINE = re.compile(r"(\s+)(#[^\s#].*)")
 _PROPERTY = re.compile(r"![^!\s]\S*|!+(?=\s)|&\S+")
+_ENTRY = re.compile(r"( *)(?:- +)?\{? *\w+: ")
 _HELP = "Put the text in quotes."
 
 
@@ -38,12 +39,10 @@ def refuse_comma(node: Pairs) -> None:
 class Cuts:
     def __init__(self, text: str):
         self._aliases = set(re.findall(r"\*([^\s,\]}]+)", text))
-        self._lines = re.split("[\n\x85\u2028\u2029]", text) if re.search("[#&!]", text) else []
+        self._lines = re.split("[\n\x85\u2028\u2029]", text)
 
     def mark(self, node: Node, data: Any) -> None:
         """Puts a warning on each message, turn or conversation in `data` that has lost some text."""
-        if not self._lines:
-            return
         if isinstance(node, Items):
             for item, each in zip(node.items, data, strict=True):
                 self.mark(item, each)
@@ -65,10 +64,22 @@ class Cuts:
         elif isinstance(node, Items):
             for item in node.items:
                 yield from self.within(item, key)
-        elif isinstance(node, Scalar) and key and self._lines and compact(key.text) in _TEXT_KEYS:
+        elif isinstance(node, Scalar) and key and compact(key.text) in _TEXT_KEYS:
             for lost, taken_for in self._lost(node, key):
                 cause = f"'{clipped(lost)}' was not read, as YAML takes it for {taken_for}"
                 yield node, f"Line {node.line}: {cause}. {_HELP}"
+            if swallowed := self._swallowed(node, key):
+                cause = f"a quote here runs on over line {swallowed}, which is read as part of this text"
+                yield node, f"Line {node.line}: {cause}."
+
+    def _swallowed(self, text: Scalar, key: Scalar) -> int | None:
+        """Two stray quotation marks make one text of all the entries between them."""
+        if text.plain or self._line(text.line)[text.column - 1 : text.column] not in ("'", '"'):
+            return None
+        for number in range(text.line + 1, text.end[0] + 1):
+            if (entry := _ENTRY.match(self._line(number))) and len(entry[1]) < key.column:
+                return number
+        return None
 
     def _lost(self, text: Scalar, key: Scalar) -> Iterator[tuple[str, str]]:
         start = _PROPERTY.match(self._line(text.line), text.column - 1)

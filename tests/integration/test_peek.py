@@ -71,7 +71,9 @@ def test_in_the_store_and_over_http(write, tmp_path):
 
 def test_a_holdout_is_not_advised_by_a_peek(write, tmp_path):
     write("r.yaml", RULES)
-    arms = "name: e\narms:\n held: {weight: 0.5, rules: r.yaml, deliver: no}\n b: {weight: 0.5, rules: r.yaml}"
+    arms = (
+        "name: e\narms:\n held: {weight: 0.5, rules: r.yaml, deliver: no}\n b: {weight: 0.5, rules: r.yaml}"
+    )
     with Experiment(write("e.yaml", arms), tmp_path / "db") as experiment:
         seen = {each.arm: (each.step(FIRST), each.peek(LATE))[1] for each in map(experiment.start, range(8))}
     assert (seen["held"].advice, seen["b"].advice) == ("", "Ask if they are there.")

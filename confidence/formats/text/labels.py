@@ -14,7 +14,7 @@ from ...messages.model import ROLES
 from ...support.wording import clipped, listed
 from ..names import PHONE, identity, is_name, unqualified
 from ..source import Source
-from ..times import STAMP, is_stamp
+from ..times import STAMP
 from .speech import Speech, unmarked
 
 _NUMBERED = r"\[[^\]]{0,40}\d[^\]]{0,12}\]|\([^)]{0,40}\d[^)]{0,12}\)"  # a time, or a turn's number
@@ -82,8 +82,9 @@ def labelled(number: int, text: str) -> Line:
 def nicknamed(number: int, text: str) -> Line:
     """The same, for `<dana> text` and `[Dana] text`."""
     line = Line(number, unmarked(text))
-    if (match := _NICKNAME.match(line.text)) and not is_stamp(label := match["irc"] or match["name"]):
-        line.label = label
+    match = _NICKNAME.match(line.text)
+    if match and (match["irc"] or is_name(match["name"])):
+        line.label = match["irc"] or match["name"]
         _fill(line, match, match["before"])
     return line
 

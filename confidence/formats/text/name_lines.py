@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ...messages.model import ROLES
 from ..names import identity, is_name
 from ..source import Omissions, Source
-from ..times import STAMP
+from ..times import STAMP, is_stamp
 from . import labels
 from .speech import Speech, joined, leave_heading, unmarked
 
@@ -95,7 +95,11 @@ def _headers(texts: list[str], layout: re.Pattern[str], source: Source) -> list[
     found = []
     for at in range(len(texts) - length + 1):
         candidate = "\n".join(texts[at : at + length])
-        if len(candidate) <= _LONGEST_HEADER and (match := layout.fullmatch(candidate)):
+        if (
+            len(candidate) <= _LONGEST_HEADER
+            and not is_stamp(candidate)
+            and (match := layout.fullmatch(candidate))
+        ):
             found.append(_Header(at, length, match["name"].strip(), match["stamp"]))
     if layout is _MARKDOWN:
         found = [each for each in found if _is_role(each.name, source)]

@@ -14,7 +14,8 @@ from ..source import Omissions, Source
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _TITLE_LINES = 5  # before the first speaker, this many pass without remark
 _TITLE_WORDS = 12
-_SENTENCE_END = re.compile(r"[^\W\d_]{2}[.?!]$|[。？！]$")
+# It ends as a sentence does, or starts as no title does, or has a long label.
+_SPOKEN = re.compile(r"[^\W\d_]{2}[.?!]$|[。？！]$|^[a-z]+ [a-z]|^(?:[^\s:]+ ){3,8}[^\s:]*[^\d:]: ")
 
 
 @dataclass(slots=True)
@@ -59,7 +60,7 @@ def joined(pieces: Iterable[Speech]) -> list[Speech]:
 def leave_heading(lines: Iterable[str], omissions: Omissions) -> None:
     """What stands before the first speaker. A short title is nobody's words, but sentences may be."""
     heading = list(filter(None, map(str.strip, lines)))
-    if any(_SENTENCE_END.search(line) or len(line.split()) > _TITLE_WORDS for line in heading):
+    if any(_SPOKEN.search(line) or len(line.split()) > _TITLE_WORDS for line in heading):
         omissions.unread["unattributed opening line"] += len(heading)
     elif len(heading) > _TITLE_LINES:
         omissions.skipped["heading line"] += len(heading)

@@ -1,0 +1,145 @@
+"""Conversations stay apart, cut text is named, and a file in no known form is told what was looked for."""
+
+import gzip
+import json
+
+import pytest
+from support.files import read
+
+from confidence.support import limits
+
+ROWS = [("a", "user", "It stops."), ("b", "user", "It leaks."), ("a", "assistant", "When?")]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "conversation_id",
+        "Conversation ID",
+        "conversationId",
+        "CONVERSATION-ID",
+        "ticket_id",
+        "threadId",
+        "chat_id",
+    ],
+)
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.csv", "held.json", "turns.jsonl"])
+def test_an_id_under_any_of_its_names(name, key):
+    rows = [{key: id, "role": role, "content": text} for id, role, text in ROWS]
+    data = {
+        "a.csv": f"{key},role,content\n" + "\n".join(map(",".join, ROWS)),
+        "held.json": {"messages": rows},
+        "turns.jsonl": [{key: id, "answer": text} for id, _, text in ROWS],
+    }.get(name, rows)
+    found = read(name, data)
+    lengths = [len(each.get("messages") or each["turns"]) for each in found.conversations]
+    assert (found.ids, lengths, found.notes) == (["a", "b"], [2, 1], "")
+
+
+def test_an_id_that_only_replies_carry_does_not_split_a_conversation():
+    lines = [
+        {"role": "user", "content": "Hi"},
+        {"role": "assistant", "content": "Yes?", "thread_id": "t"},
+    ] * 2
+    assert [len(each["messages"]) for each in read("a.jsonl", lines).conversations] == [4]
+
+
+def test_whole_conversations_by_other_ids():
+    messages = [{"role": "user", "content": "Hi"}]
+    assert read("a.jsonl", [{"Conversation_ID": id, "messages": messages} for id in "ab"]).ids == ["a", "b"]
+    assert read("a.json", {"a": messages, "b": {"messages": messages}}).ids == ["a", "b"]
+
+
+@pytest.mark.parametrize(("column", "noted"), [("order_ref", True), ("batch", True), ("user_id", False)])
+def test_a_column_that_might_be_an_id_is_named(column, noted):
+    found = read("a.csv", f"{column},role,text\n1,user,a\n1,bot,b\n2,user,c\n2,bot,d")
+    assert (len(found.ids), f"If the column '{column}' tells" in found.notes) == (1, noted)
+
+
+def test_a_key_that_might_be_an_id_is_named():
+    lines = [{"run_id": id, "role": role, "content": text} for id, role, text in ROWS]
+    assert "If the key 'run_id' tells" in read("a.jsonl", lines).notes
+
+
+def test_a_tables_other_columns():
+    found = read("a.csv", "Date,Time,Speaker,Text,Behavior,Tokens\n13/02/2024,9:10 PM,Bot,When?,pause,12")
+    (message,) = found.messages
+    assert (found.times, message["behaviour"], message["tokens"]) == (["2024-02-13T21:10:00"], "pause", 12)
+
+
+def test_a_markdown_table():
+    text = '# Notes\n\n| **Speaker** | Text |\n|:--|--:|\n| **Dana** | "a \\| b<br>c |\n| Bot | - |\n\nSaved on Monday.\n'
+    found = read("a.md", text)
+    assert found.said == [("Dana", '"a | b\nc'), ("Bot", "-")]
+    assert "line 8" in found.notes
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_two_stray_quotes_are_named(delimiter):
+    text = 'speaker,text\nDana,"It stops\nBot,When?\nDana,about 5"\n'.replace(",", delimiter)
+    assert 'Line 2: a quote (")' in read("a.csv", text).messages[0]["confidence_warnings"][0]
+
+
+def test_a_cell_of_several_lines_is_no_stray_quote():
+    assert read("a.csv", 'speaker,text\nDana,"It stops.\nWell, mostly."\nBot,When?').notes == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        ("turns:\n- answer: fine\n- answer: It is ticket #4521 again", "Line 3: '#4521 again'"),
+        ("- role: user\n  content: Press the # key", "'# key'"),
+        ("- role: user\n  content: #4521 again", "'#4521 again'"),
+        ("- role: user\n  content: It is\n    #4521 again", "'#4521 again'"),
+        ("- role: user\n  content: !important fix it", "'!important'"),
+        ("- role: user\n  content: &then it stops", "'&then'"),
+        ("goal: Mend #12\nturns:\n- answer: a", "'#12'"),
+        ("turns:\n- findings:\n  - id: f\n    text: Pump #2 fails", "'#2 fails'"),
+        ("gaol: Mend it\nturns:\n- answer: a", "'gaol' was not read. Did you mean 'goal'?"),
+    ],
+)
+def test_what_yaml_loses_is_in_the_warnings_and_on_standard_error(cli, write, text, lost):
+    ran = cli("run", write("a.yaml", text), "--json")
+    assert lost in ran.err
+    assert lost in "".join(ran.lines[-1]["warnings"])
+
+
+def test_ordinary_yaml_gets_no_warning():
+    text = "# A chat\nturns:  # all\n- answer: &a Yes  # agreed\n  # more\n  waiting: no # not\n- answer: *a\n- answer: 'a #1' # x\n- answer: C#"
+    found = read("a.yaml", text)
+    assert (found.notes, found.errors) == ("", "")
+
+
+@pytest.mark.parametrize("rest", ["thanks", "it stops, every night", "the error is: none", "I think so"])
+@pytest.mark.parametrize("form", ["- {{role: user, content: Yes, {}}}", "turns:\n- {{answer: Yes, {}}}"])
+def test_text_cut_at_a_comma_is_refused(form, rest):
+    assert "a comma ends the text" in read("a.yaml", form.format(rest)).errors
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.json", {"uuid": "x", "rows": 3}),
+        ("a.json", [{"uuid": "x", "kind": "y", "blob": "z"}] * 3),
+        ("a.jsonl", [{"uuid": "x", "kind": "y", "blob": "z"}] * 30),
+        ("a.txt", "Just some prose."),
+    ],
+)
+def test_a_file_in_no_known_form_is_told_what_was_looked_for(name, data):
+    assert read(name, data).errors.count("Looked for: ") == 1
+
+
+def test_newest_first_is_remarked_on():
+    assert "backwards" in read("a.csv", "time,role,text\n10:03,user,a\n10:02,bot,b\n10:01,user,c").notes
+
+
+def test_limits_and_damaged_gzip(monkeypatch):
+    packed = gzip.compress(json.dumps([{"answer": "a" * 2**21}]).encode())
+    assert "damaged, or stops short" in read("a.json.gz", packed[:-20]).errors
+    for limit, name, data in [
+        ("JSON_FILE_BYTES", "a.json", packed),
+        ("UNPACKED_BYTES", "a.gz", packed),
+        ("TEXT_FILE_BYTES", "a.txt", "Dana: a\n" * 2**18),
+    ]:
+        monkeypatch.setattr(limits, limit, 2**20)
+        assert "limit of 1 MB" in read(name, data).errors.partition("for one message")[0]
