@@ -139,7 +139,7 @@ def _held(
     id = next((data[key] for key in [*id_keys(data), *_OTHER_IDS] if type(data.get(key)) in (str, int)), None)
     given = {key: own.get(key) for key in _OPENING} | {"id": id if own.get("id") in (None, "") else own["id"]}
     opening = _under(path, parse_transcript, given | {"messages": []})
-    warnings = [*_carried(data), *_slips(data)]
+    warnings = [*_carried(data), *_overlooked(data, keys)]
     for key in keys:
         items, within = data[key], (*path, key)
         if not isinstance(items, Mapping) or key == "mapping":
@@ -218,12 +218,16 @@ def _carried(data: Mapping[Any, Any]) -> list[str]:
     return [clipped(str(each), 300) for each in warnings] if isinstance(warnings, list) else []
 
 
-def _slips(holder: Mapping[Any, Any]) -> Iterator[str]:
-    """A holder's other keys are ignored, so a misspelt one of ours would be lost."""
+def _overlooked(holder: Mapping[Any, Any], read: list[str]) -> Iterator[str]:
+    """A holder's other keys are ignored, so more messages, or a misspelt key of ours, would be lost."""
     for key, value in holder.items():
+        if key in read or not value:
+            continue
         meant = _slip_for(key[:20])
-        if meant and value and (meant not in folded(holder) if meant in _OPENING else _is_list(value)):
+        if meant and (meant not in folded(holder) if meant in _OPENING else _is_list(value)):
             yield f"The key '{key}' was not read. Did you mean '{meant}'?"
+        elif _is_list(value) and isinstance(value[0], Mapping) and {"role", "content"} <= value[0].keys():
+            yield f"The messages under '{clipped(key)}' were not read, but only those under '{read[0]}'."
 
 
 @lru_cache(maxsize=1024)

@@ -111,22 +111,51 @@ WRITTEN = {
     "a.yaml": lambda said: yaml.safe_dump(messages(said), allow_unicode=True, width=30),
     "a.csv": table(","),
     "a.tsv": table("\t"),
-    "a.md": lines("| {who} | {text} |\n", "| speaker | text |\n|-|-|\n", lambda text: text.replace("|", "\\|").replace("\n", "<br>")),
-    "teams.vtt": lines("c{n}\n00:0{n}.000 --> 00:0{n}.900\n<v {who}>{text}</v>\n\n", "WEBVTT\n\n", lambda text: html.escape(text).replace("\n\n", "\n")),
+    "a.md": lines(
+        "| {who} | {text} |\n",
+        "| speaker | text |\n|-|-|\n",
+        lambda text: text.replace("|", "\\|").replace("\n", "<br>"),
+    ),
+    "teams.vtt": lines(
+        "c{n}\n00:0{n}.000 --> 00:0{n}.900\n<v {who}>{text}</v>\n\n",
+        "WEBVTT\n\n",
+        lambda text: html.escape(text).replace("\n\n", "\n"),
+    ),
     "android.txt": lines("14/03/2026, 21:1{n} - {who}: {text}\n"),
     "iphone.txt": lines("[3/14/26, 9:1{n}:00\u202fPM] {who}: {text}\n"),
     "zoom.txt": lines("10:05:0{n} From {who} to Everyone:\n\t{text}\n"),
     "captions.txt": lines("[{who}] 11:02:1{n}\n{text}\n\n"),
     "chatgpt.json": chatgpt,
-    "claude.json": held("chat_messages", lambda n, who, text: {"uuid": n, "sender": role(who).replace("user", "human"), "text": text}),
-    "claude-code.jsonl": records(lambda n, who, text: {"type": role(who), "sessionId": "s", "message": {"content": text}}),
-    "codex.jsonl": records(lambda n, who, text: {"type": "response_item", "payload": {"type": "message", "role": role(who), "content": text}}),
+    "claude.json": held(
+        "chat_messages",
+        lambda n, who, text: {"uuid": n, "sender": role(who).replace("user", "human"), "text": text},
+    ),
+    "claude-code.jsonl": records(
+        lambda n, who, text: {"type": role(who), "sessionId": "s", "message": {"content": text}}
+    ),
+    "codex.jsonl": records(
+        lambda n, who, text: {
+            "type": "response_item",
+            "payload": {"type": "message", "role": role(who), "content": text},
+        }
+    ),
     "cursor.jsonl": records(lambda n, who, text: {"role": role(who), "message": {"content": text}}),
-    "slack.json": records(lambda n, who, text: {"type": "message", "ts": f"{n}.0", "user": who, "text": html.escape(text, False)}),
-    "telegram.json": held("messages", lambda n, who, text: {"type": "message", "date": "", "from": who, "text": text}),
-    "rasa.json": held("events", lambda n, who, text: {"event": "bot" if who == "Bot" else "user", "text": text}),
+    "slack.json": records(
+        lambda n, who, text: {
+            "type": "message",
+            "ts": f"{n}.0",
+            "user": who,
+            "text": html.escape(text, False),
+        }
+    ),
+    "telegram.json": held(
+        "messages", lambda n, who, text: {"type": "message", "date": "", "from": who, "text": text}
+    ),
+    "rasa.json": held(
+        "events", lambda n, who, text: {"event": "bot" if who == "Bot" else "user", "text": text}
+    ),
     "speakers.json": records(lambda n, who, text: {"speaker": who, "text": text}),
-}  # fmt: skip
+}
 # A person typed these, and quoted nothing.
 TYPED = {
     "a.txt": lines("{who}: {text}\n"),

@@ -68,7 +68,8 @@ def test_a_tables_other_columns():
 
 
 def test_a_markdown_table():
-    text = '# Notes\n\n| **Speaker** | Text |\n|:--|--:|\n| **Dana** | "a \\| b<br>c |\n| Bot | - |\n\nSaved on Monday.\n'
+    text = '# Notes\n\n| **Speaker** | Text |\n|:--|--:|\n| **Dana** | "a \\| b<br>c |\n| Bot | - |\n'
+    text += "\nSaved on Monday.\n"
     found = read("a.md", text)
     assert found.said == [("Dana", '"a | b\nc'), ("Bot", "-")]
     assert "line 8" in found.notes
@@ -95,6 +96,8 @@ def test_a_cell_of_several_lines_is_no_stray_quote():
         ("- role: user\n  content: &then it stops", "'&then'"),
         ("goal: Mend #12\nturns:\n- answer: a", "'#12'"),
         ("turns:\n- findings:\n  - id: f\n    text: Pump #2 fails", "'#2 fails'"),
+        ("- role: user\n  content: 'a\n- role: user\n  content: b'", "a quote here runs on over line 3"),
+        ("input:\n- {role: user, content: a}\noutput:\n- {role: user, content: b}", "under 'output'"),
         ("gaol: Mend it\nturns:\n- answer: a", "'gaol' was not read. Did you mean 'goal'?"),
     ],
 )
@@ -105,7 +108,8 @@ def test_what_yaml_loses_is_in_the_warnings_and_on_standard_error(cli, write, te
 
 
 def test_ordinary_yaml_gets_no_warning():
-    text = "# A chat\nturns:  # all\n- answer: &a Yes  # agreed\n  # more\n  waiting: no # not\n- answer: *a\n- answer: 'a #1' # x\n- answer: C#"
+    text = "# A chat\nturns:  # all\n- answer: &a Yes  # agreed\n  # more\n  waiting: no # not\n"
+    text += "- answer: *a\n- answer: 'a #1' # x\n- answer: C#"
     found = read("a.yaml", text)
     assert (found.notes, found.errors) == ("", "")
 

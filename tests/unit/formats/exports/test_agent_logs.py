@@ -30,7 +30,13 @@ CLAUDE_CODE = [
     {"type": "file-history-snapshot", "messageId": "x", "snapshot": {}},
     {"type": "queue-operation", "operation": "enqueue", "content": "Mend it.", "sessionId": "s"},
     entry("0", None, "user", "Caveat: ignore what follows.", isMeta=True),
-    entry("1", "0", "user", "<command-name>/clear</command-name>\n<command-message>clear</command-message>\n<command-args></command-args>"),
+    entry(
+        "1",
+        "0",
+        "user",
+        "<command-name>/clear</command-name>\n<command-message>clear</command-message>"
+        "\n<command-args></command-args>",
+    ),
     entry("2", "1", "user", "<local-command-stdout></local-command-stdout>"),
     entry("3", "2", "user", "Mend it.", timestamp="2026-03-14T10:00:00.000Z"),
     entry("4", "3", "assistant", call("a"), message=REPLY),
@@ -44,10 +50,21 @@ CLAUDE_CODE = [
     {"type": "attachment", "uuid": "11", "parentUuid": "7", "attachment": {"type": "hook_success"}},
     entry("12", "11", "user", "Test it."),
     entry("12", "11", "user", "Test it."),
-    {"type": "system", "subtype": "compact_boundary", "uuid": "13", "parentUuid": None, "content": "Compacted"},
+    {
+        "type": "system",
+        "subtype": "compact_boundary",
+        "uuid": "13",
+        "parentUuid": None,
+        "content": "Compacted",
+    },
     entry("14", "13", "user", "This session is being continued.", isCompactSummary=True),
-    {"type": "attachment", "uuid": "15", "parentUuid": "14", "attachment": {"type": "queued_command", "prompt": "And lint."}},
-]  # fmt: skip
+    {
+        "type": "attachment",
+        "uuid": "15",
+        "parentUuid": "14",
+        "attachment": {"type": "queued_command", "prompt": "And lint."},
+    },
+]
 
 
 def test_claude_code():
@@ -83,7 +100,8 @@ def said(role, text):
     [
         json.dumps({"output": "no rule", "metadata": {"exit_code": 2, "duration_seconds": 0.3}}),
         "Exit code: 2\nWall time: 0.3 seconds\nOutput:\nno rule",
-        "Chunk ID: 9f\nWall time: 0.31 seconds\nProcess exited with code 2\nOriginal token count: 2\nOutput:\nno rule",
+        "Chunk ID: 9f\nWall time: 0.31 seconds\nProcess exited with code 2\n"
+        "Original token count: 2\nOutput:\nno rule",
     ],
 )
 def test_codex(output):

@@ -116,9 +116,16 @@ def test_slack():
         post(3, "U1", "Typo", user_profile={"real_name": "Mira Okon"}),
         post(4, "U1", "It hums.", **thread),
         post(5, "U1", "Mended", subtype="message_changed", original={"ts": "1773480003.000100"}),
-        {"type": "message", "subtype": "bot_message", "username": "Helper", "bot_id": "B1", "text": "",
-         "ts": "1773480006.0", "blocks": [{"type": "section", "text": {"type": "mrkdwn", "text": "Anything else?"}}]},
-    ]  # fmt: skip
+        {
+            "type": "message",
+            "subtype": "bot_message",
+            "username": "Helper",
+            "bot_id": "B1",
+            "text": "",
+            "ts": "1773480006.0",
+            "blocks": [{"type": "section", "text": {"type": "mrkdwn", "text": "Anything else?"}}],
+        },
+    ]
     found = read("2026-03-14.json", posts)
     assert found.said == [
         ("Mira Okon", "@Tom Vale a < b, see the log (https://x.test) in #ops @here"),
