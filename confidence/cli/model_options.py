@@ -77,10 +77,9 @@ def facilitator(
     reader: Any,
     engine: str | None,
     provider: Provider | None,
-    *,
-    watch: bool = False,
+    **settings: Any,
 ) -> Facilitator:
     from ..runtime.facilitator import Facilitator
 
     strategy, reader = with_provider(strategy, provider), reader_with(reader, provider)
-    return Facilitator(rules, strategy, engine=engine, watch=watch, reader=reader)
+    return Facilitator(rules, strategy, engine=engine, reader=reader, **settings)

@@ -66,5 +66,6 @@ class ReadTurn:
     text: TextFeatures
     tool: bool  # whether a tool answered, as the host said or as was worked out
     warnings: list[str] = field(default_factory=list)
+    by_mishap: bool = False  # the reader failed in a way that may not happen again, so another stood in
     outage: ConfidenceError | None = None  # why the reader will fail on every other turn too
     heard: dict[str, str] = field(default_factory=dict)  # the words that gave each cue

@@ -14,7 +14,7 @@ from ..assessment.tracking.memory import PhaseMemory
 from ..domain.decision import Decision
 from ..rulebase.history import certain_values
 from ..rulebase.model import RuleSet
-from ..runtime.decide import decide
+from ..runtime.decide import DecisionInput, decide
 from ..runtime.facilitator import Facilitator
 from ..runtime.session import Session
 
@@ -32,7 +32,12 @@ def is_stuck(session: Session, decision: Decision, deciding_rules: RuleSet, cont
 def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Decision:
     """Its decision on the latest turn. `own` is plain data that it keeps between turns, empty at first."""
     policy = arm.in_force()
-    rules, real, turn = policy.rules, session.state.history, session.turn
+    return decide(follow(session, policy.rules, own), policy.evaluator, policy.strategy)
+
+
+def follow(session: Session, rules: RuleSet, own: dict[str, Any]) -> DecisionInput:
+    """Bring `own` up to the latest turn, and give that turn as these rules see it."""
+    real, turn = session.state.history, session.turn
     if not own:
         # One that joins half way starts from the deciding arm's view of the past.
         phase = session.state.memory.phase if turn > 1 else PhaseMemory()
@@ -43,4 +48,4 @@ def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Dec
     assessment = view.assessor.judge(rules.thresholds)
     inputs = view.decision_input(assessment, history, rules, [])
     own.update(phase=asdict(view.state.memory.phase), values=history.values)
-    return decide(inputs, policy.evaluator, policy.strategy)
+    return inputs

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
-from ..errors import InputError
 from ..runtime.facilitator import Facilitator
+from ..runtime.prefix_cache import CACHE_MB
 from ..runtime.session import Session
 from ..store.errors import ConflictError
 from ..store.hooks import Notes, StoreHooks, Written
-from ..store.payloads import LONGEST_ID, stored_id
+from ..store.payloads import stored_id
 from . import shadow
 from .definition import Definition
 from .exposure import Exposure, Shadow
@@ -34,13 +34,6 @@ class ExperimentHooks(StoreHooks):
     Those outside it (left out by its coverage, or started before it) get `default`, or else the control.
     """
 
-    keys: Mapping[str, Mapping[str, Any]] = {
-        "unit": {
-            "anyOf": [{"type": "string", "minLength": 1, "maxLength": LONGEST_ID}, {"type": "integer"}],
-            "description": "What is randomised, such as a user's id. By default, the conversation.",
-        }
-    }
-
     def __init__(
         self,
         definition: Definition,
@@ -48,12 +41,18 @@ class ExperimentHooks(StoreHooks):
         *,
         engine: str | None = None,
         watch: bool = False,
+        cache_mb: float = CACHE_MB,
     ):
         self.definition = definition
         self._arms = {arm.name: arm for arm in definition.arms}
         self._facilitators = {
             arm.name: Facilitator(
-                arm.path if watch else arm.rules, arm.strategy, engine=engine, watch=watch, reader=arm.reader
+                arm.path if watch else arm.rules,
+                arm.strategy,
+                engine=engine,
+                watch=watch,
+                reader=arm.reader,
+                cache_mb=cache_mb,
             )
             for arm in definition.arms
         }
@@ -69,11 +68,12 @@ class ExperimentHooks(StoreHooks):
         *,
         engine: str | None = None,
         watch: bool = False,
+        cache_mb: float = CACHE_MB,
     ) -> ExperimentHooks:
-        return cls(loader.load(file), default, engine=engine, watch=watch)
+        return cls(loader.load(file), default, engine=engine, watch=watch, cache_mb=cache_mb)
 
     def facilitators(self) -> Iterable[Facilitator]:
-        return dict.fromkeys([self.default, *self._facilitators.values()])
+        return dict.fromkeys([*super().facilitators(), *self._facilitators.values()])
 
     def arm_of(self, notes: Notes) -> str | None:
         place = notes.get("experiment")
@@ -83,13 +83,29 @@ class ExperimentHooks(StoreHooks):
         arm = self._arms.get(self.arm_of(notes) or "")
         return arm.deliver if arm else self._delivers_outside
 
-    def facilitator(self, id: str, notes: Notes, given: Mapping[str, Any], new: bool) -> Facilitator:
+    def facilitator(self, id: str, notes: Notes, unit: str | None, new: bool) -> Facilitator:
         if new:
-            unit = _unit(given) or id
-            arm = self.definition.assign(unit).arm
-            notes["experiment"] = {"name": self.definition.name, "arm": arm, "unit": unit}
-        _require_same_unit(notes, given)
+            arm = self.definition.assign(unit or id).arm
+            notes["experiment"] = {"name": self.definition.name, "arm": arm, "unit": unit or id}
+        if unit and "experiment" in notes and unit != notes["experiment"]["unit"]:
+            raise ConflictError(
+                "is not the unit that the conversation began with. Give it from the start", ("unit",)
+            )
         return self._facilitators.get(self.arm_of(notes) or "", self.default)
+
+    def rewinding(self, notes: Notes) -> None:
+        notes.get("experiment", {}).pop("shadows", None)
+
+    def replayed(self, notes: Notes, session: Session) -> None:
+        for name, own in self._shadows(notes):
+            shadow.follow(session, self._facilitators[name].in_force().rules, own)
+
+    def _shadows(self, notes: Notes) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The name of each arm that shadows a conversation, with what it keeps between turns."""
+        arm = self.arm_of(notes)
+        for each in self.definition.arms:
+            if arm and each.shadow and each.name != arm:
+                yield each.name, notes["experiment"].setdefault("shadows", {}).setdefault(each.name, {})
 
     def decided(self, notes: Notes, session: Session, decision: Decision) -> Mapping[str, Any]:
         arm, place = self.arm_of(notes), notes.get("experiment", {})
@@ -104,8 +120,7 @@ class ExperimentHooks(StoreHooks):
             shadow.is_stuck(session, decision, rules, control),
         )
         warnings = list(decision.warnings)
-        for name in [each.name for each in self.definition.arms if arm and each.shadow and each.name != arm]:
-            own = place.setdefault("shadows", {}).setdefault(name, {})
+        for name, own in self._shadows(notes):
             would = shadow.would_decide(session, self._facilitators[name], own)
             exposure.shadow[name] = Shadow(
                 would.behaviour, would.companion, would.propensity, would.rules_revision
@@ -140,28 +155,15 @@ class ExperimentHooks(StoreHooks):
         if written.created:
             place = {"experiment": definition.name, "unit": written.notes["experiment"]["unit"], "arm": arm}
             connection.execute(tables.enrolments.insert(), common | place)
-        insert_all(connection, tables.exposures, common, [_row(each) for each in written.decisions])
+        insert_all(
+            connection, tables.exposures, common, [_row(json.loads(each)) for each in written.decisions]
+        )
 
     def report(self, database: Database, id: object, outcomes: object, at: object = None) -> dict[str, Any]:
         """Take a host's report of how a conversation turned out."""
         from .outcomes import record
 
         return record(database, self.definition, stored_id(id), outcomes, at)
-
-
-def _unit(given: Mapping[str, Any]) -> str | None:
-    try:
-        return None if given.get("unit") is None else stored_id(given["unit"])
-    except InputError as error:
-        raise InputError(error.cause, ("unit",)) from None
-
-
-def _require_same_unit(notes: Notes, given: Mapping[str, Any]) -> None:
-    unit = _unit(given)
-    if unit and "experiment" in notes and unit != notes["experiment"]["unit"]:
-        raise ConflictError(
-            "is not the unit that the conversation began with. Give it from the start", ("unit",)
-        )
 
 
 def _row(decision: Mapping[str, Any]) -> dict[str, Any]:

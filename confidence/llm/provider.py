@@ -24,6 +24,7 @@ Code = Literal[
 ]
 _PASSING = frozenset({"unreachable", "busy", "timeout", "server_error", "incomplete", "invalid_reply"})
 OUTAGES = ("unreachable", "rejected")  # every call fails alike, until someone sees to the server
+LASTING = ("context_overflow", "incomplete", "refused", "invalid_reply")  # they come of what was asked
 _STATUS = {"no_model": 503, "unreachable": 503, "busy": 503, "timeout": 504, "context_overflow": 413}
 
 

@@ -32,6 +32,11 @@ def is_conversation(data: object) -> bool:
     return isinstance(data, Mapping) and any(key in _BODIES for key in _renamed(folded(data)))
 
 
+def bodies_of(data: Mapping[Any, Any]) -> dict[str, object]:
+    """A conversation's `turns` and `messages`, under those names whatever it calls them."""
+    return {key: body for key, body in _renamed(folded(data)).items() if key in _BODIES and body is not None}
+
+
 def _renamed(keys: Mapping[Any, Any]) -> Mapping[Any, Any]:
     """With its messages under `messages`, if it has them under another shape's name for them."""
     if keys.keys().isdisjoint(_BODIES) and not keys.keys().isdisjoint(_OTHER_BODIES) and not is_message(keys):

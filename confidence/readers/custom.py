@@ -32,6 +32,7 @@ class CustomReader:
             read = self._text.read(exchange, memory)
             cause = f"{type(error).__name__}: {repair_surrogates(clipped(str(error), _QUOTED))}"
             read.warnings.append(f"The reader '{self.name}' failed ({cause}), so text read this turn.")
+            read.by_mishap = True
             return read
         return self._text.read_with({key: found[key] for key in found if key not in SPOKEN}, exchange, memory)
 

@@ -12,6 +12,7 @@ from time import time_ns
 from typing import Literal, NamedTuple
 
 from ..domain.decision import Decision
+from . import tracing
 
 Source = Literal["conversation", "decide", "store"]
 
@@ -28,23 +29,35 @@ class DecisionEvent(NamedTuple):
 listeners: list[Callable[[DecisionEvent], object]] = []
 
 
+def _trace(event: DecisionEvent) -> None:
+    tracing.record(*event)
+
+
 class PendingEvents:
     """Times one call's decisions as they are made, and holds them until the call has succeeded."""
 
     def __init__(self, source: Source):
         self._source = source
-        self._events: list[DecisionEvent] = []
+        # A copy, since another thread may add or remove one.
+        self._listeners = (*listeners, _trace) if tracing.is_set_up() else tuple(listeners)
+        self._pending: list[tuple[Callable[[], Decision], int, int]] = []
         self._since = time_ns()
 
     def add(self, decision: Decision) -> Decision:
-        if listeners:
-            started, self._since = self._since, time_ns()
-            self._events.append(DecisionEvent(decision, self._source, started, self._since))
+        if self._listeners:
+            self.add_later(lambda: decision)
         return decision
 
+    def add_later(self, decision: Callable[[], Decision]) -> None:
+        """For a caller that holds its decisions in a smaller form."""
+        if self._listeners:
+            started, self._since = self._since, time_ns()
+            self._pending.append((decision, started, self._since))
+
     def announce(self) -> None:
-        for event in self._events:
-            for listener in tuple(listeners):  # another thread may add or remove one
+        for decision, started, ended in self._pending:
+            event = DecisionEvent(decision(), self._source, started, ended)
+            for listener in self._listeners:
                 try:
                     listener(event)
                 except Exception as error:

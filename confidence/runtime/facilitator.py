@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 from collections.abc import Iterable, Mapping
@@ -9,15 +10,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..domain.decision import Decision
-from ..domain.narrative import FactValue, parse_turn
+from ..domain.narrative import FactValue
 from ..domain.readiness import Readiness
 from ..errors import InputError, RuleError
-from ..messages.transcript import parse_transcript, turns_in
 from ..readers.registry import ReaderSpec, make_reader
 from ..rulebase.engines.evaluator import CACHED, Evaluator
-from ..rulebase.history import unusable_facts
 from ..rulebase.loading import loader
-from ..rulebase.loading.extends import locate
+from ..rulebase.loading.given import GivenRules, path_or_rules
 from ..rulebase.model import RuleSet
 from ..rulebase.typed_state import read_state
 from ..selection.strategy import Strategy, StrategySpec
@@ -28,36 +27,43 @@ from . import state_format
 from .conversation import Conversation
 from .events import PendingEvents
 from .policy import Policy
-from .session import UNNAMED, Session
+from .prefix_cache import CACHE_MB, PrefixCache
+from .session import Session
+from .whole_history import Arguments, decide_afresh
 
 
 class Facilitator:
     """Decides what kind of help an investigation needs. One may serve any number of threads.
 
-    `rules` is the name of a bundled pack, or a path. `strategy` is a name, a mapping of `name` and
-    parameters, or a selector. `engine` is `durable` or `builtin`; by default the first, where it is
+    `rules` is the name of a bundled pack, a path, or a rule file's text or mapping. `strategy` is a name, a
+    mapping of `name` and parameters, or a selector.
+    `engine` is `durable` or `builtin`; by default the first, where it is
     installed. With `watch`, changes to the rule files take effect by themselves. `reader` says what turns
-    messages into turns: a name, a mapping of `name` and parameters, or a host's own `Reader`.
+    messages into turns: a name, a mapping of `name` and parameters, or a host's own `Reader`. `cache_mb`
+    bounds the memory in which `decide` remembers histories, and 0 turns that off.
     """
 
     def __init__(
         self,
-        rules: str | os.PathLike[str] | RuleSet = "default",
+        rules: GivenRules = "default",
         strategy: StrategySpec = "priority",
         *,
         engine: str | None = None,
         watch: bool = False,
         reader: ReaderSpec = "text",
+        cache_mb: float = CACHE_MB,
     ):
-        if not isinstance(rules, str | os.PathLike | RuleSet):
-            raise InputError("must be the name of a bundled pack, or a path", ("rules",))
+        if not isinstance(cache_mb, int | float) or cache_mb is True or not 0 <= cache_mb < math.inf:
+            raise InputError("must be a number of megabytes, or 0 for no cache", ("cache_mb",))
+        self._cache = PrefixCache(cache_mb) if cache_mb else None
+        source = path_or_rules(rules)
         selecting, reading = Strategy(strategy), make_reader(reader)
         self._watching = watch
         self._watch = WatchedFiles()
         self._reloading = threading.Lock()
         self._reload_error: RuleError | None = None
-        self._path = None if isinstance(rules, RuleSet) else locate(rules).absolute()
-        evaluator = Evaluator(rules if isinstance(rules, RuleSet) else loader.load(rules), engine)
+        self._path = None if isinstance(source, RuleSet) else source.absolute()
+        evaluator = Evaluator(source if isinstance(source, RuleSet) else loader.load(source), engine)
         self._policy = Policy(evaluator, selecting, reading)
         self._typed: tuple[Evaluator, dict[Any, Readiness]] = (evaluator, {})
         if watch:
@@ -98,31 +104,14 @@ class Facilitator:
         facts: Mapping[str, FactValue] | None = None,
         facts_now: Mapping[str, FactValue] | None = None,
     ) -> Decision:
-        """The decision after the last turn, or the opening one if there is none. Nothing is kept.
+        """The decision after the last turn, or the opening one if there is none. Nothing is stored.
 
         `messages` may also be a list of turns, or a whole conversation with its `id`, `goal` and `facts`.
         `facts` have held from the start, and `facts_now` only since the last turn.
         """
-        events, transcript = PendingEvents("decide"), parse_transcript(messages)
-        session = Session.new(
-            transcript.id or UNNAMED if id is None else id, transcript.goal, transcript.facts
-        )
-        session.open(goal, facts)
-        policy, last = self.in_force(), turns_in(transcript.steps)
-        now = _facts_now(messages, facts_now)
-        # Earlier selections only stand in for what was delivered, so a costly selector is not asked for them.
-        earlier = policy if policy.strategy.replayable else replace(policy, strategy=Strategy("priority"))
-        decided = None
-        for number, read in enumerate(session.read(transcript.steps, policy.reader, policy.rules), 1):
-            if number == last and now:
-                read.turn = read.turn.model_copy(update={"facts": (read.turn.facts or {}) | now})
-            decided = session.advance(read, policy if number == last else earlier)
-        if decided is None:
-            session.open(None, now)
-        decision = events.add((decided or session.opening(policy)).decision)
-        # No earlier decision is seen, so this one has their warnings about facts.
-        ignored = unusable_facts(session.state.memory.record.facts, policy.rules)
-        decision.warnings = list(dict.fromkeys(decision.warnings + ignored))
+        events, arguments = PendingEvents("decide"), Arguments(id, goal, facts, facts_now)
+        deciding = self._cache.decide if self._cache else decide_afresh
+        decision = events.add(deciding(messages, arguments, self.in_force()))
         events.announce()
         return decision
 
@@ -151,24 +140,35 @@ class Facilitator:
         except (TypeError, AttributeError):  # a list among the values, or not a mapping at all
             return evaluator.readiness(read_state(facts, evaluator.rules))
 
-    def reload(self) -> bool:
-        """Read the rule files again, and say whether their meaning changed.
+    def reload(self, rules: GivenRules | None = None) -> bool:
+        """Read the rule files again, or take these `rules` instead, and say whether the meaning changed.
 
         If they cannot be used this raises RuleError, and the old rules stay in force. Conversations in
         progress carry on, under the new rules from their next turn.
         """
         with self._reloading:
-            return self._reload()
+            if rules is None:
+                return self._reload()
+            source, watch = path_or_rules(rules), WatchedFiles()
+            path = None if isinstance(source, RuleSet) else source.absolute()
+            changed = self._adopt(
+                source if isinstance(source, RuleSet) else loader.load(source.absolute(), watch)
+            )
+            self._path, self._watch = path, watch
+            return changed
 
     def _reload(self) -> bool:
         if self._path is None:
             return False
         self._watch = WatchedFiles()
         try:
-            evaluator = Evaluator(loader.load(self._path, self._watch), self._policy.evaluator.engine)
+            return self._adopt(loader.load(self._path, self._watch))
         except RuleError as error:
             self._reload_error = error.with_traceback(None)
             raise
+
+    def _adopt(self, rules: RuleSet) -> bool:
+        evaluator = Evaluator(rules, self._policy.evaluator.engine)
         self._reload_error = None
         if changed := evaluator.revision != self._policy.evaluator.revision:
             self._policy = replace(self._policy, evaluator=evaluator)
@@ -188,13 +188,3 @@ class Facilitator:
             finally:
                 self._reloading.release()
         return self._policy
-
-
-def _facts_now(conversation: object, given: object) -> dict[str, FactValue]:
-    """Those of a whole conversation's own `facts_now`, with the argument's laid over them."""
-    own = conversation.get("facts_now") if isinstance(conversation, Mapping) else None
-    try:
-        checked = [parse_turn({"facts": each}).facts or {} for each in (own, given) if each is not None]
-    except InputError as error:
-        raise InputError(error.cause, ("facts_now", *error.path[1:])) from None
-    return {name: value for each in checked for name, value in each.items()}

@@ -8,28 +8,26 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row
 
 from ..authoring.explain import explain_decision
 from ..domain.decision import Decision
 from ..domain.readiness import Readiness
-from ..errors import InputError, RuleError
+from ..errors import InputError
 from ..readers.text import TextReader
 from ..rulebase.engines.evaluator import Evaluator
-from ..rulebase.loading.loader import load_text
 from ..runtime.policy import Policy
 from ..selection.protocol import Choice, Context
 from ..selection.strategy import Strategy
 from ..support.wording import counted
 from .checkpoints import initial_state
 from .database import Database
-from .errors import NotFoundError, StoreError
-from .payloads import as_read, decision_from
+from .errors import NotFoundError
+from .payloads import as_read, decision_from, delivered
 from .queries import find, turns_between
-from .tables import rules
+from .revisions import stored_evaluator, stored_rules
 
 
 @dataclass
@@ -45,14 +43,6 @@ class _StoredChoice:
         return Choice(stored.behaviour, stored.companion, stored.propensity, stored.reason)
 
 
-@lru_cache(maxsize=8)
-def _evaluator(text: str) -> Evaluator:
-    try:
-        return Evaluator(load_text(text))
-    except RuleError as error:
-        raise StoreError(f"the stored rules cannot be used: {error.problems[0].message}") from None
-
-
 def explain(database: Database, id: str, number: int, why_not: str | None) -> dict[str, Any]:
     with database.checked() as connection:
         row = find(connection, id)
@@ -62,8 +52,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
         evaluators: dict[str, Evaluator] = {}
         for past in turns_between(connection, row.number, 0, number):
             if (revision := past.rules_revision) not in evaluators:
-                text = connection.execute(select(rules.c.yaml).filter_by(revision=revision)).scalar_one()
-                evaluators[revision] = _evaluator(text)
+                evaluators[revision] = stored_evaluator(stored_rules(connection, revision))
             data = json.loads(past.decision)
             stored = decision_from(data)
             policy = Policy(
@@ -71,7 +60,7 @@ def explain(database: Database, id: str, number: int, why_not: str | None) -> di
             )
             turn = as_read(past.content)
             _, inputs, decision = session.advance_as_decided(turn, stored, policy)
-            if not data.get("experiment", {}).get("deliver", True):
+            if not delivered(data):
                 session.withhold()
     try:
         explanation = explain_decision(inputs, decision, evaluators[revision].rules, why_not)

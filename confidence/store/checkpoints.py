@@ -10,7 +10,6 @@ conversation has grown by a quarter. What is cached is always checked against th
 from __future__ import annotations
 
 import json
-import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,7 +23,7 @@ from .errors import StoreError
 from .payloads import as_read
 from .tables import checkpoints, turns
 
-_CACHE_BYTES = 32 * 1024 * 1024  # as JSON; several times that as objects
+CACHE_BYTES = 32 * 1024 * 1024  # as JSON; several times that as objects
 _LEAST_BETWEEN_CHECKPOINTS = 64
 _TURNS_FROM = (
     select(turns.c.turn, turns.c.stamp, turns.c.content)
@@ -43,30 +42,8 @@ class CachedState:
 
     @property
     def size(self) -> int:
-        return self.record_bytes + self.head_bytes
-
-
-class StateCache:
-    """The states that were last used. One is taken out while in use, so a failed write cannot spoil it."""
-
-    def __init__(self) -> None:
-        self._states: dict[str, CachedState] = {}
-        self._size = 0
-        self._lock = threading.RLock()
-
-    def take(self, id: str) -> CachedState | None:
-        with self._lock:
-            if cached := self._states.pop(id, None):
-                self._size -= cached.size
-            return cached
-
-    def put(self, id: str, cached: CachedState) -> None:
-        with self._lock:
-            self.take(id)
-            while self._states and self._size + cached.size > _CACHE_BYTES:
-                self.take(next(iter(self._states)))
-            self._states[id] = cached
-            self._size += cached.size
+        """One that is over the limit is still kept, alone: its every turn would otherwise load it again."""
+        return min(self.record_bytes + self.head_bytes, CACHE_BYTES)
 
 
 def initial_state(id: str, opening: str) -> CachedState:

@@ -51,15 +51,28 @@ def decision_from(data: Mapping[str, Any]) -> Decision:
     return _adapter().validate_python(completed(data))
 
 
+def decision_from_text(text: str) -> Decision:
+    return decision_from(json.loads(text))
+
+
+def delivered(decision: Mapping[str, Any]) -> bool:
+    """Whether a stored decision's advice was given, as it is not in an experiment's holdout."""
+    return bool(decision.get("experiment", {}).get("deliver", True))
+
+
 def same(one: str, other: str) -> bool:
     return json.dumps(json.loads(one), sort_keys=True) == json.dumps(json.loads(other), sort_keys=True)
 
 
-def stored_id(id: object) -> str:
+def stored_id(id: object, field: str = "id") -> str:
     if isinstance(id, str) and not 0 < len(id) <= LONGEST_ID:
-        raise InputError(f"must be 1 to {LONGEST_ID} characters long", ("id",))
-    if _CONTROL.search(text := parse_id(id)):
-        raise InputError("must not hold control characters", ("id",))
+        raise InputError(f"must be 1 to {LONGEST_ID} characters long", (field,))
+    try:
+        text = parse_id(id)
+    except InputError as error:
+        raise InputError(error.cause, (field,)) from None
+    if _CONTROL.search(text):
+        raise InputError("must not hold control characters", (field,))
     return text
 
 

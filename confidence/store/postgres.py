@@ -7,7 +7,9 @@ from time import monotonic
 from typing import Any
 
 import psycopg
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import Engine, create_engine, event
+
+from .address import PostgresAddress
 
 PATIENCE = 10.0  # seconds for one statement
 _DEFAULTS = {"connect_timeout": "3", "application_name": "confidence", "client_encoding": "utf8"}
@@ -24,7 +26,10 @@ LOCK_FOR_MIGRATING = (
 
 
 class _TimeLimited(psycopg.Connection[Any]):
-    """The server's own timeouts are no help when it is the server, or the way to it, that has stopped."""
+    """The server's own timeouts are no help when it is the server, or the way to it, that has stopped.
+
+    It needs psycopg 3.2.11: earlier versions do not come back to `_limited` until there is something to read.
+    """
 
     patient = False
 
@@ -43,9 +48,9 @@ class _TimeLimited(psycopg.Connection[Any]):
         raise psycopg.OperationalError(f"no answer in {PATIENCE:g} seconds")
 
 
-def engine_for(url: URL, **options: Any) -> Engine:
-    url = url.set(drivername="postgresql+psycopg", query={**_DEFAULTS, **url.query})
-    engine = create_engine(url, pool_pre_ping=True, **options)
+def engine_for(address: PostgresAddress, **options: Any) -> Engine:
+    url = address.url.set(drivername="postgresql+psycopg", query={**_DEFAULTS, **address.url.query})
+    engine = create_engine(url, connect_args=address.parameters, pool_pre_ping=True, **options)
 
     @event.listens_for(engine, "do_connect")
     def connect(dialect: Any, record: Any, args: Any, parameters: Any) -> _TimeLimited:

@@ -1,9 +1,9 @@
-"""Reads conversations back, and deletes them."""
+"""Reads conversations back."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, select
 from ..errors import InputError
 from ..support.wording import clipped
 from .database import BATCH, Database
+from .erasure import filters
 from .errors import NotFoundError
 from .payloads import as_given, as_json
 from .tables import conversations, messages, rules, turns
@@ -47,6 +48,8 @@ def in_utc(time: datetime) -> str:
 def _summary(row: Row[Any]) -> dict[str, Any]:
     return {
         "id": row.id,
+        "unit": row.unit,
+        "rules": row.rule_set,
         "turn": row.turn,
         "message_count": row.message_count,
         "behaviour": row.behaviour,
@@ -83,9 +86,9 @@ class Queries:
             row = connection.execute(own.where(turns.c.turn == conversations.c.turn)).first()
         return (row.turn, row.decision) if row else (0, None)
 
-    def listing(self, after: str | None, limit: int) -> dict[str, Any]:
+    def listing(self, after: str | None, limit: int, picked: Mapping[str, object]) -> dict[str, Any]:
         """The newest first. Conversations that come or go meanwhile do not shift the later pages."""
-        wanted = _OUTLINE.order_by(conversations.c.number.desc()).limit(limit + 1)
+        wanted = _OUTLINE.where(*filters(picked)).order_by(conversations.c.number.desc()).limit(limit + 1)
         if after is not None:
             if not (isinstance(after, str) and after.isascii() and after.isdigit() and len(after) < 19):
                 raise InputError("must be the `next` of an earlier page", ("after",))
@@ -94,11 +97,6 @@ class Queries:
             rows = connection.execute(wanted).all()
         more = str(rows[limit - 1].number) if len(rows) > limit else None
         return {"conversations": [_summary(row) for row in rows[:limit]], "next": more}
-
-    def delete(self, id: str) -> bool:
-        with self._database.writing(patient=True) as connection:
-            self._database.check(connection)
-            return bool(connection.execute(conversations.delete().filter_by(id=id)).rowcount)
 
     def rules(self, revision: str) -> str:
         text: str | None = None
@@ -138,4 +136,5 @@ class Queries:
                 lists["decisions"] = each(turns.c.decision)
             revisions = list(dict.fromkeys(each(turns.c.rules_revision)))
         about = {"created_at": in_utc(row.created_at), "rules_revisions": revisions}
+        about |= {key: value for key, value in (("unit", row.unit), ("rules", row.rule_set)) if value}
         return spliced({"id": row.id} | json.loads(row.opening) | about, **lists)

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import date
 from typing import TYPE_CHECKING, Any, Self
 
 from ..domain.decision import Decision
@@ -24,12 +25,14 @@ if TYPE_CHECKING:
 
 DEFAULT = "confidence.db"
 LONGEST_PAGE = 1000
+_ANY: Any = ...  # not None, which a host might pass by mistake for a user whom it failed to look up
 
 
 class Store:
     """Conversations in a database. Any number of threads and processes may share one.
 
-    `db` is a SQLite file, made if it is missing (unless `create` is false), or a `postgresql://` URL.
+    `db` is a SQLite file, made if it is missing (unless `create` is false), or a `postgresql://` URL,
+    or PostgreSQL's `host=... dbname=...`.
     Every call that adds to a conversation has reached the disk when it returns, and is safe to repeat.
     """
 
@@ -50,12 +53,15 @@ class Store:
         )
         self._backend = Backend(db, hooks, create=create)
 
-    def step(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
+    def step(
+        self, id: str | int, number: int, turn: Turn | Mapping[str, Any], *, unit: str | int | None = None
+    ) -> Decision:
         """Take turn `number`, counting from 1, and decide.
 
         A repeat gets the stored decision. Other content under a stored number, or a gap, is a ConflictError.
+        `unit` says whose the conversation is, such as a user's id, by which it can be listed and erased.
         """
-        return _decisions(self._backend.add_turn(id, number, turn))[0]
+        return _decisions(self._backend.add_turn(id, number, turn, {"unit": unit}))[0]
 
     def feed(
         self,
@@ -65,13 +71,18 @@ class Store:
         *,
         goal: str | None = None,
         facts: Mapping[str, FactValue] | None = None,
+        unit: str | int | None = None,
+        replace: bool = False,
     ) -> list[Decision]:
         """Take chat messages, and give a decision for each turn that they end.
 
         `offset` is how many messages come before these, so 0 goes with the whole history. Those that are
-        already stored must be the same, and get their stored decisions.
+        already stored must be the same, and get their stored decisions. With `replace` they may differ, and
+        what was stored from the first difference on gives way.
         """
-        return _decisions(self._backend.add_messages(id, offset, messages, goal, facts))
+        return _decisions(
+            self._backend.add_messages(id, offset, messages, goal, facts, {"unit": unit}, replace=replace)
+        )
 
     def peek(self, id: str | int, turn: Turn | Mapping[str, Any]) -> Decision:
         """The decision that a turn would get, as `Conversation.peek` gives it. Nothing is stored."""
@@ -80,8 +91,10 @@ class Store:
     async def apeek(self, id: str | int, turn: Turn | Mapping[str, Any]) -> Decision:
         return await in_thread(self.peek, id, turn)
 
-    async def astep(self, id: str | int, number: int, turn: Turn | Mapping[str, Any]) -> Decision:
-        return await in_thread(self.step, id, number, turn)
+    async def astep(
+        self, id: str | int, number: int, turn: Turn | Mapping[str, Any], *, unit: str | int | None = None
+    ) -> Decision:
+        return await in_thread(self.step, id, number, turn, unit=unit)
 
     async def afeed(
         self,
@@ -91,8 +104,12 @@ class Store:
         *,
         goal: str | None = None,
         facts: Mapping[str, FactValue] | None = None,
+        unit: str | int | None = None,
+        replace: bool = False,
     ) -> list[Decision]:
-        return await in_thread(self.feed, id, offset, messages, goal=goal, facts=facts)
+        return await in_thread(
+            self.feed, id, offset, messages, goal=goal, facts=facts, unit=unit, replace=replace
+        )
 
     def get(self, id: str | int, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
         """A conversation as plain data, with its `turns` and `decisions` from the one after `after`."""
@@ -101,13 +118,24 @@ class Store:
             json.loads(self._backend.queries.conversation(stored_id(id), count(after, "after", 0), most))
         )
 
-    def conversations(self, *, after: str | None = None, limit: int = 100) -> dict[str, Any]:
+    def conversations(
+        self, *, after: str | None = None, limit: int = 100, unit: str | int = _ANY, before: date | str = _ANY
+    ) -> dict[str, Any]:
         """A page of `conversations`, newest first. Pass its `next` as `after` for the one that follows."""
-        return self._backend.queries.listing(after, count(limit, "limit", 1, LONGEST_PAGE))
+        return self._backend.queries.listing(
+            after, count(limit, "limit", 1, LONGEST_PAGE), _given(unit, before)
+        )
 
     def delete(self, id: str | int) -> bool:
         """Remove a conversation and all that was said in it, and say whether there was one."""
         return self._backend.delete(stored_id(id))
+
+    def erase(self, *, unit: str | int = _ANY, before: date | str = _ANY) -> int:
+        """Remove the conversations of a `unit`, or last added to `before` a time, and say how many.
+
+        With both, only those that match both go. With neither, or with None or empty text, it is refused.
+        """
+        return self._backend.erase(_given(unit, before))
 
     def explain(self, id: str | int, number: int, *, why_not: str | None = None) -> dict[str, Any]:
         """Work a past decision out again under the rules that made it, and say how it came about."""
@@ -139,6 +167,9 @@ class Store:
         self.close()
 
 
+def _given(unit: object, before: object) -> dict[str, object]:
+    return {key: value for key, value in (("unit", unit), ("before", before)) if value is not _ANY}
+
+
 def _decisions(answer: Answer) -> list[Decision]:
-    repeated = answer.texts[: len(answer.texts) - len(answer.fresh)]
-    return [payloads.decision_from(json.loads(text)) for text in repeated] + answer.fresh
+    return [payloads.decision_from_text(text) for text in answer.texts]

@@ -52,7 +52,9 @@ conversations = Table(
     Column("stamp", String(16), nullable=False),  # random, and new with each write
     Column("checkpoint_turn", Integer, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
-    Column("updated_at", DateTime(timezone=True), nullable=False),
+    Column("updated_at", DateTime(timezone=True), nullable=False, index=True),
+    Column("unit", Text, index=True),  # whose it is
+    Column("rule_set", Text),  # the name of the one that decides it, unless the default does
     sqlite_autoincrement=True,
 )
 

@@ -11,14 +11,15 @@ import json
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection, Row, bindparam, exc, select
 
-from ..domain.decision import Decision
 from ..domain.narrative import Turn
 from ..messages.transcript import check_length, turns_in
 from ..rulebase.engines.evaluator import Evaluator
@@ -30,14 +31,17 @@ from ..runtime.policy import Policy
 from ..selection.priority import Priority
 from ..selection.strategy import Strategy
 from ..selection.weighted import Weighted
-from . import migrations
-from .checkpoints import CachedState, StateCache, checkpoint_due, head_of, initial_state, restore
-from .database import Database, insert_all, upsert
+from ..support.cache import SizedCache
+from ..support.wording import normalise_name
+from . import migrations, rewind
+from .checkpoints import CACHE_BYTES, CachedState, checkpoint_due, head_of, initial_state, restore
+from .database import Database, insert_all
 from .errors import ConflictError, StoreError
-from .hooks import Notes, StoreHooks, Written
-from .payloads import Payload, as_json, both, same
+from .hooks import DEFAULT_RULES, Notes, StoreHooks, Written
+from .payloads import Payload, as_json, both, decision_from_text, same, stored_id
 from .queries import unknown
-from .tables import checkpoints, conversations, messages, rules, turns
+from .revisions import keep_rules
+from .tables import checkpoints, conversations, messages, turns
 
 _ATTEMPTS = 20
 _FIND = select(migrations.formats.c.version_num, conversations).outerjoin_from(
@@ -51,18 +55,25 @@ _CREATE = conversations.insert()
 
 @dataclass(slots=True)
 class Answer:
-    """The decisions that a call comes to, as JSON: first those that it repeats, and then the new."""
+    """The decisions that a call comes to: first those that it repeats, and then the new.
+
+    They are held as JSON alone. As objects, those of a long history would take ten times the memory.
+    """
 
     texts: list[str] = field(default_factory=list)
-    fresh: list[Decision] = field(default_factory=list)
     turn: int = 0
     message_count: int = 0
     notes: Notes = field(default_factory=dict)
 
 
-# Compares a call with what is stored. Gives the decisions that it repeats, and the payloads to write,
-# or None if there is nothing to write.
-Comparison = tuple[list[str], Sequence[Payload] | None]
+class Comparison(NamedTuple):
+    """How a call stands to what is stored."""
+
+    repeated: list[str]  # the decisions
+    payloads: Sequence[Payload] | None  # None if there is nothing to write
+    replacing: int | None = None  # the position of the first stored message that must go
+
+
 Compare = Callable[[Connection, Row[Any] | None], Comparison]
 
 
@@ -74,7 +85,7 @@ class Writer:
     def __init__(self, database: Database, hooks: StoreHooks):
         self._database = database
         self._hooks = hooks
-        self.cache = StateCache()
+        self.cache: SizedCache[str, CachedState] = SizedCache(CACHE_BYTES)
         self._kept_rules: set[str] = set()
         self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -83,7 +94,7 @@ class Writer:
         def compare(connection: Connection, row: Row[Any] | None) -> Comparison:
             expected = (row.turn if row else 0) + 1
             if number == expected:
-                return [], [payload]
+                return Comparison([], [payload])
             if row is None or number > expected:
                 raise ConflictError(
                     f"{number} would leave a gap: the next is {expected}", ("turn",), expected
@@ -93,22 +104,39 @@ class Writer:
             if not payload.repeats(content):
                 cause = f"{number} is already stored, with other content: the next is {expected}"
                 raise ConflictError(cause, ("turn",), expected)
-            return [decision], None
+            return Comparison([decision], None)
 
         return self._add(id, compare, "{}", given)
 
     def messages(
-        self, id: str, offset: int, payloads: Sequence[Payload], opening: str, given: Mapping[str, Any]
+        self,
+        id: str,
+        offset: int,
+        payloads: Sequence[Payload],
+        opening: str,
+        given: Mapping[str, Any],
+        replace: bool,
     ) -> Answer:
         def compare(connection: Connection, row: Row[Any] | None) -> Comparison:
             held = row.message_count if row else 0
             if offset > held:
                 raise ConflictError(f"{offset} would leave a gap: the next is {held}", ("offset",), held)
             if row is None:
-                return [], payloads or None
+                return Comparison([], payloads or None)
             _require_same_opening(opening, row.opening, held)
             known = payloads[: held - offset]
-            return _repeated(connection, row, offset, known) if known else [], payloads[len(known) :] or None
+            alike = _alike(connection, row, offset, known)
+            if alike < len(known) and not replace:
+                cause = (
+                    f"differs from the message stored at offset {offset + alike}: the next offset is {held}. "
+                    "If the history was edited, send `replace`"
+                )
+                raise ConflictError(cause, ("messages", alike), held)
+            repeated = _decisions_for(connection, row, offset, alike)
+            # A history that is only shorter replaces nothing: it may be an earlier request, arriving late.
+            if alike < len(known):
+                return Comparison(repeated, payloads[alike:], offset + alike)
+            return Comparison(repeated, payloads[alike:] or None)
 
         return self._add(id, compare, opening, given)
 
@@ -118,7 +146,7 @@ class Writer:
         def compare(connection: Connection, row: Row[Any] | None) -> Comparison:
             if row:
                 _require_same_opening(opening, row.opening, row.message_count)
-            return [], None if row else []
+            return Comparison([], None if row else [])
 
         return self._add(id, compare, opening, given)
 
@@ -129,12 +157,10 @@ class Writer:
                 if (row := connection.execute(conversations.select().filter_by(id=id)).first()) is None:
                     raise unknown(id)
                 cached = restore(connection, row, self.cache.take(id))
-            notes = json.loads(row.notes)
-            twin, decision = peek(
-                cached.session, turn, self._hooks.facilitator(id, notes, {}, False).in_force()
-            )
-            data = decision.to_dict() | dict(self._hooks.decided(notes, twin, decision))
-            self.cache.put(id, cached)
+            notes, hooks = json.loads(row.notes), self._hooks.under(row.rule_set)
+            twin, decision = peek(cached.session, turn, hooks.facilitator(id, notes, None, False).in_force())
+            data = decision.to_dict() | dict(hooks.decided(notes, twin, decision))
+            self.cache.put(id, cached, cached.size)
         return data
 
     def _lock_of(self, id: str) -> threading.RLock:
@@ -158,27 +184,55 @@ class Writer:
             if found is None or found.version_num != migrations.FORMAT:
                 raise migrations.other_format(found.version_num if found else None)
             row = None if found.number is None else found
-            repeated, payloads = compare(connection, row)
-            answer = (
-                Answer(repeated, [], row.turn, row.message_count, json.loads(row.notes)) if row else Answer()
-            )
-            facilitator = self._hooks.facilitator(id, answer.notes, given, row is None)
+            repeated, payloads, replacing = compare(connection, row)
+            answer = Answer(repeated, row.turn, row.message_count, json.loads(row.notes)) if row else Answer()
+            unit = None if given.get("unit") is None else stored_id(given["unit"], "unit")
+            rule_set = self._rule_set(row, given.get("rules"))
+            hooks = self._hooks.under(rule_set)
+            facilitator = hooks.facilitator(id, answer.notes, unit, row is None)
+            if row and unit and row.unit != unit:
+                if row.unit is not None:
+                    raise ConflictError("is not the unit that the conversation already has", ("unit",))
+                payloads = payloads or []  # so that it can be erased by its unit, even after a repeat
             if payloads is None:
                 return answer
+            kept = rewind.kept_before(connection, row, replacing) if row and replacing is not None else None
+            if kept:
+                answer.turn, answer.message_count = len(kept.turns), len(kept.messages)
             check_length(answer.turn + turns_in([payload.step for payload in payloads]))
-            cached = restore(connection, row, self.cache.take(id)) if row else initial_state(id, opening)
+            if not kept:
+                cached = restore(connection, row, self.cache.take(id)) if row else initial_state(id, opening)
         policy = facilitator.in_force()
+        if kept:
+            cached = rewind.replayed(kept, policy, hooks, answer.notes)
         change = _Change(
             Written(0, id, row is None, answer.notes, [], datetime.now(UTC)),
             os.urandom(8).hex(),
             PendingEvents("store"),
+            hooks,
+            {"unit": unit or (row and row.unit), "rule_set": rule_set},
+            kept,
         )
         for payload in payloads:
             self._decide(payload, cached, policy, change, answer)
         self._commit(row, opening, cached, policy.evaluator, change, answer)
-        self.cache.put(id, cached)
+        self.cache.put(id, cached, cached.size)
+        if kept:
+            with suppress(StoreError):  # the edit is stored, whatever becomes of this
+                self._database.scrub(wait=False)
         change.events.announce()
         return answer
+
+    def _rule_set(self, row: Row[Any] | None, asked: str | None) -> str | None:
+        """A stored conversation keeps the one that it opened with."""
+        named = self._hooks.rule_set(asked)
+        if row is None:
+            return named
+        own: str | None = row.rule_set
+        if asked is not None and normalise_name(named or "") != normalise_name(own or ""):
+            cause = f"is not the rule set that the conversation began with, which is '{own or DEFAULT_RULES}'"
+            raise ConflictError(cause, ("rules",))
+        return own
 
     def _decide(
         self,
@@ -194,13 +248,13 @@ class Writer:
             answer.message_count += 1
         for turn, _, decision in cached.session.run([payload.step], policy):
             data = decision.to_dict()
-            data.update(self._hooks.decided(change.written.notes, cached.session, decision))
+            data.update(change.hooks.decided(change.written.notes, cached.session, decision))
             if position is None:
                 content = payload.text if turn == payload.step else both(payload.text, turn)
             else:
                 content = as_json(turn)
             text = as_json(data)
-            change.written.decisions.append(data)
+            change.written.decisions.append(text)
             change.turns.append(
                 {
                     "turn": decision.turn,
@@ -215,7 +269,7 @@ class Writer:
                 }
             )
             answer.texts.append(text)
-            answer.fresh.append(change.events.add(decision))
+            change.events.add_later(partial(decision_from_text, text))
             answer.turn, cached.turn_stamp = decision.turn, change.stamp
             cached.record_bytes += len(content)
 
@@ -228,13 +282,16 @@ class Writer:
         change: _Change,
         answer: Answer,
     ) -> None:
-        written, last = change.written, row.checkpoint_turn if row else 0
+        written, kept = change.written, change.kept
+        last, behaviour = (row.checkpoint_turn, row.behaviour) if row else (0, None)
+        if kept:
+            last, behaviour = 0, kept.turns[-1].behaviour if kept.turns else None
         checkpoint = state_format.to_json(cached.session.state) if checkpoint_due(answer.turn, last) else None
         head = head_of(cached.session)
-        values = {
+        values = change.owner | {
             "turn": answer.turn,
             "message_count": answer.message_count,
-            "behaviour": answer.fresh[-1].behaviour if answer.fresh else row and row.behaviour,
+            "behaviour": change.turns[-1]["behaviour"] if change.turns else behaviour,
             "notes": as_json(written.notes),
             "head": head,
             "stamp": change.stamp,
@@ -250,6 +307,8 @@ class Writer:
                 written.number = row.number
             else:
                 raise _LostRace
+            if kept:
+                rewind.drop_the_rest(connection, written.number, kept)
             if new_rules:
                 keep_rules(connection, evaluator.revision, new_rules)
             for table, added in ((messages, change.messages), (turns, change.turns)):
@@ -259,7 +318,7 @@ class Writer:
                 connection.execute(
                     checkpoints.insert(), {"conversation": written.number, "state": checkpoint}
                 )
-            self._hooks.committing(connection, written)
+            change.hooks.committing(connection, written)
         self._kept_rules.add(evaluator.revision)
         cached.stamp, cached.head_bytes = change.stamp, len(head)
         if checkpoint:
@@ -271,13 +330,11 @@ class _Change:
     written: Written
     stamp: str
     events: PendingEvents
+    hooks: StoreHooks
+    owner: dict[str, Any]  # the conversation's `unit` and `rule_set`
+    kept: rewind.Kept | None  # if the rest is replaced
     turns: list[dict[str, Any]] = field(default_factory=list)
     messages: list[dict[str, Any]] = field(default_factory=list)
-
-
-def keep_rules(connection: Connection, revision: str, yaml: str) -> None:
-    row = {"revision": revision, "yaml": yaml, "created_at": datetime.now(UTC)}
-    connection.execute(upsert(connection, rules).on_conflict_do_nothing(), row)
 
 
 def _strategy_spec(strategy: Strategy) -> str | None:
@@ -295,17 +352,18 @@ def _require_same_opening(given: str, stored: str, expected: int) -> None:
             raise ConflictError(cause, (key,), expected)
 
 
-def _repeated(connection: Connection, row: Row[Any], offset: int, known: Sequence[Payload]) -> list[str]:
-    """The decisions for messages that are already stored, provided that they are the same."""
-    span = offset, offset + len(known) - 1
+def _alike(connection: Connection, row: Row[Any], offset: int, known: Sequence[Payload]) -> int:
+    """How many of these messages are the same as those stored, before the first that differs."""
+    if not known:
+        return 0
     stored = select(messages.c.content).filter_by(conversation=row.number).order_by(messages.c.position)
-    contents = connection.scalars(stored.where(messages.c.position.between(*span))).all()
-    for index, (payload, content) in enumerate(zip(known, contents, strict=True)):
-        if not payload.repeats(content):
-            cause = (
-                f"differs from the message stored at offset {offset + index}: "
-                f"the next offset is {row.message_count}"
-            )
-            raise ConflictError(cause, ("messages", index), row.message_count)
+    contents = connection.scalars(stored.where(messages.c.position.between(offset, offset + len(known) - 1)))
+    pairs = enumerate(zip(known, contents.all(), strict=True))
+    return next((index for index, (payload, content) in pairs if not payload.repeats(content)), len(known))
+
+
+def _decisions_for(connection: Connection, row: Row[Any], offset: int, count: int) -> list[str]:
+    if not count:
+        return []
     decided = select(turns.c.decision).filter_by(conversation=row.number).order_by(turns.c.turn)
-    return list(connection.scalars(decided.where(turns.c.message.between(*span))))
+    return list(connection.scalars(decided.where(turns.c.message.between(offset, offset + count - 1))))

@@ -1,8 +1,10 @@
-"""A bounded cache for the places where `functools.lru_cache` is too slow or cannot make the value."""
+"""Bounded caches for the places where `functools.lru_cache` is too slow or cannot make the value."""
 
 from __future__ import annotations
 
-from typing import TypeVar
+import threading
+from collections import OrderedDict
+from typing import Generic, TypeVar
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -26,3 +28,40 @@ def keep(cache: dict[_Key, _Value], size: int, key: _Key, value: _Value) -> _Val
         cache.clear()
     cache[key] = value
     return value
+
+
+class SizedCache(Generic[_Key, _Value]):
+    """Holds values up to a total size, and drops those least lately used. Any thread may use it.
+
+    A value that is to be changed is taken out first, so no two users share it and a failure cannot spoil it.
+    """
+
+    def __init__(self, capacity: int):
+        self._capacity = capacity
+        self._entries: OrderedDict[_Key, tuple[_Value, int]] = OrderedDict()
+        self._size = 0
+        self._lock = threading.RLock()
+
+    def get(self, key: _Key) -> _Value | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def take(self, key: _Key) -> _Value | None:
+        with self._lock:
+            value, size = self._entries.pop(key, (None, 0))
+            self._size -= size
+            return value
+
+    def put(self, key: _Key, value: _Value, size: int) -> None:
+        """One that is larger than the whole cache is not kept."""
+        with self._lock:
+            self.take(key)
+            if size > self._capacity:
+                return
+            while self._size + size > self._capacity:
+                self.take(next(iter(self._entries)))
+            self._entries[key] = value, size
+            self._size += size

@@ -15,7 +15,8 @@ class Stored:
         self._db, self._experiment = db, experiment
 
     def offers(self) -> dict[str, object]:
-        return {"has_store": "://" in self._db or os.path.isfile(self._db), "experiment": self._experiment}  # noqa: PTH113
+        on_a_server = "://" in self._db or "=" in self._db
+        return {"has_store": on_a_server or os.path.isfile(self._db), "experiment": self._experiment}  # noqa: PTH113
 
     def listing(self, after: str | None) -> dict[str, Any]:
         with Store(self._db, create=False) as store:

@@ -298,3 +298,13 @@ def test_schemathesis_finds_no_fault_and_no_reply_outside_the_schema(serve, db_u
     metrics = server.http.get("/metrics").text
     for route in ("decide", "check", "explain", "conversations/{id}", "conversations/{id}/messages"):
         assert f'route="/v1/{route}",status="200"' in metrics  # not only refusals were looked at
+
+
+def test_a_long_reply_is_whole_and_a_batch_over_the_limit_is_refused_at_once(service):
+    def post(count):
+        body = {"messages": [{"role": "user", "content": "Still leaking é"}] * count}
+        return service.http.post("/v1/conversations/long-batch/messages", json=body)
+
+    assert fault(post(20_001)) == (422, "invalid", "messages")
+    reply = post(401).json()
+    assert (reply["next_offset"], [each["turn"] for each in reply["decisions"]]) == (401, [*range(1, 402)])

@@ -2,10 +2,8 @@
 
 import asyncio
 import json
-import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from random import Random
 
 import pytest
@@ -13,9 +11,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text
 from support import generators
-from support.servers import CHECKOUT, ROOT
+from support.servers import CHECKOUT
 
-from confidence import Choice, Experiment, Facilitator, InputError
+from confidence import Choice, Facilitator, InputError
 from confidence.store import ConflictError, NotFoundError, Store, StoreError, tables
 from confidence.store.hooks import StoreHooks
 
@@ -248,23 +246,6 @@ def test_a_newer_store_is_refused_untouched_even_by_one_that_has_it_open(db_url,
     store.close()
 
 
-def test_a_store_of_the_first_format_still_opens_and_goes_on(tmp_path, write):
-    trial = write("trial.yaml", "format: 1\nname: trial\narms: {a: {weight: 0.5}, b: {weight: 0.5}}\n")
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript((ROOT / "tests" / "stored" / "store-1.sql").read_text(encoding="utf-8"))
-    with Store(tmp_path / "old.db") as store:
-        assert [each["id"] for each in store.conversations()["conversations"]] == ["chat", "pump"]
-        pump = store.get("pump")
-        assert store.step("pump", 1, pump["turns"][0]).behaviour == pump["decisions"][0]["behaviour"]
-        assert store.explain("pump", 2)["reproduced"]
-        settled = store.step("pump", 3, {"unknowns": [{"id": "why", "status": "resolved"}]})
-        assert settled.assessment.sufficiency.value == "sufficient"
-        assert [each.turn for each in store.feed("chat", 0, CHAT)] == [1, 2]
-        assert store.get("chat")["turns"][1]["question"] == "Since when?"
-    with Experiment(trial, tmp_path / "old.db") as experiment:
-        assert experiment.record("chat", {"resolved": True})["outcomes"] == {"resolved": "repeated"}
-
-
 @pytest.mark.parametrize(
     ("db", "words"),
     [
@@ -274,6 +255,8 @@ def test_a_store_of_the_first_format_still_opens_and_goes_on(tmp_path, write):
         ("other.db", "no store in this database"),
         ("mysql://user:secret@/db", "'mysql' is not supported"),
         ("sqlite://two.db", "three slashes"),
+        ("sqlite:///absent.db?mode=ro", "no such file"),
+        ("sqlite:///other.db?mode=readonly", "`mode` must be"),
     ],
 )
 def test_what_is_not_a_store_is_refused_in_plain_words(cli, tmp_path, monkeypatch, db, words):

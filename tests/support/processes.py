@@ -43,6 +43,7 @@ class Command:
             target=_run, args=([*map(str, arguments)], folder, variables, out, err)
         )
         self._process.start()
+        self.pid = self._process.pid
         self.kill, self.terminate = self._process.kill, self._process.terminate
 
     def poll(self):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
-from contextlib import closing
+import os
+import re
+from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,9 +13,12 @@ from click.core import ParameterSource
 
 from ...errors import ConfidenceError
 from ...runtime.facilitator import Facilitator
-from ...store.hooks import StoreHooks
+from ...runtime.prefix_cache import CACHE_MB
+from ...store.hooks import DEFAULT_RULES, StoreHooks
 from ...store.store import DEFAULT
 from ...support import extras
+from ...support.durations import SPANS, in_words, parse_duration
+from ...support.wording import normalise_name
 from .. import model_options, options
 from ..output import note
 
@@ -21,13 +26,43 @@ if TYPE_CHECKING:
     from ...llm import Provider
     from ...service.http.guards import Guards
 
+_NAMED = re.compile(r"(\w[\w.-]{0,99})=(.*)")
+_LONGEST_KEEP = 36_525 * SPANS["day"]
+
 db = click.option(
     "--db",
     default=DEFAULT,
     envvar="CONFIDENCE_DB",
     metavar="URL",
-    help=f"A SQLite file, or a postgresql:// URL.  [default: $CONFIDENCE_DB, or {DEFAULT}]",
+    help=f"A SQLite file, or PostgreSQL's URL or settings.  [default: $CONFIDENCE_DB, or {DEFAULT}]",
 )
+
+
+def _rule_sets(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """By name. Of several with no name the last counts, as it does for any option."""
+    found: dict[str, str] = {}
+    for text in given:
+        named = None if os.path.isfile(text) else _NAMED.fullmatch(text)  # noqa: PTH113
+        name, rules = named.groups() if named else (DEFAULT_RULES, text)
+        if named and normalise_name(name) in map(normalise_name, found):
+            raise click.BadParameter(f"two rule sets are named '{name}'")
+        if named and not rules:
+            raise click.BadParameter(f"give a pack or a file after '{name}='")
+        if name in found:
+            note(f"{found[name]} is not used, since a later --rules has no name either. Write NAME=FILE.")
+        found[DEFAULT_RULES if normalise_name(name) == DEFAULT_RULES else name] = rules
+    return found
+
+
+def _seconds(ctx: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    # To take months for minutes would delete nearly everything.
+    if text.strip().lower().endswith("m"):
+        raise click.BadParameter("'m' could be minutes or months. Write 30min, or 180d")
+    if not (seconds := parse_duration(text)) or seconds > _LONGEST_KEEP:
+        raise click.BadParameter("give a number above 0 and a unit, as in 12h, 30d or 8w, up to 100 years")
+    return seconds
 
 
 @click.command("serve")
@@ -42,11 +77,33 @@ db = click.option(
     "--allow-host", "names", multiple=True, metavar="NAME", help="A name that callers use. May be repeated."
 )
 @db
-@options.rules
+@click.option(
+    "--rules",
+    "rule_sets",
+    multiple=True,
+    metavar="[NAME=]RULES",
+    callback=_rule_sets,
+    help="A bundled pack, or a rule file. A named one serves ?rules=NAME. May be repeated.  "
+    "[default: default]",
+)
 @options.strategy
 @options.reader
 @options.engine
 @click.option("--experiment", metavar="FILE", help="Assign stored conversations to this experiment's arms.")
+@click.option(
+    "--keep",
+    metavar="TIME",
+    callback=_seconds,
+    help="Delete a conversation when nothing has been added for so long, such as 30d.  [default: for ever]",
+)
+@click.option(
+    "--cache-mb",
+    type=click.FloatRange(0),
+    default=CACHE_MB,
+    show_default=True,
+    metavar="MB",
+    help="Memory in which each rule set remembers histories for /v1/decide. 0 turns that off.",
+)
 @click.option("--access-log", is_flag=True, help="Log each request's route, status and time.")
 @model_options.options
 def command(
@@ -55,11 +112,13 @@ def command(
     token: str | None,
     names: tuple[str, ...],
     db: str,
-    rules: str,
+    rule_sets: dict[str, str],
     strategy: Any,
     reader: Any,
     engine: str | None,
     experiment: str | None,
+    keep: float | None,
+    cache_mb: float,
     access_log: bool,
     provider: Provider | None,
 ) -> int:
@@ -70,27 +129,44 @@ def command(
     extras.require("server", "fastapi", "uvicorn", "prometheus_client", "sqlalchemy", "alembic")
     from ...service.http import server
     from ...service.http.app import create_app
+    from ...service.retention import keeping_for
     from ...service.telemetry.prometheus import requests_log
     from ...store.backend import Backend
 
     guards = _guards(host, token, names)
-    facilitator = model_options.facilitator(rules, strategy, reader, engine, provider, watch=True)
-    hooks = StoreHooks(facilitator) if experiment is None else _experiment(experiment, facilitator, engine)
+    named = {
+        name: model_options.facilitator(
+            rules, strategy, reader, engine, provider, watch=True, cache_mb=cache_mb
+        )
+        for name, rules in ({DEFAULT_RULES: "default"} | rule_sets).items()
+    }
+    default = named.pop(DEFAULT_RULES)
+    if experiment is None:
+        hooks = StoreHooks(default)
+    else:
+        hooks = _experiment(experiment, default, DEFAULT_RULES in rule_sets, engine, cache_mb)
+    hooks.named = named
     requests_log.setLevel(logging.INFO if access_log else logging.WARNING)
     with server.listen(host, port) as listener, closing(Backend(db, hooks)) as store:
-        kept = f"Conversations are kept in {store.database.name}."
+        until = f" for {in_words(keep)} after their last turn" if keep else ""
+        kept = f"Conversations are kept in {store.database.name}{until}."
         app = create_app(store, guards=guards, provider=provider)
-        server.serve(app, listener, lambda url: note(f"Listening on {url}\n{kept}"))
+        with keeping_for(store, keep) if keep else nullcontext():
+            server.serve(app, listener, lambda url: note(f"Listening on {url}\n{kept}"))
     return 0
 
 
-def _experiment(file: str, facilitator: Facilitator, engine: str | None) -> StoreHooks:
+def _experiment(
+    file: str, facilitator: Facilitator, has_rules: bool, engine: str | None, cache_mb: float
+) -> StoreHooks:
     """The control serves what is outside the experiment, unless rules, a strategy or a reader are named."""
     from ...experiments.store_hooks import ExperimentHooks
 
-    sources = map(click.get_current_context().get_parameter_source, ("rules", "strategy", "reader"))
-    named = any(source is not ParameterSource.DEFAULT for source in sources)
-    hooks = ExperimentHooks.load(file, facilitator if named else None, engine=engine, watch=True)
+    sources = map(click.get_current_context().get_parameter_source, ("strategy", "reader"))
+    named = has_rules or any(source is not ParameterSource.DEFAULT for source in sources)
+    hooks = ExperimentHooks.load(
+        file, facilitator if named else None, engine=engine, watch=True, cache_mb=cache_mb
+    )
     for warning in hooks.definition.warnings:
         note(warning)
     return hooks

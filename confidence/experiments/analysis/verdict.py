@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any, Literal
 
+from ...support.durations import in_words
 from ...support.wording import counted, listed
 from ..definition import Definition
-from ..loading.analysis_plan import in_words
 from . import effects, statistics
 from .effects import Pair
 from .numbers import roughly

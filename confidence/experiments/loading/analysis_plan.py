@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import cast
 
 from ...support import limits
-from ...support.wording import clipped, closest, counted, normalise_name
+from ...support.durations import SPANS, parse_duration
+from ...support.wording import clipped, closest, normalise_name
 from ...support.yaml_entries import Entry, names
 from ...support.yaml_nodes import Scalar
 from ..definition import BUILT_IN, MOST_METRICS, USUAL_DIRECTION, Aim, Definition, Direction, Kind, Metric
@@ -21,10 +21,7 @@ _DIRECTIONS = names(("increase", "decrease")) | {
     **dict.fromkeys(("up", "higher"), "increase"),
     **dict.fromkeys(("down", "lower"), "decrease"),
 }
-_SPANS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
-_SHORT = {"wk": "week", "hr": "hour", "min": "minute", "sec": "second"} | {unit[0]: unit for unit in _SPANS}
-_DURATION = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)\s*([a-z]+?)(?:(?<=\w\w)s)?", re.ASCII)
-_LONGEST_WINDOW = 366 * _SPANS["day"]
+_LONGEST_WINDOW = 366 * SPANS["day"]
 
 
 def read(keys: Mapping[str, Entry], definition: Definition) -> Definition:
@@ -117,20 +114,11 @@ def _metric_name(entry: Entry, metrics: Mapping[str, Metric] | None) -> str | No
 def _window(entry: Entry) -> float | None:
     if (text := entry.text()) is None:
         return None
-    match = _DURATION.fullmatch(" ".join(text.lower().split()))
-    if not match or (unit := _SHORT.get(match[2], match[2])) not in _SPANS:
+    if (seconds := parse_duration(text)) is None:
         help = "Write a number and a unit: 30 minutes, 12 hours, 7 days."
         entry.fail("wrong-type", f"'{entry.name}' must hold a length of time, not '{clipped(text)}'", help)
         return None
-    if not 0 < (seconds := float(match[1]) * _SPANS[unit]) <= _LONGEST_WINDOW:
+    if not 0 < seconds <= _LONGEST_WINDOW:
         entry.fail("out-of-range", f"'{entry.name}' must be more than nothing and at most 366 days")
         return None
     return seconds
-
-
-def in_words(seconds: float) -> str:
-    """`2 days`, `90 minutes`."""
-    for unit, span in _SPANS.items():
-        if unit != "week" and seconds % span == 0:
-            return counted(int(seconds // span), unit)
-    return f"{seconds:g} seconds"

@@ -11,9 +11,9 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from ...support import extras
+from ...support.durations import in_words
 from ..definition import Definition
 from ..loading import loader
-from ..loading.analysis_plan import in_words
 
 if TYPE_CHECKING:
     from ...store.database import Database

@@ -8,7 +8,7 @@ from ...domain.text import ReadTurn
 from ...graph.narrate import narrate
 from ...graph.query import validate_graph_references
 from ...llm import ModelError, Provider
-from ...llm.provider import OUTAGES
+from ...llm.provider import LASTING, OUTAGES
 from ...llm.settings import given_provider
 from ..memory import Notes, ReaderMemory
 from ..protocol import ITEMS, Exchange, keys_of, overlaid
@@ -44,6 +44,7 @@ class ModelReader:
         if error := _take(exchange, builder):
             read = self._text.read(exchange, memory)
             read.warnings.append(f"The model did not read this turn, so its words alone were used: {error}")
+            read.by_mishap = error.code not in LASTING
             read.outage = error if error.code in OUTAGES else None
         else:
             changes = keys_of(narrate(builder.graph, builder.history.narrated or builder.graph))

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import json
+from collections.abc import AsyncIterator, Sequence
 from math import isfinite
 from typing import Any, TypeVar
 
 from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
+from starlette.responses import StreamingResponse
 
 from ...errors import InputError
+from ...store.queries import spliced
 from ...support.validation import input_error
 from ...support.wording import clipped, repair_surrogates
 from .errors import Refusal
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_MEMBERS_AT_ONCE = 200
 
 
 async def read_json(request: Request, *, or_list: bool = False) -> Any:
@@ -80,6 +84,13 @@ def validated(model: type[_Model], data: dict[str, Any]) -> _Model:
     raise input_error(fault | {"loc": (clipped(sent[name]),)}, model)
 
 
+def rule_set(request: Request) -> str | None:
+    names = set(request.query_params.getlist("rules")) if request.scope["query_string"] else ()
+    if len(names) > 1:
+        raise InputError("is given twice", ("rules",))
+    return next(iter(names), None)
+
+
 def reply(data: object, status: int = 200) -> Response:
     return as_it_is(json.dumps(data, separators=(",", ":")), status)
 
@@ -87,3 +98,18 @@ def reply(data: object, status: int = 200) -> Response:
 def as_it_is(written: str, status: int = 200) -> Response:
     """A reply from what is JSON already."""
     return Response(written, status, media_type="application/json")
+
+
+def with_list(data: dict[str, Any], key: str, members: Sequence[str]) -> Response:
+    """`data`, with a list of members that are ASCII JSON already. A long one is never held twice over."""
+    if len(members) <= _MEMBERS_AT_ONCE:
+        return as_it_is(spliced(data, **{key: members}))
+    opening = spliced(data, **{key: ()}).removesuffix("]}")
+
+    async def pieces() -> AsyncIterator[str]:
+        for start in range(0, len(members), _MEMBERS_AT_ONCE):
+            yield ("," if start else opening) + ",".join(members[start : start + _MEMBERS_AT_ONCE])
+        yield "]}"
+
+    length = len(opening) + sum(map(len, members)) + len(members) - 1 + len("]}")
+    return StreamingResponse(pieces(), headers={"Content-Length": str(length)}, media_type="application/json")

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import unquote_to_bytes
 
 from fastapi import APIRouter, Path, Query, Request, Response
-from pydantic import create_model
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...errors import InputError
 from ...store import audit
 from ...store.backend import Backend
+from ...store.erasure import FILTERS
 from ...store.payloads import LARGEST_COUNT, LONGEST_ID, stored_id
-from ...store.queries import spliced, unknown
+from ...store.queries import unknown
 from ...store.store import LONGEST_PAGE
+from ...support.wording import clipped, suggest
 from . import bodies, models
 from .openapi import described
 from .worker_pool import WorkerPool
@@ -22,6 +23,11 @@ from .worker_pool import WorkerPool
 _ALL = "/v1/conversations"
 _ONE = _ALL + "/{id}"
 Id = Annotated[str, Path(description=f"Any text of up to {LONGEST_ID} characters, percent-encoded.")]
+Unit = Annotated[str | None, Query(min_length=1, description="Only the conversations of this `unit`.")]
+Before = Annotated[
+    str | None, Query(description="Only those last added to before this date or time (RFC 3339).")
+]
+REQUEST_TURNS = 20_000  # each gets a decision of several kilobytes, however short it is
 
 
 class EncodedIds:
@@ -43,34 +49,40 @@ def _decoded(id: str) -> str:
         raise InputError("must be UTF-8, percent-encoded", ("id",)) from None
 
 
+def _filters(request: Request, **given: str | None) -> dict[str, str]:
+    for name in given:
+        if len(request.query_params.getlist(name)) > 1:
+            raise InputError("is given twice", (name,))
+    # Some versions of FastAPI take an empty value for none at all.
+    return {name: request.query_params[name] for name in given if name in request.query_params}
+
+
 def routes(store: Backend) -> APIRouter:
     router, hooks, pool = APIRouter(), store.hooks, WorkerPool(32)
-    more_keys: dict[str, Any] = dict.fromkeys(hooks.keys, (Any, None))  # so that a misspelt one is recognised
-    messages_model = create_model("Messages", __base__=models.Messages, **more_keys)
 
-    def take_hook_keys(data: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key in hooks.keys if (value := data.pop(key, None)) is not None}
-
-    @router.post(_ONE + "/turns", **described(takes="NumberedTurn", gives="Decision", refusals=(409, 503)))
+    @router.post(
+        _ONE + "/turns",
+        **described(takes="NumberedTurn", gives="Decision", refusals=(409, 503), rule_sets=True),
+    )
     async def take_turn(id: Id, request: Request) -> Response:
         """Store a turn and decide. Turn 1 creates the conversation, and a repeat gets the same decision."""
         data = await bodies.read_json(request)
         number = bodies.validated(models.TurnNumber, data).turn
         del data["turn"]
-        given = take_hook_keys(data)
+        given = {"unit": data.pop("unit", None), "rules": bodies.rule_set(request)}
         return bodies.as_it_is((await pool.run(store.add_turn, _decoded(id), number, data, given)).texts[0])
 
-    @router.post(_ONE + "/messages", **described(takes="Messages", gives="Decisions", refusals=(409, 503)))
+    @router.post(
+        _ONE + "/messages",
+        **described(takes="Messages", gives="Decisions", refusals=(409, 503), rule_sets=True),
+    )
     async def take_messages(id: Id, request: Request) -> Response:
         """Store chat messages, and decide each turn that they end. A repeat gets the same decisions."""
-        data = await bodies.read_json(request)
-        given = take_hook_keys(data)
-        body = bodies.validated(messages_model, data)
-        answer = await pool.run(
-            store.add_messages, _decoded(id), body.offset, body.messages, body.goal, body.facts, given
-        )
-        following = {"next_offset": body.offset + len(body.messages)}
-        return bodies.as_it_is(spliced(following, decisions=answer.texts))
+        body = bodies.validated(models.Messages, await bodies.read_json(request))
+        given = {"unit": body.unit, "rules": bodies.rule_set(request)}
+        sent = _decoded(id), body.offset, body.messages, body.goal, body.facts, given
+        answer = await pool.run(store.add_messages, *sent, replace=body.replace, most_turns=REQUEST_TURNS)
+        return bodies.with_list({"next_offset": body.offset + len(body.messages)}, "decisions", answer.texts)
 
     @router.post(_ONE + "/peek", **described(takes="PeekedTurn", gives="Decision", refusals=(503,)))
     async def peek(id: Id, request: Request) -> Response:
@@ -79,11 +91,26 @@ def routes(store: Backend) -> APIRouter:
 
     @router.get(_ALL, **described(gives="Listing", refusals=(422, 503)))
     async def list_conversations(
+        request: Request,
         after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
         limit: Annotated[int, Query(ge=1, le=LONGEST_PAGE)] = 100,
+        unit: Unit = None,
+        before: Before = None,
     ) -> Response:
         """A page of conversations, the newest first."""
-        return bodies.reply(await pool.run(store.queries.listing, after, limit))
+        picked = _filters(request, unit=unit, before=before)
+        return bodies.reply(await pool.run(store.queries.listing, after, limit, picked))
+
+    @router.delete(_ALL, **described(gives="Erased", refusals=(422, 503)))
+    async def erase_conversations(request: Request, unit: Unit = None, before: Before = None) -> Response:
+        """Remove every conversation that matches. It needs a filter, and refuses any other parameter."""
+        for name in request.query_params:
+            if name not in FILTERS:
+                raise InputError(f"is not a filter. {suggest(name, FILTERS)}", (clipped(name),))
+        if (await request.body()).strip():
+            raise InputError("this route takes no body: give `unit` and `before` in the query")
+        picked = _filters(request, unit=unit, before=before)
+        return bodies.reply({"deleted": await pool.run(store.erase, picked)})
 
     @router.get(_ONE, **described(gives="StoredConversation", refusals=(404, 422, 503)))
     async def get_conversation(

@@ -15,7 +15,7 @@ from ...domain.narrative import FactValue, Turn
 from ...domain.readiness import Readiness
 from ...errors import Problem
 from ...schemas import ChatMessage, ConversationFile
-from ...store.payloads import LARGEST_COUNT, as_whole
+from ...store.payloads import LARGEST_COUNT, LONGEST_ID, as_whole
 
 _TURN: Any = {"question": "What changed on Tuesday?", "answer": "We shipped the new payment form."}
 _MESSAGES: Any = [
@@ -46,6 +46,14 @@ class Conversation(ConversationFile):
     )
 
 
+_Unit = Annotated[
+    SkipValidation[Annotated[str, Field(min_length=1, max_length=LONGEST_ID)] | int | None],
+    Field(
+        description="Whose the conversation is, such as a user's id. An experiment assigns its arm by this."
+    ),
+]
+
+
 class TurnNumber(BaseModel):
     turn: Annotated[_Count, Field(ge=1), _WHOLE] = Field(description="This turn's number, counting from 1.")
 
@@ -54,6 +62,7 @@ class NumberedTurn(TurnNumber, Turn):
     """One exchange, and what it changed. Every key but `turn` is optional."""
 
     model_config = _such_as({"turn": 1, **_TURN})
+    unit: _Unit = None
 
 
 class PeekedTurn(Turn):
@@ -73,6 +82,10 @@ class Messages(BaseModel):
     )
     facts: SkipValidation[dict[str, FactValue] | None] = Field(
         None, description="The opening facts, likewise."
+    )
+    unit: _Unit = None
+    replace: SkipValidation[bool] = Field(
+        False, description="Where these differ from the stored messages, drop those from there on."
     )
 
 
@@ -111,8 +124,14 @@ class Decisions(BaseModel):
     next_offset: int = Field(description="The `offset` of the message that follows these.")
 
 
+class Erased(BaseModel):
+    deleted: int = Field(description="How many conversations.")
+
+
 class Summary(BaseModel):
     id: str
+    unit: str | None
+    rules: str | None = Field(description="The named rule set that decides it, or null for the default.")
     turn: int = Field(description="How many turns it has had.")
     message_count: int
     behaviour: str | None = Field(description="That of the latest decision.")
@@ -173,6 +192,7 @@ class Health(BaseModel):
     status: str
     version: str = ""
     rules_revision: str = ""
+    rule_sets: dict[str, str] = Field({}, description="The revision of each named rule set.")
     rules_problems: list[Problem] = Field([], description="Why the rule files as saved are not in force.")
 
 

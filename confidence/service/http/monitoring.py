@@ -32,8 +32,8 @@ def routes(store: Backend, metrics: Metrics) -> APIRouter:
     @router.head("/healthz", include_in_schema=False)  # as uptime monitors ask
     @router.get("/healthz", **described(gives="Health", refusals=(503,), public=True))
     async def health(request: Request) -> Response:
-        """Whether the database answers. A rule file that failed to reload is reported, but is no failure."""
-        await pool.run(store.check_health)
+        """Whether a turn could be stored. A rule file that failed to reload is shown, but is no failure."""
+        await pool.run(store.database.check_health)
         data: dict[str, Any] = {"status": "ok"}
         if request.scope[TRUSTED]:
             errors = [error for each in hooks.facilitators() if (error := each.reload_error)]
@@ -43,6 +43,7 @@ def routes(store: Backend, metrics: Metrics) -> APIRouter:
             data |= {
                 "version": __version__,
                 "rules_revision": hooks.default.rules_revision,
+                "rule_sets": {name: each.rules_revision for name, each in hooks.named.items()},
                 "rules_problems": [problem.to_dict() for problem in problems],
             }
         return reply(data)
@@ -51,7 +52,7 @@ def routes(store: Backend, metrics: Metrics) -> APIRouter:
     async def prometheus() -> Response:
         """Metrics of this process, for Prometheus."""
         try:
-            await pool.run(store.check_health)
+            await pool.run(store.database.check_health)
             metrics.database.set(1)
         except (StoreError, Refusal):
             metrics.database.set(0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -28,6 +27,13 @@ _REFUSALS = {
     503: "The database or the model cannot be used just now. Send the same request again.",
     504: "The model took too long.",
 }
+# Described here and read by `bodies.rule_set`, since FastAPI takes a good part of a turn to read a parameter.
+_RULE_SET = {
+    "name": "rules",
+    "in": "query",
+    "schema": {"type": "string", "minLength": 1, "examples": ["default"]},
+    "description": "One of the service's named rule sets. A stored conversation keeps the one it opens with.",
+}
 _OF_ANY_REQUEST = (401, 403, 404, 413)
 _OF_A_BODY = (400, 408, 415, 422)
 
@@ -37,7 +43,12 @@ def _json(model: str) -> dict[str, Any]:
 
 
 def described(
-    *, takes: str = "", gives: str = "", refusals: tuple[int, ...] = (), public: bool = False
+    *,
+    takes: str = "",
+    gives: str = "",
+    refusals: tuple[int, ...] = (),
+    public: bool = False,
+    rule_sets: bool = False,
 ) -> dict[str, Any]:
     """Arguments for a route's decorator. `takes` and `gives` name models, or `gives` a media type."""
     content = {gives: {"schema": {"type": "string"}}} if "/" in gives else _json(gives)
@@ -47,6 +58,8 @@ def described(
     extra: dict[str, Any] = {"security": []} if public else {}
     if takes:
         extra["requestBody"] = {"required": True, "content": _json(takes)}
+    if rule_sets:
+        extra["parameters"] = [_RULE_SET]
     return {
         "status_code": 200 if gives else 204,
         "response_class": Response,
@@ -56,16 +69,12 @@ def described(
     }
 
 
-def publish(app: FastAPI, more_keys: Mapping[str, Mapping[str, Any]], *, needs_token: bool) -> None:
-    """`more_keys` may be sent along with a turn or with messages."""
-
+def publish(app: FastAPI, *, needs_token: bool) -> None:
     @cache
     def document() -> dict[str, Any]:
         about = "What kind of help does an investigation need right now, and why?"
         made = get_openapi(title=app.title, version=app.version, description=about, routes=app.routes)
         schemas = _schemas()
-        for name in ("NumberedTurn", "Messages"):
-            schemas[name]["properties"] |= more_keys
         schemas["Decision"]["properties"]["experiment"] = {"$ref": _SCHEMAS + "Exposure"}
         made["components"] = {"schemas": schemas}
         if needs_token:

@@ -10,6 +10,7 @@ from ...readers.text import TextReader
 from ...runtime.facilitator import Facilitator
 from ...selection.priority import Priority
 from ...selection.weighted import Weighted
+from ...store.hooks import StoreHooks
 from . import bodies, models
 from .openapi import described
 from .worker_pool import WorkerPool
@@ -18,14 +19,25 @@ from .worker_pool import WorkerPool
 _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 
-def routes(facilitator: Facilitator) -> APIRouter:
-    router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
+def _never_waits(facilitator: Facilitator) -> bool:
     policy = facilitator.in_force()
-    never_waits = type(policy.strategy.selector) in (Priority, Weighted) and type(policy.reader) is TextReader
+    return type(policy.strategy.selector) in (Priority, Weighted) and type(policy.reader) is TextReader
 
-    @router.post("/v1/decide", **described(takes="Conversation", gives="Decision", refusals=(503,)))
+
+def routes(hooks: StoreHooks) -> APIRouter:
+    router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
+    never_waits = all(map(_never_waits, (hooks.default, *hooks.named.values())))
+
+    def chosen(request: Request) -> Facilitator:
+        name = hooks.rule_set(bodies.rule_set(request))
+        return hooks.default if name is None else hooks.named[name]
+
+    @router.post(
+        "/v1/decide", **described(takes="Conversation", gives="Decision", refusals=(503,), rule_sets=True)
+    )
     async def decide(request: Request) -> Response:
-        """The decision after a conversation's last turn. Nothing is kept."""
+        """The decision after a conversation's last turn. Nothing is stored."""
+        facilitator = chosen(request)
         data, body = await bodies.read_json(request, or_list=True), await request.body()
         if never_waits and len(body) < _SMALL_BYTES and body.count(b"{") < _FEW_OBJECTS:
             decision = facilitator.decide(data)
@@ -33,11 +45,13 @@ def routes(facilitator: Facilitator) -> APIRouter:
             decision = await deciding.run(facilitator.decide, data)
         return bodies.reply(decision.to_dict())
 
-    @router.post("/v1/explain", **described(takes="State", gives="Explanation", refusals=(503,)))
+    @router.post(
+        "/v1/explain", **described(takes="State", gives="Explanation", refusals=(503,), rule_sets=True)
+    )
     async def explain(request: Request) -> Response:
         """What the service's rules make of a state, and why."""
         state = bodies.validated(models.State, await bodies.read_json(request))
-        return bodies.reply(await deciding.run(explain_state, facilitator, state.facts, state.why_not))
+        return bodies.reply(await deciding.run(explain_state, chosen(request), state.facts, state.why_not))
 
     @router.post("/v1/check", **described(takes="RuleText", gives="Checked", refusals=(503,)))
     async def check(request: Request) -> Response:

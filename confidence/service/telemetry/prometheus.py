@@ -32,7 +32,7 @@ class Metrics:
         )
         self.rules = Gauge("confidence_rules_in_force", "1 for each revision.", ("revision",), registry=own)
         self.broken = Gauge("confidence_rules_broken", "Rule files that failed to reload.", registry=own)
-        self.database = Gauge("confidence_database_up", "1 if the database answers.", registry=own)
+        self.database = Gauge("confidence_database_up", "1 if a turn could be stored.", registry=own)
 
     @asynccontextmanager
     async def counting_decisions(self, app: object) -> AsyncIterator[None]:

@@ -36,7 +36,7 @@ def other_format(found: str | None) -> StoreError:
     )
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, to: str = FORMAT) -> None:
     """All that is due, in the caller's transaction, so that a failure leaves the store as it was."""
     from alembic import command  # slow to load, and needed once in a store's life
     from alembic.config import Config
@@ -44,4 +44,4 @@ def upgrade(connection: Connection) -> None:
     config = Config(attributes={"connection": connection, "version_table": formats.name})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     with _ONE_AT_A_TIME:
-        command.upgrade(config, "head")
+        command.upgrade(config, to)

@@ -1,0 +1,84 @@
+"""A store of any format opens whole, in either database."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+from support.stores import engine_of, everything_in, load_sample
+
+from confidence import Experiment, Store, StoreError
+from confidence.store import tables
+
+CHAT = [
+    {"role": "system", "content": "Be kind."},
+    {"role": "user", "content": "The pump stops at night."},
+    {"role": "assistant", "content": "Since when?"},
+    {"role": "user", "content": "Since Monday."},
+]
+TRIAL = "format: 1\nname: trial\narms: {a: {weight: 0.5}, b: {weight: 0.5}}\n"
+
+
+def run(db_url, statement):
+    engine = engine_of(db_url)
+    with engine.begin() as connection:
+        result = connection.execute(text(statement))
+        rows = result.all() if result.returns_rows else None
+    engine.dispose()
+    return rows
+
+
+def test_format_1_opens_and_goes_on(db_url, write):
+    load_sample(1, db_url)
+    with Store(db_url) as store:
+        listed = store.conversations()["conversations"]
+        assert [(each["id"], each["unit"]) for each in listed] == [("chat", "user-1"), ("pump", None)]
+        with store._backend.database.reading() as connection:
+            context = MigrationContext.configure(connection, opts={"version_table": "confidence_format"})
+            assert compare_metadata(context, tables.metadata) == []
+        pump = store.get("pump")
+        assert pump["created_at"].startswith("2026-12-25T08:32:04")
+        assert store.step("pump", 1, pump["turns"][0]).behaviour == pump["decisions"][0]["behaviour"]
+        assert all(store.explain(*turn)["reproduced"] for turn in [("pump", 1), ("pump", 2), ("chat", 1)])
+        settled = store.step("pump", 3, {"unknowns": [{"id": "why", "status": "resolved"}]})
+        assert settled.assessment.sufficiency.value == "sufficient"
+        assert [each.turn for each in store.feed("chat", 0, CHAT)] == [1, 2]
+        assert store.get("chat")["turns"][1]["question"] == "Since when?"
+        assert store.step("new", 1, {}).turn == 1
+    with Experiment(write("trial.yaml", TRIAL), db_url) as experiment:
+        assert experiment.record("chat", {"resolved": True})["outcomes"] == {"resolved": "repeated"}
+
+
+def test_a_conversation_of_format_1_can_be_edited_and_erased(db_url):
+    load_sample(1, db_url)
+    with Store(db_url) as store:
+        first = store.get("chat")["decisions"]
+        store.feed("chat", 2, [{"role": "assistant", "content": "How often?"}, CHAT[3]], replace=True)
+        edited = store.get("chat")
+        assert (edited["decisions"][:1], edited["turns"][1]["question"]) == (first, "How often?")
+        assert store.erase(unit="user-1") == 1
+        assert b"user-1" not in everything_in(db_url)
+        assert store.erase(before="2026-12-25T08:33:00Z") == 1
+
+
+def test_replicas_that_start_together_migrate_it_once(db_url):
+    load_sample(1, db_url)
+
+    def listed(_):
+        with Store(db_url) as store:
+            return len(store.conversations(unit="user-1")["conversations"])
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(listed, range(4))) == [1] * 4
+
+
+def test_a_migration_that_fails_leaves_the_store_as_it_was(db_url):
+    load_sample(1, db_url)
+    run(db_url, "CREATE INDEX ix_confidence_conversations_updated_at ON confidence_rules (created_at)")
+    with pytest.raises(StoreError, match=r"format 1.*left as it was"):
+        Store(db_url)
+    assert run(db_url, "SELECT * FROM confidence_format") == [("0001",)]
+    run(db_url, "DROP INDEX ix_confidence_conversations_updated_at")
+    with Store(db_url) as store:
+        assert store.get("chat")["unit"] == "user-1"
