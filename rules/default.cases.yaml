@@ -57,6 +57,21 @@ cases:
   - name: A long stall
     state: {progress: "stalled:2"}
     expect: {behaviour: decide_direction, basis: pattern}
+  - name: An angry message
+    state: {said: frustrated}
+    expect: {behaviour: pause, basis: pattern}
+  - name: The same things again and again
+    state: {conversation: "repetitive:2"}
+    expect: {behaviour: decide_direction, basis: pattern}
+  - name: Someone is lost in chat
+    state: {understanding: confused, items_from: words}
+    expect: {behaviour: summarise, basis: pattern}
+  - name: Someone asks what is meant in chat
+    state: {conversation: under_informed, items_from: words}
+    expect: {behaviour: clarify, basis: pattern}
+  - name: Plain chat that is going well
+    state: {phase: exploring, progress: steady, understanding: growing, uncertainty: reducing, items_from: words}
+    expect: {behaviour: acknowledge, basis: steady}
   - name: Before anything is said
     state: {phase: orienting, turn: 0}
     expect: {behaviour: orient, basis: pattern, inappropriate: summarise}

@@ -151,8 +151,8 @@ behaviours:
 
   acknowledge:
     guidance: >-
-      Show that you have taken in what was said, and let the investigation carry on along its present
-      track. Add no new demand.
+      Take in what was said, answer anything that they asked, and let the investigation carry on along its
+      present track.
     say:
       - Thank you, I've noted that. Go on when you're ready.
       - I follow. Add more whenever you like.
@@ -160,8 +160,8 @@ behaviours:
 
   clarify:
     guidance: >-
-      Ask one short, concrete question about the point that is least clear. If they seem unsure what you
-      are after, say why you ask.
+      Answer anything that they asked, and put it more simply if they did not follow. If a point is still
+      unclear, ask one short, concrete question about it, and say why you ask.
     say:
       - 'Let''s pin one thing down: "{about}"'
       - Could you say a little more about that? An example would help.
@@ -171,14 +171,17 @@ behaviours:
 rules:
   # ---- Votes ---------------------------------------------------------------------------------------
   # A sign of trouble weighs 1.5 or 2, a sign of health 1, so that fixing a problem comes first.
-  # Steady progress, stable uncertainty and a healthy conversation cast no vote: they mean "carry on".
+  # Stable uncertainty and a healthy conversation cast no vote, and steady progress only one for carrying on.
+  #
+  # Plain chat that is going well is left alone. Its signs of health are too common to call for anything, so
+  # they count only where a host tracks the findings: that is what `items_from` tests, here and in the patterns.
 
   - id: phase-orienting
     when: {phase: orienting}
     supports: [orient]
     because: Nothing is established yet.
   - id: phase-exploring
-    when: {phase: exploring}
+    when: {phase: exploring, items_from: [host, undetermined]}
     supports: [clarify, observe_pattern, connect]
     because: Several directions are open, so breadth helps.
   - id: phase-focusing
@@ -199,9 +202,14 @@ rules:
     because: The end is near, which is when doubts get skipped.
 
   - id: progress-accelerating
-    when: {progress: accelerating}
+    when: {progress: accelerating, items_from: [host, undetermined]}
     supports: [refine_understanding, observe_pattern]
     because: Things are being settled quickly, and are worth putting in order.
+  - id: progress-steady
+    when: {progress: steady}
+    supports: [acknowledge]
+    weight: 1.1
+    because: Each turn adds something.
   - id: progress-stalled
     when: {progress: stalled}
     supports: [challenge_assumption, decide_direction, pause]
@@ -227,7 +235,7 @@ rules:
     supports: [validate, challenge_assumption]
     because: Firm findings stand beside shaky ones, and need telling apart.
   - id: evidence-strong
-    when: {evidence: strong}
+    when: {evidence: strong, items_from: [host, undetermined]}
     supports: [connect, observe_pattern, refine_understanding, communicate_confidence]
     because: Several sources agree, so the findings can be built on.
   - id: evidence-contradictory
@@ -237,7 +245,7 @@ rules:
     because: Some of the findings cannot all be true.
 
   - id: understanding-growing
-    when: {understanding: growing}
+    when: {understanding: growing, items_from: [host, undetermined]}
     supports: [connect, observe_pattern, narrow_focus]
     because: New facts are being tied to earlier ones.
   - id: understanding-static
@@ -251,7 +259,7 @@ rules:
     weight: 2
     because: What comes in muddies more than it clears.
   - id: understanding-consolidating
-    when: {understanding: consolidating}
+    when: {understanding: consolidating, items_from: [host, undetermined]}
     supports: [refine_understanding, summarise, communicate_confidence]
     because: The picture is settling.
 
@@ -261,7 +269,7 @@ rules:
     weight: 1.5
     because: Questions are opening faster than they close.
   - id: uncertainty-reducing
-    when: {uncertainty: reducing}
+    when: {uncertainty: reducing, items_from: [host, undetermined]}
     supports: [validate, summarise, communicate_confidence]
     because: The open questions are being answered.
   - id: uncertainty-asymmetric
@@ -351,7 +359,7 @@ rules:
     weight: 5
     because: The enquiry is narrowing while one area is still wide open.
   - id: facts-without-insight
-    when: {understanding: static, progress: steady}
+    when: {understanding: static, progress: steady, items_from: [host, undetermined]}
     presses: decide_direction
     weight: 4
     because: Facts keep coming but insight does not, so the line of enquiry needs to change.
@@ -361,22 +369,22 @@ rules:
     weight: 3.5
     because: There are many scattered points, and a theme would help before going into any.
   - id: strong-and-settling
-    when: {evidence: strong, understanding: consolidating}
+    when: {evidence: strong, understanding: consolidating, items_from: [host, undetermined]}
     presses: communicate_confidence
     weight: 3
     because: The evidence converges and the picture is settling, so it is time to say how sure we are.
   - id: solid-under-scrutiny
-    when: {phase: deepening, evidence: strong}
+    when: {phase: deepening, evidence: strong, items_from: [host, undetermined]}
     presses: validate
     weight: 2.5
     because: The findings have held up, and should be marked as solid before more is added.
   - id: coming-together
-    when: {phase: synthesising, uncertainty: reducing}
+    when: {phase: synthesising, uncertainty: reducing, items_from: [host, undetermined]}
     presses: summarise
     weight: 2
     because: The picture is coming together and the questions are closing.
   - id: rapid-gains
-    when: {progress: accelerating, understanding: growing}
+    when: {progress: accelerating, understanding: growing, items_from: [host, undetermined]}
     presses: observe_pattern
     weight: 1.5
     because: Much has been learnt in quick succession, and a shape may be emerging.
@@ -404,6 +412,29 @@ rules:
     presses: decide_direction
     weight: 5.6
     because: Asking for more detail has not got things moving.
+  - id: annoyed
+    when: {said: frustrated}
+    presses: pause
+    weight: 1.35
+    because: They are annoyed, so stop and ask what would help.
+  - id: going-over-it-again
+    when: {conversation: {is: repetitive, for_turns: 2}}
+    presses: decide_direction
+    single_signal: true
+    weight: 1.1
+    because: The same things have been said for two turns in a row.
+  - id: lost-the-thread
+    when: {understanding: confused, items_from: words}
+    presses: [summarise, clarify]
+    single_signal: true
+    weight: 1.28
+    because: One side is not following the other, so set out where things stand.
+  - id: cannot-answer
+    when: {conversation: under_informed, items_from: words}
+    presses: clarify
+    single_signal: true
+    weight: 1.25
+    because: They cannot answer, or have asked what is meant.
   - id: overloaded-needs-room
     when: {conversation: overloaded}
     presses: [pause, acknowledge]
@@ -428,7 +459,7 @@ rules:
     presses: decide_direction
     single_signal: true
     weight: 1.2
-    because: Several turns running have added nothing.
+    because: Several turns in a row have added nothing.
   - id: winding-up-with-doubts
     when:
       phase: concluding

@@ -65,6 +65,8 @@ def of(turn: int, counters: Counters, ledger: Ledger, tools: dict[str, str]) -> 
         "contested_areas": ledger.contested_areas,
         "tool_calls": counters.tool_calls,
     }
+    if turn:
+        facts["items_from"] = "host" if ledger.stated_items else "words"
     if counters.answered_by:
         facts["answered_by"] = counters.answered_by
     if counters.tool is not None:

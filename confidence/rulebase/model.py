@@ -111,6 +111,7 @@ def built_in_facts(
         *[Fact(name, "integer", least=0) for name in COUNTS],
         Fact("last_behaviour", "choice", tuple(behaviours)),
         Fact("said", "several", CUES),
+        Fact("items_from", "choice", ("host", "words")),
         Fact("answered_by", "choice", ("user", "tool")),
         Fact("tool", "choice", (*tools, OTHER_TOOL)),
         *[Fact(name, "integer", least=0) for name in ("tool_failures", "tool_calls", "tokens")],

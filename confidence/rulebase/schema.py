@@ -83,6 +83,10 @@ _Own: Any = Word | list[Word] | OwnFactOverTime
 _Cue: Any = Literal[CUES]
 _shadowable: dict[str, tuple[Any, str]] = {
     "said": (_Cue | Said | list[_Cue | Said | str], "The cues heard on this turn, or a count of one."),
+    "items_from": (
+        one_or_more(("host", "words")),
+        "Whether findings and unknowns are stated, or only guessed.",
+    ),
     "answered_by": (one_or_more(("user", "tool")), "Who answered."),
     "tool": (Names, "The tool that answered: one of `tools`, or `other`."),
     "tool_failures": (Bounds, "That tool's failures since it last succeeded."),

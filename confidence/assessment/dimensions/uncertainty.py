@@ -94,8 +94,10 @@ def _from_chat(
 ) -> tuple[float, tuple[float, ...]]:
     """With the net change. A question that was asked and answered within the window counts as answered."""
     unknowns, waiting = view.ledger.record.unknowns, view.ledger.unknowns["open", "material"]
-    # Saying the same thing again answers nothing.
-    closed = {id for seen in window if seen.recurrence < HALF for id in seen.changes.closed}
+    # Saying the same thing again answers nothing, and nor does a protest.
+    closed = {
+        id for seen in window if max(seen.recurrence, seen.text.friction) < HALF for id in seen.changes.closed
+    }
     answered = sum([unknowns[id].status == "resolved" for id in closed])
     left_open = (
         sum([id in waiting and unknowns[id].turn >= window[0].turn for id in latest(waiting)])

@@ -62,6 +62,7 @@ class Ledger:
         self.conclusions: Ordered = {}  # supported, with sources or findings behind them
         self.unknowns: defaultdict[tuple[str, str], Ordered] = defaultdict(dict)  # by status and importance
         self.with_status = dict.fromkeys(get_args(UnknownStatus), 0)  # how many unknowns
+        self.stated_items = 0  # findings and unknowns that are not guesses
         self.open_weight = 0.0
         self.open_in: dict[str, float] = {}  # the weight of unknowns that remain, by area
         self.settled_in: Counter[str] = Counter()  # firm findings and resolved unknowns, by area
@@ -205,6 +206,7 @@ class Ledger:
         if finding.text:
             _add(self._wordings, _wording(finding), by)
         if not finding.inferred:
+            self.stated_items += by
             _mark(self.stated[grade], id, by)
             for source in () if finding.fallen else finding.sources:
                 _add(self.sources, source, by)
@@ -223,6 +225,7 @@ class Ledger:
     def _count_unknown(self, unknown: HeldUnknown, by: int) -> None:
         _mark(self.unknowns[unknown.status, unknown.importance], unknown.id, by)
         self.with_status[unknown.status] += by
+        self.stated_items += 0 if unknown.inferred else by
         if unknown.text:
             _add(self._wordings, _wording(unknown), by)
         weight = unknown.weight * by if unknown.remains else 0.0

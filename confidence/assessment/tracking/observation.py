@@ -11,7 +11,8 @@ from .memory import ItemChanges, Memory, Overlap, TurnRecord
 
 _PLENTY_NEW = 8  # this many new terms are an advance, however long the message
 _NEWS_DESPITE_IT = 16  # or this many, in reply to a facilitator that is repeating itself
-_BEYOND_NAMING_IT = (4, 9)  # new terms that only name what is unchanged, and that tell something more
+# The new terms that only restate what is unchanged, and that tell something more: fewer, in an observation.
+_BEYOND_REWORDING_IT, _BEYOND_NAMING_IT = (5.5, 10), (3, 8)
 _MOSTLY_NEW = 0.5  # and so is this share, however short
 _ALIKE = 0.5  # the overlap from which two texts are versions of each other
 _BY_CHANCE = 0.5  # what a lesser overlap of two questions is worth, since any two share function words
@@ -177,7 +178,7 @@ def _advance_in_words(seen: TurnRecord, fresh: int) -> float:
         # Whoever is told or asked the same thing again finds new words, and it takes many to be news.
         return ramp(fresh, _BRIEF, _NEWS_DESPITE_IT) / found.recitals
     if text.said & _AS_BEFORE:
-        return ramp(fresh, *_BEYOND_NAMING_IT)
+        return ramp(fresh, *(_BEYOND_NAMING_IT if "observes" in text.said else _BEYOND_REWORDING_IT))
     if text.yes_or_no and text.prompt_questions and not text.terms:
         return _BARE_ANSWER * (1 - found.prompt_echo)  # it tells as much as the question was new
     return 1.0 if "resolved" in text.said else min(1.0, max(found.novelty / _MOSTLY_NEW, fresh / _PLENTY_NEW))

@@ -107,8 +107,11 @@ def _by_phrases(sentence: Sentence, cues: set[str]) -> None:
 
 def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first: bool) -> None:
     signs = sentence.signs
-    if ("how_to" in signs or "what_is" in signs) and _asks_about_a_step(sentence, prompt):
-        cues.add("confused")
+    if "how_to" in signs or "what_is" in signs:
+        if _asks_about_a_step(sentence, prompt):
+            cues.add("confused")
+        elif sentence.terms and sentence.terms.isdisjoint(prompt.terms) and signs.isdisjoint(SURE):
+            cues.discard("confused")  # "what does that cost?" asks for something new
     if "remedy" in prompt.signs:
         if "failing" in signs and not sentence.asks and "resolved" not in cues and first:
             cues.add("no_change")
@@ -136,7 +139,7 @@ def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first:
 
 def _asks_about_a_step(sentence: Sentence, prompt: Utterance) -> bool:
     """It asks what something is, or how to do something, that the facilitator has just brought up."""
-    if sentence.terms and sentence.terms <= prompt.terms:
+    if sentence.terms and sentence.terms - {"mean"} <= prompt.terms:
         return True
     points_back = sentence.terms & prompt.terms or not _POINTING_BACK.isdisjoint(sentence.words)
     return "how_to" in sentence.signs and bool(points_back)

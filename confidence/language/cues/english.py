@@ -218,11 +218,12 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
     # These ask about a step only if they point back at it, which `builtin` looks for.
     "how_to": (
         "(how|where) (exactly |)(do|would|can|should|will|am) (i|we)",
-        "(^how to|how do you|which one|(dont|do not) know (how|where) to)",
+        "(^how to|how do you|which one|(i |)(dont|do not) know (how|where) to)",
     ),
     "what_is": (
         "(what (exactly |)(is|are)|whats) (a|an)",
-        "(what (exactly |)(is|are|does)|whats|never heard of|not familiar with|(dont|do not) know what)",
+        "(what (exactly |)(is|are|does)|whats|never heard of|not familiar with)",
+        "i (dont|do not) know what (a|an)",
     ),
     "what_is_the": ("(what (is|are)|whats) (the|your|my|their|its|his|her)",),
     "overload": (
