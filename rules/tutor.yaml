@@ -60,7 +60,7 @@ rules:
       delivered: {behaviour: give_information, at_least: 3, within_turns: 3}
     presses: pause
     weight: 8.9
-    because: Three explanations running have changed nothing, so a fourth will not either.
+    because: Three explanations in a row have changed nothing, so a fourth will not either.
   - id: hints-have-not-helped
     when:
       any: [{progress: [looping, stalled]}, {conversation: repetitive}]
@@ -97,11 +97,11 @@ rules:
     because: Questioning has not moved them, so lead them to the step that goes wrong.
   - id: questions-keep-finding-errors
     when:
-      phase: deepening
+      evidence: [weak, contradictory]
       delivered: {behaviour: clarify, at_least: 2, within_turns: 3}
     presses: give_information
     weight: 6.8
-    because: Their working has been picked over for some turns, so set the faulty step straight.
+    because: Questions keep finding faults in their working, so set the faulty step straight.
 
   # ---- When the student understands: say so, and help less -----------------------------------------------
 
@@ -115,11 +115,11 @@ rules:
   - id: a-step-forward
     when:
       understanding: [growing, consolidating]
-      delivered: {behaviour: [give_information, clarify], within_turns: 3}
+      delivered: {behaviour: give_information, within_turns: 3}
       not: {progress: [looping, stalled]}
     presses: validate
     weight: 6.9
-    because: They have made a connection of their own, and should hear that it counts.
+    because: They have made something of what they were told, and should hear that it counts.
   - id: a-long-haul
     when:
       turn: {at_least: 6}
@@ -138,7 +138,7 @@ rules:
       not: {delivered: {behaviour: give_information, at_least: 4, within_turns: 4}}
     presses: give_information
     weight: 4.4
-    because: Nothing shows yet that the explanation has landed, so put it another way.
+    because: Nothing shows yet that the explanation has been understood, so put it another way.
   - id: start-by-asking
     when:
       turn: {at_least: 1}
