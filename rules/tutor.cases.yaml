@@ -33,8 +33,8 @@ cases:
   - name: And then an explanation
     state: {understanding: confused, last_behaviour: narrow_focus}
     expect: {behaviour: give_information, basis: pattern}
-  - name: Working that has been picked over is set straight
-    state: {phase: deepening, delivered: "clarify:2"}
+  - name: Working that keeps proving faulty is set straight
+    state: {evidence: weak, delivered: "clarify:2"}
     expect: {behaviour: give_information, basis: pattern}
   - name: An explanation is continued until it is understood
     state: {last_behaviour: give_information}

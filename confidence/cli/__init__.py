@@ -11,7 +11,7 @@ import click
 
 from .. import __version__
 from ..errors import ConfidenceError
-from .output import UNUSABLE, complain
+from .output import UNUSABLE, complain, own_fault
 
 # Each is the function `command` of the module of that name, loaded only when it is used.
 _COMMANDS = (
@@ -19,7 +19,6 @@ _COMMANDS = (
     *("chat", "workbench", "serve", "export", "mcp", "experiment"),
 )
 _INTERRUPTED = 130
-_OUR_FAULT = 70
 
 
 class _Commands(click.Group):
@@ -61,7 +60,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(error)
         return UNUSABLE
     except Exception as error:
-        if os.environ.get("CONFIDENCE_TRACEBACK"):
-            raise
-        complain(f"a fault in confidence itself: {error!r}. Set CONFIDENCE_TRACEBACK=1 to see where.")
-        return _OUR_FAULT
+        return own_fault(error)

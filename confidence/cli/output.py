@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 FAULTS = 1
 UNUSABLE = 2
+OUR_FAULT = 70
 # Control characters can drive a terminal, and direction marks can make text read as something else.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -60,6 +61,14 @@ def print_json(data: Any, *, flush: bool = False) -> None:
 
 def note(message: object) -> None:
     print(safe(message), file=sys.stderr)
+
+
+def own_fault(error: Exception, where: str = "") -> int:
+    """Reports an exception that is no fault of the user's, and gives the exit status for it."""
+    if os.environ.get("CONFIDENCE_TRACEBACK"):
+        raise error
+    complain(f"{where}a fault in confidence itself: {error!r}. Set CONFIDENCE_TRACEBACK=1 to see where.")
+    return OUR_FAULT
 
 
 def complain(error: object) -> None:

@@ -5,7 +5,7 @@ python examples/embedding/agent_loop.py
 
 from confidence import Facilitator
 
-# A made-up agent's steps. A real one would have its model choose each call, given `decision.guidance` and
+# A made-up agent's steps. A real one would have its model choose each call, given `decision.advice` and
 # what is `missing`, and then note what the result showed.
 STEPS = [
     {
@@ -47,7 +47,7 @@ for step in STEPS:
     sufficiency = decision.assessment.sufficiency
     print(f"{decision.turn}. {step['question']}: {sufficiency.value}")
     if sufficiency.value in ("sufficient", "awaiting_observation"):
-        print(f"Stopped after {decision.turn} of {len(STEPS)} steps. {decision.guidance}")
+        print(f"Stopped after {decision.turn} of {len(STEPS)} steps. {decision.advice}")
         break
     for missing in sufficiency.missing:
         print(f"   missing: {missing['text']}")

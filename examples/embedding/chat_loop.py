@@ -1,4 +1,4 @@
-"""A chat loop that adds the decision's guidance to its system prompt.
+"""A chat loop that adds the decision's advice to its system prompt.
 
 python examples/embedding/chat_loop.py                                     # shows what a model would be told
 python examples/embedding/chat_loop.py http://localhost:11434/v1 llama3.2  # any OpenAI-style server
@@ -28,8 +28,8 @@ for line in sys.stdin:
     history.append({"role": "user", "content": line.strip()})
     [decision] = conversation.feed(history[-1:])
 
-    # Guidance never holds the user's words, so it is safe in a system prompt.
-    reply = complete([{"role": "system", "content": f"{SYSTEM} {decision.guidance}"}, *history])
+    # Advice is empty while all is well. It never holds the user's words, so it is safe in a system prompt.
+    reply = complete([{"role": "system", "content": f"{SYSTEM} {decision.advice}".strip()}, *history])
     print(f"({decision.behaviour}) {reply}")
 
     history.append({"role": "assistant", "content": reply})

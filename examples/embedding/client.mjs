@@ -36,5 +36,5 @@ const madeUp = [
 const id = `example/${randomUUID()}`;
 for (const [index, turn] of madeUp.entries()) {
   const decision = await sendTurn(id, index + 1, turn);
-  console.log(`${decision.turn}. ${decision.behaviour}: ${decision.guidance}`);
+  console.log(`${decision.turn}. ${decision.behaviour}: ${decision.advice || "no advice"}`);
 }

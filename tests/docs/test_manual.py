@@ -79,7 +79,7 @@ def test_the_readme(shell):
     assert shell(f"python -c {shlex.quote(code)}").strip() == code.rpartition("# ")[2].strip()
     assert blocks("README.md", "sh")[1].strip() in (ROOT / ".ci" / "run").read_text()
     (shown,) = blocks("README.md", "text")
-    assert " ".join(shown.split()) in " ".join(shell("confidence run examples/checkout.yaml").split())
+    assert " ".join(shown.split()) in " ".join(shell(commands("README.md")[0]).split())
 
 
 def test_a_first_edit_and_the_rest_of_the_rule_authors_page(shell):

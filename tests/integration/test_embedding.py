@@ -41,13 +41,17 @@ def run(tmp_path):
 
 
 @versions("chat_loop.py")
-def test_the_chat_loop_puts_guidance_in_the_system_prompt(example, run, facilitator):
+def test_the_chat_loop_puts_advice_in_the_system_prompt(example, run, facilitator):
     asked, said = [], "The pump stops at night.\n" * 5
     with made_up_model(lambda messages: asked.append(messages) or "What else?") as url:
         run(sys.executable, example, url, "made-up", typed=said)
     assert len(asked) == 5
     for system, *history in asked:
-        assert system["content"].endswith(facilitator.decide(history).guidance)
+        decision = facilitator.decide(history)
+        assert system["content"].endswith(
+            decision.guidance if RELEASED in example.parents else decision.advice
+        )
+    assert any(facilitator.decide(history).advice for _, *history in asked)
     assert len({messages[0]["content"] for messages in asked}) > 1
     assert facilitator.decide(asked[0]).guidance in run(sys.executable, example, typed=said)[0]
 

@@ -19,7 +19,8 @@ _BY_CHANCE = 0.5  # what a lesser overlap of two questions is worth, since any t
 _BRIEF = 3  # with fewer terms than this, a remark overlaps others by chance
 _BRIEF_IN_A_GROUP = 7  # where people also restate their positions for each other
 _SIGN_OFF = 1.5  # an ending that recurs this much more than the rest of a message is a habit of speech
-_WHEN_ASKED, _DESPITE_BEING_TOLD = 0.85, 1.4  # what a partial repeat counts for
+_DESPITE_BEING_TOLD, _WHEN_ASKED = 1.4, 0.85  # what a partial repeat counts for after each
+_A_WALKTHROUGH = 25  # the words from which a reply to a question may fairly go over old steps
 _BARE_ANSWER = 0.5  # the advance of a yes or no to a new question
 _BORNE_OUT = 0.8  # the recurrence of a turn whose speaker calls it a repeat, when its words agree
 _RECITED = 0.9  # the overlap at which the facilitator says a piece over again
@@ -102,10 +103,11 @@ def _recurrence(text: TextFeatures, found: Overlap, fresh: Terms, advance: float
     # New words lessen it, unless they are only the facilitator's handed back.
     their_own = len(fresh - text.prompt) / (len(text.terms) or 1)
     by_answer = (found.echo + ending) / 2 * (1 - their_own)
-    if text.prompt_words and by_answer < 1:
-        # A question invites going over it again. Being told something new should have changed the reply.
-        told = not text.prompt_questions and "request" not in text.prompt_signs
-        by_answer = min(1.0, by_answer * (_DESPITE_BEING_TOLD if told else _WHEN_ASKED))
+    if text.prompt_words and not text.prompt_questions and "request" not in text.prompt_signs:
+        # A question invites going over it again, but being told something should have changed the reply.
+        by_answer = min(1.0, by_answer * _DESPITE_BEING_TOLD)
+    elif text.prompt_words and text.words > _A_WALKTHROUGH and by_answer < 1:
+        by_answer *= _WHEN_ASKED
     # Asking the same thing again is only a loop when nothing comes of it.
     by_prompt = found.prompt_echo * (1 - advance)
     recurrence, recurs = max((by_answer, found.echo_of), (by_prompt, found.prompt_echo_of))

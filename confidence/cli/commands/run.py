@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...errors import ConfidenceError
 from ...messages.transcript import Transcript
 from ...runtime.policy import Policy
-from ...runtime.session import replay
+from ...runtime.session import Decided, replay
 from .. import model_options, options, pipe
 from ..inputs import Conversations, speaker_roles
-from ..output import console, note, print_json, safe
+from ..output import console, note, own_fault, print_json, safe
 
 if TYPE_CHECKING:
     from ...llm import Provider
@@ -68,17 +69,27 @@ def command(
     if as_json:
         with source.progress(wanted=not sys.stdout.isatty()) as advance:
             for transcript in transcripts:
-                for _, _, decision in replay(transcript, policy):
+                for _, _, decision in _decided(transcript, policy, source):
                     print_json(decision.to_dict(), flush=policy.reader.name == "llm")
                 advance()
     elif len(first := list(islice(transcripts, _TIMELINES + 1))) <= _TIMELINES:
-        _timelines(first, policy)
+        _timelines(first, source, policy)
     else:
         _summary(chain(first, transcripts), source, policy)
     return source.status
 
 
-def _timelines(transcripts: list[Transcript], policy: Policy) -> None:
+def _decided(transcript: Transcript, policy: Policy, source: Conversations) -> Iterator[Decided]:
+    """A fault of ours in one conversation must not lose the others."""
+    try:
+        yield from replay(transcript, policy)
+    except ConfidenceError:
+        raise
+    except Exception as error:
+        source.status = own_fault(error, f"{source.name}: '{transcript.id}': ")
+
+
+def _timelines(transcripts: list[Transcript], source: Conversations, policy: Policy) -> None:
     from ..render.timeline import show_turn
 
     out = console()
@@ -87,7 +98,7 @@ def _timelines(transcripts: list[Transcript], policy: Policy) -> None:
             safe(f"{transcript.id}: {transcript.goal}" if transcript.goal else transcript.id), style="bold"
         )
         out.print("→ steps in   · carries on   ? cannot be told yet\n", style="dim")
-        for turn, _, decision in replay(transcript, policy):
+        for turn, _, decision in _decided(transcript, policy, source):
             show_turn(out, turn, decision)
 
 
@@ -98,7 +109,7 @@ def _summary(transcripts: Iterable[Transcript], source: Conversations, policy: P
     with source.progress() as advance:
         for transcript in transcripts:
             summary.conversations += 1
-            for _, _, decision in replay(transcript, policy):
+            for _, _, decision in _decided(transcript, policy, source):
                 summary.add(decision)
             advance()
     summary.show(console())

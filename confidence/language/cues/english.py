@@ -99,7 +99,8 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "so (i|we|it|its|the|he|she|they|there|you|if)",
     ),
     "conclusion": (
-        "(the|our|my) (root cause|cause|answer|conclusion|diagnosis|verdict|solution) (is|was|must be)",
+        "(so the|the|our|my) (root cause|cause|answer|conclusion|diagnosis|"
+        "verdict|solution) (is|was|must be)",
         "(in conclusion|in summary|to sum up|bottom line|all in all|final answer|final decision)",
         "(putting (it|that|this) (all |)together|taken together)",
         "(i|we) (conclude|concluded|have decided|decided)",
