@@ -26,13 +26,19 @@ _OPTIONS = (
         "--provider",
         "api",
         type=click.Choice(["ollama", "openai"], case_sensitive=False),
-        help="The server's API.  [default: ollama, or openai if the URL ends in /v1]",
+        help="The server's API.  [default: ollama, or openai by the look of the URL]",
     ),
     click.option(
         "--timeout", type=float, metavar="SECONDS", help="The longest wait for the model.  [default: 300]"
     ),
     click.option(
         "--context", type=int, metavar="TOKENS", help="The model's context.  [default: 8192 on Ollama]"
+    ),
+    click.option(
+        "--max-tokens",
+        type=int,
+        metavar="TOKENS",
+        help="The longest reply, thoughts included.  [default: what the task needs, and more if it thinks]",
     ),
 )
 
@@ -45,16 +51,26 @@ def options(command: Callable[..., int | None], *, always: bool = True) -> Calla
 
     @wraps(command)
     def provided(
-        *, model: str | None, url: str | None, api: str | None, timeout: Any, context: Any, **rest: Any
+        *,
+        model: str | None,
+        url: str | None,
+        api: str | None,
+        timeout: Any,
+        context: Any,
+        max_tokens: Any,
+        **rest: Any,
     ) -> int | None:
-        wanted = always or timeout or context or lacks_model(rest["reader"])
+        wanted = always or timeout or context or max_tokens or lacks_model(rest["reader"])
         if not (model or url or api or (wanted and any(map(os.environ.get, _NAMED_BY)))):
             return command(provider=None, **rest)  # without waiting for the providers to load
         from ..llm import configured_provider, make_provider
 
         # Whoever gives a server means to use it, and should hear that the model is missing.
         make = make_provider if url or api else configured_provider
-        return command(provider=make(model, url, api=api, timeout=timeout, context=context), **rest)
+        return command(
+            provider=make(model, url, api=api, timeout=timeout, context=context, max_tokens=max_tokens),
+            **rest,
+        )
 
     for option in reversed(_OPTIONS):
         provided = option(provided)

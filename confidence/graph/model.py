@@ -83,6 +83,8 @@ class SituationNode(Wire):
     notes: tuple[Text, ...] = Field(default=(), description="Why its status changed, oldest first.")
     depends_on: tuple[Id, ...] = ()
     affects: tuple[Id, ...] = ()
+    mechanism: Text = Field(default="", description="Of a hypothesis: how it would bring about what is seen.")
+    falsified_by: Text = Field(default="", description="Of a hypothesis: what would show it to be false.")
     importance: Importance = Field(default="material", description="Of an unknown.")
     could_change: CouldChange | None = Field(default=None, description="Of an unknown.")
     needs_observation: bool = Field(

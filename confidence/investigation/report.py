@@ -36,6 +36,7 @@ def _blocks(case: Case) -> Iterator[str]:
         if lines:
             yield f"## {HEADINGS[key]}"
             yield "\n".join(f"- {_text(line)}" for line in lines)
+    yield from _hypotheses(case)
     if decision:
         yield "## Assessment"
         readings = {name: decision["assessment"][name] for name in DIMENSIONS}
@@ -58,6 +59,18 @@ def _standing(sufficiency: dict[str, Any]) -> Iterator[str]:
     yield f"**Where it stands:** {STANDING[sufficiency['value']]}"
     if sufficiency["next_check"]:
         yield f"**Next check:** {_text(sufficiency['next_check'])}"
+
+
+def _hypotheses(case: Case) -> Iterator[str]:
+    if reasoned := [node for node in case.graph.nodes if node.mechanism or node.falsified_by]:
+        yield "## How each explanation could be tested"
+        rows = [
+            f"| {' | '.join(map(_text, (node.label, node.status, node.mechanism, node.falsified_by)))} |"
+            for node in reasoned
+        ]
+        yield "\n".join(
+            ["| Explanation | Status | How it would work | It is false if |", "|---|---|---|---|", *rows]
+        )
 
 
 def _conversation(case: Case) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from ..support.wording import clipped, counted
 from .provider import ModelError, Provider, Request
+from .thinking import RAISE_IT
 
 _Value = TypeVar("_Value")
 _THOUGHT = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
@@ -105,7 +106,8 @@ def ask(
             break
         # The bad reply is not sent back: a small model would copy it, and it might not fit.
         advice = "Write less." if error else "Mend this."
-        note = f"Reply {number} was refused. {advice} Problems: {as_data(problems)}"
+        told = [problem.replace(f" ({RAISE_IT})", "") for problem in problems]  # that is for people
+        note = f"Reply {number} was refused. {advice} Problems: {as_data(told)}"
         asked = replace(request, user=f"{request.user}\n{note}")
         if last_resort and number == repairs:
             asked = last_resort

@@ -25,6 +25,7 @@ Code = Literal[
 _PASSING = frozenset({"unreachable", "busy", "timeout", "server_error", "incomplete", "invalid_reply"})
 OUTAGES = ("unreachable", "rejected")  # every call fails alike, until someone sees to the server
 LASTING = ("context_overflow", "incomplete", "refused", "invalid_reply")  # they come of what was asked
+_SHOWN = "The reply follows this JSON Schema, with every key and no others. Do not repeat the schema."
 _STATUS = {"no_model": 503, "unreachable": 503, "busy": 503, "timeout": 504, "context_overflow": 413}
 
 
@@ -63,7 +64,13 @@ class Request:
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        return [{"role": "system", "content": self.system}, {"role": "user", "content": self.user}]
+        """They show the schema, since some servers ignore one that is sent beside them."""
+        system = f"{self.system}\n{_SHOWN}\n{json.dumps(_brief(self.schema), separators=(',', ':'))}"
+        return [{"role": "system", "content": system}, {"role": "user", "content": self.user}]
+
+    @property
+    def characters(self) -> int:
+        return sum([len(message["content"]) for message in self.messages])
 
     def allowed(self, timeout: float) -> float:
         return timeout if self.seconds is None else min(timeout, self.seconds)
@@ -72,6 +79,18 @@ class Request:
     def sha256(self) -> str:
         text = json.dumps([self.system, self.user, self.schema, self.max_tokens])
         return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _brief(schema: Any) -> Any:
+    """Without what is true of every object, which `_SHOWN` says once."""
+    if isinstance(schema, list):
+        return [_brief(each) for each in schema]
+    if not isinstance(schema, Mapping):
+        return schema
+    implied = (
+        ("required", "additionalProperties") if "properties" in schema else ("type",) * ("enum" in schema)
+    )
+    return {key: _brief(value) for key, value in schema.items() if key not in implied}
 
 
 class Provider(Protocol):

@@ -15,6 +15,7 @@ from ..support.wording import clipped, normalise_name, suggest
 from .ollama import CONTEXT, Ollama
 from .openai_compatible import OpenAICompatible
 from .provider import Provider
+from .thinking import Budget
 from .transport import Endpoint
 
 APIS = ("ollama", "openai")
@@ -24,7 +25,12 @@ _LONGEST = 86_400
 _OLLAMA_PORT = 11434
 _DEFAULT_URL = {"ollama": "127.0.0.1", "openai": "https://api.openai.com/v1"}
 _URL_VARIABLE = {"ollama": "OLLAMA_HOST", "openai": "OPENAI_BASE_URL"}
-_OPENAI_PATH = re.compile(r"/v1(/chat/completions)?/*$")
+# The usual ending, Gemini's, a whole route, and Azure's.
+_OPENAI_URL = re.compile(r"/(v1|openai|chat/completions)/*(\?|$)|/openai/deployments/|\?api-version=")
+_AZURE_QUERY = re.compile(r"api-version=[\w.-]+", re.ASCII)  # any other might hold a key, and URLs are shown
+# Named with no scheme, these are not on a local network, and a key must not go to them in the clear.
+_HOSTED = re.compile(r"(.+\.)?(ollama|openai|azure|googleapis)\.com\.?")
+_MOST_TOKENS = 10**8
 
 
 class _NoModel(InputError):
@@ -40,11 +46,13 @@ def make_provider(
     timeout: float | None = None,
     context: int | None = None,
     options: Mapping[str, Any] | None = None,
+    max_tokens: int | None = None,
 ) -> Provider:
     """A provider for a model on a server. Whatever is left out comes from the environment.
 
     `api` is `ollama` or `openai`. `timeout` is in seconds, for a call with all its retries and repairs.
-    `context` is in tokens. `options` go to the server as they are.
+    `context` is in tokens, as is `max_tokens`, which bounds a reply with its thoughts. `options` go to the
+    server as they are.
     """
     for name, value in {"model": model, "url": url, "api": api, "api_key": api_key}.items():
         if not isinstance(value, str | None):
@@ -58,11 +66,13 @@ def make_provider(
     address = _address(url or _variable(named_by) or _DEFAULT_URL[api], api, named_by)
     endpoint = _endpoint(address, api, _variable(f"{api.upper()}_API_KEY") if api_key is None else api_key)
     seconds = _number(timeout, "timeout", "CONFIDENCE_TIMEOUT", _LONGEST) or TIMEOUT
-    tokens = int(_number(context, "context", "CONFIDENCE_CONTEXT", 10**8))
+    tokens = int(_number(context, "context", "CONFIDENCE_CONTEXT", _MOST_TOKENS))
+    budget = Budget(int(_number(max_tokens, "max_tokens", "CONFIDENCE_MAX_TOKENS", _MOST_TOKENS)) or None)
     if api == "openai":
-        return OpenAICompatible(model, endpoint, seconds, tokens or None, dict(options or {}))
-    tokens = tokens or int(_number(None, "context", "OLLAMA_CONTEXT_LENGTH", 10**8)) or CONTEXT
-    return Ollama(model, endpoint, seconds, tokens, dict(options or {}))
+        return OpenAICompatible(model, endpoint, seconds, tokens or None, dict(options or {}), budget)
+    if not tokens and _variable("OLLAMA_CONTEXT_LENGTH") != "0":  # which to Ollama means "choose for me"
+        tokens = int(_number(None, "context", "OLLAMA_CONTEXT_LENGTH", _MOST_TOKENS))
+    return Ollama(model, endpoint, seconds, tokens or CONTEXT, dict(options or {}), budget)
 
 
 def configured_provider(model: str | None = None, url: str | None = None, **settings: Any) -> Provider | None:
@@ -97,7 +107,7 @@ def _api(named: str, url: str) -> str:
             raise InputError(f"'{clipped(named)}' is not a known provider. {suggest(named, APIS)}")
         return api
     if url:
-        return "openai" if _OPENAI_PATH.search(url) else "ollama"
+        return "openai" if _OPENAI_URL.search(url) else "ollama"
     return "openai" if _variable("OPENAI_BASE_URL") and not _variable("OLLAMA_HOST") else "ollama"
 
 
@@ -109,16 +119,22 @@ def _address(text: str, api: str, named_by: str) -> SplitResult:
     try:
         parts = urlsplit(f"http://{text}" if bare else text)
         host, port = parts.hostname or ("127.0.0.1" if parts.port else ""), parts.port
-        if parts.scheme not in ("http", "https") or not host or parts.query or parts.fragment:
+        if parts.scheme not in ("http", "https") or not host or parts.fragment:
+            raise ValueError
+        if parts.query and not (api == "openai" and _AZURE_QUERY.fullmatch(parts.query)):
             raise ValueError
         if not text.isprintable() or " " in text:
             raise ValueError
         host.encode("idna")
     except ValueError:
         raise InputError(
-            "must be an http or https address with no query, such as http://localhost:11434", (named_by,)
+            "must be an http or https address, such as http://localhost:11434. The only query that it may "
+            "have is Azure's api-version",
+            (named_by,),
         ) from None
-    if bare and port is None and api == "ollama":
+    if bare and port in (None, 443) and _HOSTED.fullmatch(host):
+        parts = parts._replace(scheme="https")
+    elif bare and port is None and api == "ollama":
         port = _OLLAMA_PORT  # but `http://host` means port 80, as it does to Ollama
     credentials = parts.netloc.rpartition("@")[0]
     place = _reachable(host) + (f":{port}" if port is not None else "")
@@ -142,17 +158,21 @@ def _endpoint(address: SplitResult, api: str, key: str) -> Endpoint:
         path = re.sub(r"/(api(/chat)?|v1)$", "", path) + "/api/chat"
     else:
         path = (path.removesuffix("/chat/completions") or "/v1") + "/chat/completions"
-    url = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{path}"
+    url = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{path}" + (
+        f"?{address.query}" if address.query else ""
+    )
     if address.username or address.password:
         name, password = unquote(address.username or ""), unquote(address.password or "")
         token = base64.b64encode(f"{name}:{password}".encode()).decode()
-        return Endpoint(url, f"Basic {token}", (token, password or name))
+        return Endpoint(url, {"Authorization": f"Basic {token}"}, (token, password or name))
     # A key read from a file ends in a newline, and httpx would quote all of it in its complaint.
     if not (key := key.strip()):
         return Endpoint(url)
     if not (key.isascii() and key.isprintable()):
         raise InputError("the API key holds a character that cannot be sent. Copy it again.")
-    return Endpoint(url, f"Bearer {key}", (key,))
+    # Azure's deployments look for a key under a name of their own, and take a bearer for an Entra token.
+    azure = {"api-key": key} if address.query else {}
+    return Endpoint(url, {"Authorization": f"Bearer {key}", **azure}, (key,))
 
 
 def _number(given: object, name: str, variable: str, most: int) -> float:

@@ -2,41 +2,59 @@
 
 from __future__ import annotations
 
-import asyncio
-import ipaddress
 import json
 import re
-import ssl
-import threading
 import time
-from collections.abc import Coroutine
-from concurrent.futures import Future, wait
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
-from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
+
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    stop_after_attempt,
+    stop_before_delay,
+    wait_exponential_jitter,
+)
 
 from ..support.wording import clipped
-from .provider import ModelError
+from .provider import Code, ModelError
 
 TRIES = 3
 _FIRST_WAIT = 0.25
-_CONNECT_SECONDS = 10.0
 _LARGEST_REPLY = 1024 * 1024
 _BUSY = (408, 409, 429, 503)
-_OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens", re.IGNORECASE)
-# Ollama answers 500 to a schema that it cannot compile, and OpenAI 429 to an empty account.
-_PERMANENT = re.compile(r"invalid (json schema|format)|insufficient_quota|current quota", re.IGNORECASE)
+# What a server's complaint means, where its status does not say. The first that matches counts.
+_COMPLAINTS: tuple[tuple[Code, str], ...] = (
+    ("context_overflow", r"context[ _](length|size|window)|prompt is too long|too many tokens"),
+    # Azure's and OpenAI's filters judge one prompt, so the next may pass.
+    ("refused", r"content_filter|content_policy_violation|ResponsibleAIPolicyViolation|invalid_prompt"),
+    ("incomplete", r"output limit was reached"),
+    # Ollama answers 500 to a schema that it cannot compile.
+    ("rejected", r"invalid (json schema|format)"),
+)
+# A 429 that waiting will not mend: OpenAI's empty account, and Gemini's daily quota. Both speak of "your
+# current quota", but so does Gemini's limit for a minute.
+_EXHAUSTED = re.compile(r"insufficient_quota|PerDay")
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')  # Gemini's, in the body
 # OpenAI quotes the two ends of a wrong key.
 _KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|\S*\*{4,}\S*")
+
+
+class _Passing(Exception):
+    """A failure after which it is worth trying again, perhaps after a `pause` that the server asked for."""
+
+    def __init__(self, error: ModelError, pause: float | None = None):
+        self.error, self.pause = error, pause
 
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
     url: str  # checked, and with no credentials in it
-    authorisation: str | None = field(default=None, repr=False)
+    credentials: Mapping[str, str] = field(default_factory=dict, repr=False)  # headers
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
     def hidden(self, text: str) -> str:
@@ -46,121 +64,77 @@ class Endpoint:
 
     def post(self, body: dict[str, Any], deadline: float) -> dict[str, Any]:
         """The JSON object that the server answers with. `deadline` is a time on the monotonic clock."""
-        content, tries = json.dumps(body).encode(), 0
-        while True:
-            tries += 1
-            pause = _FIRST_WAIT * 2 ** (tries - 1)
-            try:
-                status, asked_pause, reply = _within(deadline, self._exchange(content))
-            except TimeoutError:
-                raise ModelError("timeout", f"{self.url} did not answer in the time allowed") from None
-            except ModelError as error:
-                failure, passing = error, error.code == "unreachable"
-            else:
-                if status == 200:
-                    return self._object(reply)
-                failure, passing = self._refusal(status, reply)
-                pause = _seconds(asked_pause, pause)
-            if not passing or tries == TRIES or time.monotonic() + pause >= deadline:
-                raise failure
-            time.sleep(pause)
+        retrying = Retrying(
+            retry=retry_if_exception_type(_Passing),
+            wait=_pause,
+            stop=stop_after_attempt(TRIES) | stop_before_delay(deadline - time.monotonic()),
+            reraise=True,
+        )
+        try:
+            return retrying(self._post_once, json.dumps(body).encode(), deadline)
+        except _Passing as failure:
+            raise failure.error from None
 
-    async def _exchange(self, content: bytes) -> tuple[int, str, bytes]:
+    def _post_once(self, content: bytes, deadline: float) -> dict[str, Any]:
+        from .client import run_by  # asyncio is slow to load
+
+        try:
+            status, headers, reply = run_by(deadline, self._exchange(content))
+        except TimeoutError:
+            raise ModelError("timeout", f"{self.url} did not answer in the time allowed") from None
+        data, text = _parsed(reply), reply.decode("utf-8", "replace")
+        if status == 200 and not isinstance(data, dict):
+            raise ModelError("server_error", f"{self.url} did not answer in JSON. Is it a model server?")
+        if status == 200 and not data.get("error"):
+            return dict(data)
+        error = ModelError(_meaning(status, text), f"{self.url} answered {status}{self._quoted(data, text)}")
+        if status != 200 and error.code in ("busy", "server_error"):
+            raise _Passing(error, _asked_pause(headers, text))
+        raise error
+
+    async def _exchange(self, content: bytes) -> tuple[int, Mapping[str, str], bytes]:
         import httpx
 
-        headers = {"Content-Type": "application/json"}
-        if self.authorisation:
-            headers["Authorization"] = self.authorisation
+        from .client import client_for
+
+        headers = {"Content-Type": "application/json", **self.credentials}
         try:
-            async with (
-                httpx.AsyncClient(
-                    trust_env=not _is_local(self.url),  # HTTP_PROXY would capture loopback too
-                    timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
-                    verify=_certificates(),
-                ) as client,
-                client.stream("POST", self.url, content=content, headers=headers) as response,
-            ):
+            async with client_for(self.url).stream(
+                "POST", self.url, content=content, headers=headers
+            ) as response:
                 reply = bytearray()
                 async for piece in response.aiter_bytes():
                     reply += piece
                     if len(reply) > _LARGEST_REPLY:
                         raise ModelError("server_error", f"{self.url} sent over the limit of 1 MB")
-                return response.status_code, response.headers.get("Retry-After", ""), bytes(reply)
+                return response.status_code, response.headers, bytes(reply)
         # InvalidURL is not an HTTPError. The last two come of a proxy setting that httpx cannot use.
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ImportError, ValueError) as error:
             cause = clipped(self.hidden(str(error)), 200).rstrip(".") or type(error).__name__
         # Raised out here, so that httpx's exception, which holds the headers, is not chained to it.
-        raise ModelError("unreachable", f"cannot reach {self.url} ({cause}). Is the model server running?")
+        raise _Passing(
+            ModelError("unreachable", f"cannot reach {self.url} ({cause}). Is the model server running?")
+        )
 
-    def _object(self, reply: bytes) -> dict[str, Any]:
-        data = _parsed(reply)
-        if not isinstance(data, dict):
-            raise ModelError("server_error", f"{self.url} did not answer in JSON. Is it a model server?")
-        if data.get("error"):
-            raise self._refusal(200, reply)[0]
-        return data
-
-    def _refusal(self, status: int, reply: bytes) -> tuple[ModelError, bool]:
-        """The error, and whether trying again is worth while."""
-        whole = reply.decode("utf-8", "replace")
-        said = _parsed(reply)
+    def _quoted(self, said: Any, whole: str) -> str:
+        said = said[0] if isinstance(said, list) and said else said  # as Gemini wraps it
         for key in ("error", "message"):
             said = said.get(key, said) if isinstance(said, dict) else said
         quoted = clipped(self.hidden(said if isinstance(said, str) else whole), 300)
-        message = f"{self.url} answered {status}" + (f": {quoted}" if quoted else "")
-        if status == 413 or (status not in _BUSY and _OVERFLOW.search(whole)):
-            return ModelError("context_overflow", message), False
-        if _PERMANENT.search(whole):
-            return ModelError("rejected", message), False
-        if status in _BUSY:
-            return ModelError("busy", message), True
-        if status >= 500 or status == 200:
-            return ModelError("server_error", message), True
-        return ModelError("rejected", message), False
+        return f": {quoted}" if quoted else ""
 
 
-def _within(deadline: float, exchange: Coroutine[Any, Any, tuple[int, str, bytes]]) -> tuple[int, str, bytes]:
-    """httpx's timeout is for each read, so a server that drips bytes could hold a call for ever.
-
-    A task can be cancelled at any point, which also hangs up and so stops the model working. It runs on a
-    thread of its own because the caller's may already have an event loop.
-    """
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(exchange)
-    outcome: Future[tuple[int, str, bytes]] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(loop.run_until_complete(task))
-        except BaseException as error:
-            outcome.set_exception(error)
-        finally:
-            loop.run_until_complete(loop.shutdown_asyncgens())
-            loop.close()
-
-    threading.Thread(target=run, name="confidence-model", daemon=True).start()
-    try:
-        if not wait([outcome], max(0.0, deadline - time.monotonic())).done:
-            raise TimeoutError
-        return outcome.result()
-    finally:
-        with suppress(RuntimeError):  # the loop has closed, so there is nothing to cancel
-            loop.call_soon_threadsafe(task.cancel)
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    import httpx
-
-    return httpx.create_ssl_context()  # it takes longer than a local request does
-
-
-def _is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
+def _meaning(status: int, complaint: str) -> Code:
+    if _EXHAUSTED.search(complaint):
+        return "rejected"
+    if status in _BUSY:
+        return "busy"
+    if status == 413:
+        return "context_overflow"
+    for code, pattern in _COMPLAINTS:
+        if re.search(pattern, complaint, re.IGNORECASE):
+            return code
+    return "server_error" if status >= 500 or status == 200 else "rejected"
 
 
 def _parsed(reply: bytes) -> Any:
@@ -170,10 +144,21 @@ def _parsed(reply: bytes) -> Any:
         return None
 
 
-def _seconds(retry_after: str, otherwise: float) -> float:
-    """Retry-After is a number of seconds, or a date."""
+def _pause(state: RetryCallState) -> float:
+    failure = state.outcome and state.outcome.exception()
+    if isinstance(failure, _Passing) and failure.pause is not None:
+        return failure.pause
+    return wait_exponential_jitter(_FIRST_WAIT, jitter=_FIRST_WAIT)(state)
+
+
+def _asked_pause(headers: Mapping[str, str], complaint: str) -> float | None:
+    """In seconds. Retry-After is a number of them, or a date."""
+    with suppress(ValueError):
+        return max(0.0, float(headers.get("retry-after-ms", "")) / 1000)
+    delay = _RETRY_DELAY.search(complaint)
+    retry_after = headers.get("retry-after") or (delay[1] if delay else "")
     with suppress(ValueError):
         return max(0.0, float(retry_after))
     with suppress(ValueError, OverflowError):
         return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    return otherwise
+    return None

@@ -11,7 +11,7 @@ import click
 from support.paths import STORED
 
 import confidence
-from confidence import Facilitator, Store
+from confidence import Facilitator, Store, graph
 from confidence.cli import confidence as command
 from confidence.service.http.app import create_app
 
@@ -54,6 +54,12 @@ def python_surface():
                 yield f"{name}.{key}"
 
 
+def graph_surface():
+    for name in graph.__all__:
+        thing = getattr(graph, name)
+        yield f"graph.{name}" if inspect.isclass(thing) else f"graph.{name}({', '.join(parameters(thing))})"
+
+
 def command_surface(group, words="confidence"):
     context = click.Context(group)
     for name in group.list_commands(context):
@@ -69,7 +75,7 @@ def test_the_public_surface_is_the_one_that_is_pinned(tmp_path):
     with Store(tmp_path / "store.db") as store:
         paths = create_app(store._backend).openapi()["paths"]
     routes = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
-    offered = sorted({*python_surface(), *command_surface(command), *routes})
+    offered = sorted({*python_surface(), *graph_surface(), *command_surface(command), *routes})
     assert offered == (STORED / "surface.txt").read_text().splitlines()
 
 

@@ -1,5 +1,6 @@
 """A real Ollama with a very small model: this tests the wire, and says nothing of reasoning."""
 
+import json
 import os
 
 import pytest
@@ -41,6 +42,17 @@ def test_start_and_two_updates(path):
     assert [each.answer for each in kept.case.evidence] == [SCENARIO, SAFARI, NO_OUTAGE]
     assert all(reply.raw for reply in kept.replies)
     assert any(result["success"] for result in results[1:]), [each.problems for each in kept.replies]
+
+
+def test_the_reader_from_the_command_line(path, cli, write):
+    """One version of the prompts on each API, to save time."""
+    talk = write("talk.json", json.dumps([{"role": "user", "content": said} for said in (SCENARIO, SAFARI)]))
+    reader = f"{{name: llm, prompt_version: {'v0.3' if path else 'v0.4'}}}"
+    settings = ["--model", MODEL, "--url", URL + path, "--timeout", 900, "--max-tokens", 300]
+    ran = cli("run", talk, "--json", "--reader", reader, *settings)
+    assert (ran.status, [line["turn"] for line in ran.lines]) == (0, [1, 2]), ran.err
+    unread = [each for line in ran.lines for each in line["warnings"] if "did not read" in each]
+    assert len(unread) < 2 and all("no usable reply" in each for each in unread), unread
 
 
 def test_the_selector(path):

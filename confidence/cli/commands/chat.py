@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, allow_dash=True),
     help="Write the Markdown report of the case in FILE, and leave. - is standard output.",
 )
-@click.option("--prompt-version", metavar="VERSION", help="For a new case.  [default: v0.2]")
+@click.option("--prompt-version", metavar="VERSION", help="For a new case.  [default: the latest]")
 @options.rules
 @options.strategy
 @options.engine

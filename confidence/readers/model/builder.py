@@ -133,7 +133,7 @@ class GraphBuilder:
             for attempt in outcome.attempts
         ]
         if outcome.error and outcome.error.code == "context_overflow":
-            size = counted(len(request.system) + len(request.user), "character")
+            size = counted(request.characters, "character")
             outcome.error = ModelError(
                 "context_overflow",
                 f"the case ({size}) does not fit the model's context, and no evidence is ever cut to make it "

@@ -94,6 +94,11 @@ def _area(words: str) -> str | None:
     return words if 0 < len(words) <= _AREA else None
 
 
+def _told(words: str) -> str:
+    """Empty where a model only filled the space."""
+    return words if any(map(str.isalnum, words)) and words != "null" else ""
+
+
 def _identity(kind: str, label: str) -> str:
     """A question, a hypothesis and a finding may share their words and still be three things."""
     return f"{kind} {wording(label)}" if kind in ("unknown", "conclusion") else wording(label)
@@ -121,7 +126,8 @@ class _Draft:
         for finding in reply.findings:
             self._add_finding(finding)
         for guess in reply.hypotheses:
-            self._add_node(guess.id, guess.text, kind="conclusion", confidence=guess.confidence)
+            reasoning = {"mechanism": _told(guess.mechanism), "falsified_by": _told(guess.falsified_by)}
+            self._add_node(guess.id, guess.text, kind="conclusion", confidence=guess.confidence, **reasoning)
         for unknown in reply.unknowns:
             fields = unknown.model_dump(exclude={"id", "question", "area"})
             self._add_node(unknown.id, unknown.question, kind="unknown", area=_area(unknown.area), **fields)
@@ -191,7 +197,7 @@ class _Draft:
             updated_nodes=tuple(changes),
             added_edges=tuple(self._edges.values()),
             removed_edge_ids=tuple(self._cut),
-            next_check=next_check if any(map(str.isalnum, next_check)) and next_check != "null" else None,
+            next_check=_told(next_check) or None,
         )
         if problems := self._problems or validate_graph_update(self._graph, update):
             raise Unusable(problems)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from ...domain.text import ReadTurn
+from ...errors import InputError
 from ...graph.narrate import narrate
 from ...graph.query import validate_graph_references
 from ...llm import ModelError, Provider
 from ...llm.provider import LASTING, OUTAGES
 from ...llm.settings import given_provider
+from ...support.wording import suggest
 from ..memory import Notes, ReaderMemory
 from ..protocol import ITEMS, Exchange, keys_of, overlaid
 from ..text import TextReader
@@ -30,7 +32,11 @@ class ModelReader:
         url: str | None = None,
         provider: Provider | str | None = None,
         timeout: float | None = None,
+        prompt_version: str = DEFAULT_PROMPT_VERSION,
     ):
+        if not isinstance(prompt_version, str) or prompt_version not in PROMPT_VERSIONS:
+            raise InputError(f"is not a known version. {suggest('', PROMPT_VERSIONS)}", ("prompt_version",))
+        self._version = prompt_version  # for a new conversation: one in progress keeps its own
         self.provider = given_provider(model, url, provider, timeout)
         self._seconds = timeout and float(timeout)
         self._text = TextReader()
@@ -38,7 +44,7 @@ class ModelReader:
     def read(self, exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
         saved = memory.own.get(self.name)
         history = _restored(saved) if saved is not None else None
-        builder = GraphBuilder(history or _begun(), self.provider, self._seconds)
+        builder = GraphBuilder(history or _begun(self._version), self.provider, self._seconds)
         if saved is not None and history is None:
             builder.warnings.append(_DAMAGED)
         if error := _take(exchange, builder):
@@ -64,8 +70,8 @@ def _take(exchange: Exchange, builder: GraphBuilder) -> ModelError | None:
     return None if evidence.read else builder.read()
 
 
-def _begun() -> GraphHistory:
-    return GraphHistory(case=Record(id="", prompt_version=DEFAULT_PROMPT_VERSION))
+def _begun(version: str) -> GraphHistory:
+    return GraphHistory(case=Record(id="", prompt_version=version))
 
 
 def _restored(saved: dict[str, Any]) -> GraphHistory | None:

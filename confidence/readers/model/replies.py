@@ -47,6 +47,8 @@ class NewFinding(_Part):
 class NewHypothesis(_Part):
     id: Words = ""
     text: Words
+    mechanism: Words = ""
+    falsified_by: Words = ""
     confidence: Word[ConfidenceLevel] = "medium"
 
 

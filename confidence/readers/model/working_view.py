@@ -136,6 +136,9 @@ class _Viewer:
             kind=None if asks or node.kind == "conclusion" else node.kind,
             text=self._once(node.label, alias),
             detail=None if brief else self._once(node.description, f"{alias}.detail"),
+            # A rival keeps these too: they are how a later answer can rule it out.
+            mechanism=self._once(node.mechanism, f"{alias}.mechanism"),
+            falsifiedBy=self._once(node.falsified_by, f"{alias}.falsifiedBy"),
             value=node.value,
             unit=node.unit,
             status=None if asks else node.status,

@@ -40,7 +40,7 @@ def said(result):
 def test_an_analysis():
     result = analyse_scenario(SCENARIO, provider=Scripted(ANALYSIS))
     assert (result["success"], result["validationStatus"], result["modelName"]) == (True, "valid", "scripted")
-    assert (result["promptVersion"], result["nextQuestion"]) == ("v0.2", BROWSERS)
+    assert (result["promptVersion"], result["nextQuestion"]) == ("v0.4", BROWSERS)
     assert json.loads(result["rawResponse"]) == ANALYSIS
     assert result["inputClassification"] == {"type": "unexplained_change"}
     assert [each["kind"] for each in result["evidence"]] == ["metric", "transition"]

@@ -169,6 +169,15 @@ PINNED = {
         "e6448c8c24cf",
         "87c771d2fecc",
     ],
+    "v0.4": [
+        "f74ed5a4100f",
+        "25b3aba7a180",
+        "b510f5a18039",
+        "bc2fc8ad4cb3",
+        "2a9bce3e9bf7",
+        "e6448c8c24cf",
+        "87c771d2fecc",
+    ],
 }
 
 
@@ -190,9 +199,8 @@ def test_the_requests_of_each_protocol_are_pinned(version):
     assert hashes(version, (STORED / "case-state-1.json").read_text(encoding="utf-8")) == PINNED[version]
 
 
-def test_a_case_keeps_the_protocol_that_it_started_with(monkeypatch):
-    first, model = started(), Scripted(SAFARI_READ)
-    monkeypatch.setattr(prompts, "DEFAULT_PROMPT_VERSION", "v0.3")
+def test_a_case_keeps_the_protocol_that_it_started_with():
+    first, model = started(promptVersion="v0.2"), Scripted(SAFARI_READ)
     assert (
         answered(first, SAFARI, model)["promptVersion"] == "v0.2" and "rival" not in model.requests[0].system
     )

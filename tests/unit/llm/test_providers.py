@@ -4,9 +4,12 @@
 import asyncio
 import json
 import logging
+import multiprocessing
 import socket
+import threading
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.utils import formatdate
 
@@ -21,6 +24,12 @@ from confidence.readers.model.working_view import View
 
 REQUEST = Request("Be brief.", "Hello", {"type": "object"}, 50)
 KEY = "k3y-that-must-stay-secret"
+OUTPUT_LIMIT = "Could not finish the message because max_tokens or model output limit was reached."
+
+
+def gemini_quota(period, delay="0s"):
+    details = [{"violations": [{"quotaId": f"GenerateRequests{period}PerProject"}]}, {"retryDelay": delay}]
+    return 429, [{"error": {"message": "You exceeded your current quota", "details": details}}]
 
 
 @pytest.fixture(autouse=True)
@@ -83,9 +92,9 @@ def schemas_within(schema):
 def test_reply_schemas_keep_to_what_every_server_takes():
     many = {f"n{number}": "" for number in range(100)}
     views = [View(), View(nodes=many, unknowns={"n1": ""}, conflicts={"c1": ""})]
-    requests = [prompts.analysis_request("v0.2", "x", None), prompts.question_request({})]
+    requests = [prompts.analysis_request("v0.4", "x", None), prompts.question_request({})]
     plain = {"type", "properties", "required", "additionalProperties", "enum", "anyOf", "items"}
-    for request in requests + [prompts.update_request("v0.2", view) for view in views]:
+    for request in requests + [prompts.update_request("v0.4", view) for view in views]:
         parts = list(schemas_within(request.schema))
         assert parts[0]["type"] == "object"
         assert sum(len(part.get("enum", ())) for part in parts) < 1000
@@ -106,6 +115,9 @@ def test_reply_schemas_keep_to_what_every_server_takes():
         ("::", "http://[::1]:11434"),
         ("0.0.0.0", "http://127.0.0.1:11434"),
         ("http://box", "http://box"),
+        ("ollama.com", "https://ollama.com"),
+        ("ollama.com:443", "https://ollama.com:443"),
+        ("notollama.com", "http://notollama.com:11434"),
         (' "https://box/ollama/" ', "https://box/ollama"),
     ],
 )
@@ -132,6 +144,8 @@ def test_the_environment_names_a_model_and_arguments_outrank_it(monkeypatch, ser
         *({"url": url} for url in ("ftp://x", "http://", "http://x:port", "http://a b", "http://x/\x00")),
         *({"timeout": seconds} for seconds in (0, -1, float("nan"), "soon")),
         {"api": "olama"},
+        {"url": "http://x/v1?key=secret"},
+        {"max_tokens": 0},
         {"api_key": "two\nlines"},
     ],
     ids=repr,
@@ -163,13 +177,17 @@ def test_a_refused_parameter_is_replaced_and_not_sent_again(serve):
         (openai(None, refusal="I can't help with that."), "refused", 1),
         (openai("{", "content_filter"), "refused", 1),
         (openai("{", "length"), "incomplete", 1),
-        (openai(usage={"prompt_tokens": 4096}, system_fingerprint="fp_ollama"), "context_overflow", 1),
+        (openai(usage={"prompt_tokens": 4096}, system_fingerprint="fp_ollama"), "context_overflow", 2),
         (
             (400, {"error": {"message": "the request exceeds the available context size"}}),
             "context_overflow",
             1,
         ),
         ((429, {"error": {"code": "insufficient_quota"}}), "rejected", 1),
+        ((400, {"error": {"code": "content_filter", "message": "It was filtered"}}), "refused", 1),
+        ((400, {"error": {"message": OUTPUT_LIMIT}}), "incomplete", 2),
+        (gemini_quota("PerMinute"), "busy", 3),
+        (gemini_quota("PerDay"), "rejected", 1),
         ((401, {"error": {"message": "no"}}), "rejected", 1),
         ((200, {"choices": []}), "server_error", 1),
         *(((status, {}), "busy", 3) for status in (408, 409, 429, 503)),
@@ -267,3 +285,154 @@ def test_a_provider_works_inside_a_running_event_loop(serve):
         return make_provider("m", serve(ollama("hello")).url).complete(REQUEST)
 
     assert asyncio.run(call()) == "hello"
+
+
+def test_the_prompt_names_every_key_for_a_server_that_ignores_the_schema():
+    request = prompts.update_request("v0.4", View(nodes={"n1": ""}, unknowns={"n1": ""}))
+    shown = json.loads(request.messages[0]["content"].rpartition("\n")[2])
+    assert [(part.get("properties", {}).keys(), part.get("enum")) for part in schemas_within(shown)] == [
+        (part.get("properties", {}).keys(), part.get("enum")) for part in schemas_within(request.schema)
+    ]
+
+
+def thinking(content=""):
+    return 200, {"message": {"content": content, "thinking": "Hmm"}, "done": True, "done_reason": "length"}
+
+
+def test_ollama_is_told_not_to_think_only_once_thinking_has_used_up_a_reply(serve):
+    server = serve(thinking(), ollama("hello"))
+    provider = make_provider("m", server.url)
+    assert [provider.complete(REQUEST), provider.complete(REQUEST)] == ["hello", "hello"]
+    sent = [(seen["body"].get("think"), seen["body"]["options"]["num_predict"]) for seen in server.seen]
+    assert sent == [(None, 50), (False, 8242), (False, 8242)]
+
+
+def test_the_users_own_word_on_thinking_and_tokens_stands(serve):
+    server = serve(thinking())
+    error = failure(server.url, options={"think": "low", "keep_alive": "1h", "seed": 1}, max_tokens=70)
+    (body,) = [seen["body"] for seen in server.seen]
+    assert (body["think"], body["keep_alive"]) == ("low", "1h")
+    assert body["options"] == {"temperature": 0, "num_ctx": 8192, "num_predict": 70, "seed": 1}
+    assert (error.code, "--max-tokens" in error.message) == ("incomplete", True)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        (400, {"error": {"message": OUTPUT_LIMIT}}),
+        openai("", "length"),
+        openai("<think>Let me see", "length"),
+        openai('{"a', "length", usage={"completion_tokens_details": {"reasoning_tokens": 48}}),
+    ],
+    ids=["refusal", "hidden", "in the text", "counted"],
+)
+def test_a_reasoning_model_is_given_room_to(serve, first):
+    server = serve(first, openai("hello"))
+    assert make_provider("m", f"{server.url}/v1").complete(REQUEST) == "hello"
+    assert [seen["body"]["max_tokens"] for seen in server.seen] == [50, 8242]
+
+
+def counting(context, cut_to):
+    """Ollama's /v1, with a token to a word."""
+
+    def answer(handler):
+        words = len(handler.server.seen[-1]["body"]["messages"][1]["content"].split())
+        usage = {"prompt_tokens": words if words <= context else cut_to}
+        data = json.dumps(openai("hello", usage=usage, system_fingerprint="fp_ollama")[1]).encode()
+        handler.send_response(200)
+        handler.end_headers()
+        handler.wfile.write(data)
+
+    return answer
+
+
+@pytest.mark.parametrize(("context", "cut_to"), [(4096, 4096), (4096, 2050), (2048, 1026), (3000, 1502)])
+def test_a_prompt_that_ollama_cut_is_refused_and_a_whole_one_of_any_length_is_not(serve, context, cut_to):
+    url = serve(counting(context, cut_to)).url + "/v1"
+    for words in (1023, 1024, cut_to - 1, min(cut_to, context - 2)):
+        assert make_provider("m", url).complete(Request("", "ab " * words, {}, 50)) == "hello"
+    assert failure(url, Request("", "ab " * (context + 1), {}, 50)).code == "context_overflow"
+
+
+@pytest.mark.parametrize(
+    ("given", "path"),
+    [
+        ("/v1beta/openai/", "/v1beta/openai/chat/completions"),
+        ("/openai/v1/", "/openai/v1/chat/completions"),
+        (
+            "/openai/deployments/d?api-version=2024-10-21",
+            "/openai/deployments/d/chat/completions?api-version=2024-10-21",
+        ),
+        ("/d/chat/completions?api-version=preview", "/d/chat/completions?api-version=preview"),
+    ],
+)
+def test_the_addresses_that_gemini_and_azure_give_out(serve, given, path):
+    server = serve(openai("hello"))
+    assert make_provider("m", server.url + given, api_key=KEY).complete(REQUEST) == "hello"
+    (seen,) = server.seen
+    assert (seen["path"], seen["headers"]["api-key"]) == (path, KEY if "?" in given else None)
+
+
+def test_ollamas_automatic_context_is_our_default(monkeypatch):
+    monkeypatch.setenv("OLLAMA_CONTEXT_LENGTH", "0")
+    assert make_provider("m").context == 8192  # nothing is sent
+
+
+@pytest.mark.parametrize(
+    "busy", [(429, {}, {"retry-after-ms": "200", "Retry-After": "3600"}), gemini_quota("PerMinute", "0.2s")]
+)
+def test_other_ways_of_asking_for_a_pause(serve, busy):
+    server = serve(busy, openai("hello"))
+    assert make_provider("m", f"{server.url}/v1").complete(REQUEST) == "hello"
+    assert server.seen[1]["at"] - server.seen[0]["at"] >= 0.2
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [(400, {"error": {"code": "content_filter"}}), (400, {"error": OUTPUT_LIMIT}), gemini_quota("PerMinute")],
+    ids=["filter", "limit", "quota"],
+)
+def test_a_fault_of_one_turn_does_not_end_a_run(serve, cli, write, fault):
+    talk = write("talk.json", json.dumps([{"role": "user", "content": SCENARIO}] * 2))
+    server = serve(fault)
+    ran = cli("run", talk, "--json", "--reader=llm", "--model=m", f"--url={server.url}/v1", "--max-tokens=9")
+    assert (ran.status, ["did not read" in line["warnings"][0] for line in ran.lines]) == (0, [True, True])
+    assert server.seen[0]["body"]["max_tokens"] == 9
+
+
+def keeping_alive(handler):
+    handler.protocol_version, handler.close_connection = "HTTP/1.1", False
+    data = json.dumps(ollama(str(handler.client_address[1]))[1]).encode()
+    handler.send_response(200)
+    handler.send_header("Content-Length", str(len(data)))
+    handler.send_header("Set-Cookie", "caller=first")
+    handler.end_headers()
+    handler.wfile.write(data)
+
+
+def test_requests_share_a_connection_and_a_thread_but_no_cookies(serve):
+    server = serve(keeping_alive)
+    assert len({make_provider("m", server.url).complete(REQUEST) for _ in range(5)}) == 1
+    assert [thread.name for thread in threading.enumerate()].count("confidence-model") == 1
+    assert not any(seen["headers"]["Cookie"] for seen in server.seen)
+
+
+def test_requests_from_many_threads_do_not_wait_for_each_other(serve):
+    together = threading.Barrier(8, timeout=30)
+    provider = make_provider("m", serve(lambda handler: (together.wait(), keeping_alive(handler))).url)
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(provider.complete, [REQUEST] * 8))) == 8
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="nothing forks here")
+def test_a_forked_worker_has_connections_of_its_own(serve):
+    provider, forks = (
+        make_provider("m", serve(keeping_alive).url, timeout=30),
+        multiprocessing.get_context("fork"),
+    )
+    ours, answers = provider.complete(REQUEST), forks.Queue()
+    worker = forks.Process(target=lambda: answers.put(provider.complete(REQUEST)))
+    worker.start()
+    assert answers.get(timeout=30) != ours
+    worker.join()
+    assert provider.complete(REQUEST) == ours
