@@ -15,11 +15,11 @@ from ..errors import InputError
 from ..language.words import uncoloured
 from ..messages.model import Message
 from ..messages.transcript import Transcript
+from ..readers.pairing import unread
 from ..support import encoding, limits
 from . import csv_table, json_lines, json_yaml, text
 from .source import Source
 from .speakers import SpeakerRoles
-from .warnings import warnings_of
 
 _HEAD = 40  # the lines with anything on them that are looked at to tell a file's form
 _TEXT_HEAD = 200
@@ -90,7 +90,7 @@ def _read(stream: BinaryIO, file: str, speaker_roles: SpeakerRoles) -> Iterator[
 
 def ready(transcript: Transcript, number: int, source: Source) -> Transcript:
     """As `with_options` leaves it, and with anything that was not read in it remarked on."""
-    for warning in warnings_of(transcript):
+    for warning in unread(transcript.steps):
         source.notify(warning, transcript.id)
     times = [step.at for step in transcript.steps if step.at]
     if len(times) > 2 and times[0] > times[-1] and times == sorted(times, reverse=True):

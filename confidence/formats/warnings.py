@@ -21,8 +21,3 @@ def add_warnings(transcript: Transcript, warnings: Iterable[str]) -> Transcript:
     """For its first turn."""
     transcript.steps[:1] = with_warnings(next(iter(transcript.steps), None), warnings)
     return transcript
-
-
-def warnings_of(transcript: Transcript) -> list[str]:
-    found = [warning for step in transcript.steps if isinstance(step, Message) for warning in step.warnings]
-    return list(dict.fromkeys(found))

@@ -67,8 +67,11 @@ class Builder:
         return bool(digest)
 
     def call(self, id: object, name: object, arguments: object) -> None:
+        self.add_call(make_call(id, name, arguments))
+
+    def add_call(self, call: Call) -> None:
         caller = self._caller or self._piece("assistant")
-        caller.calls.append(make_call(id, name, arguments))
+        caller.calls.append(call)
         self._caller = caller if self._in_steps else None
 
     def step(self) -> None:

@@ -14,6 +14,7 @@ from ..support.wording import clipped, normalise_name, repair_surrogates, sugges
 from . import attachments, unread
 from .adapters import KEY_READERS, find, is_item, unwrapped
 from .adapters.adapter import failed
+from .adapters.openai_chat import calls_in
 from .builder import Builder, Keys, quoted
 from .model import ROLES, WARNINGS_KEY, Message, Result, Role
 from .plain_data import is_object, plain
@@ -22,6 +23,11 @@ from .unread import BODIES
 _TOKEN_KEYS = ("tokens", "usage", "usage_metadata", "usagemetadata")
 _OUR_KEYS = frozenset({"at", "createdat", "behaviour", "behavior", "confidence", WARNINGS_KEY, *_TOKEN_KEYS})
 _READ_KEYS = frozenset({"role", "content", "name", "tool_call_id", *KEY_READERS})
+_PLAIN_ROLES = ("user", "assistant", "tool", "system")
+_PLAIN_KEYS = frozenset({"role", "content", "name", "tool_call_id", "tool_calls"})
+_OFTEN_EMPTY = frozenset(
+    {"refusal", "annotations", "audio", "function_call"}
+)  # as OpenAI's own library leaves them
 _OTHER_SHAPES_KEYS = frozenset(KEY_READERS)
 _RESULT_TYPES = (
     *("tool_result", "mcp_tool_result", "function_call_output", "tool_call_response"),
@@ -45,9 +51,9 @@ def as_list(messages: Any) -> Iterable[Any]:
 
 def parse_message(data: object) -> Message:
     """Keys that are not ours are ignored, since exports carry many, unless the text may be under one."""
-    if type(data) is dict and len(data) == 2 and (message := _role_and_text(data)):
-        return message
     try:
+        if type(data) is dict and (message := _plain_message(data)):
+            return message
         if not isinstance(data, dict | Mapping):
             data = plain(data) if is_object(data) else None
             if not isinstance(data, Mapping):
@@ -57,13 +63,38 @@ def parse_message(data: object) -> Message:
         raise InputError("is nested too deeply to be read, or holds itself") from None
 
 
-def _role_and_text(data: Keys) -> Message | None:
-    """Most messages are no more than this, and need none of the adapters."""
-    role, text = data.get("role"), data.get("content")
-    if role not in ("user", "assistant") or type(text) is not str or len(text) > _SHORT:
+def _plain_message(data: Keys) -> Message | None:
+    """Most messages have only text and OpenAI's calls. These need no adapter, and so take less time."""
+    if not _PLAIN_KEYS.issuperset(data):
+        for key, value in data.items():
+            if key not in _PLAIN_KEYS and (value or key not in _OFTEN_EMPTY):
+                return None
+    role, content, calls = data.get("role"), data.get("content"), data.get("tool_calls")
+    if (
+        type(content) is list
+        and len(content) == 1
+        and type(part := content[0]) is dict
+        and part.get("type") == "text"
+    ):
+        content = part.get("text", content)
+    if (
+        role not in _PLAIN_ROLES
+        or (calls and role != "assistant")
+        or not (content is None or type(content) is str)
+    ):
         return None
-    words, digests = attachments.split(text)
-    return Message(role, repair_surrogates(words), attachments=digests)
+    text, digests = attachments.split(content) if content else ("", ())
+    message = Message(role, repair_surrogates(text), (_word(data, "name") or "") if "name" in data else "")
+    if role == "tool":
+        message.results.append(Result(_word(data, "tool_call_id") or "", message.text, "", None, digests))
+        message.text = ""
+    else:
+        message.attachments = digests
+    if calls:
+        message.calls = calls_in(calls)
+    if calls or len(text) > _SHORT:
+        _check_size(message)
+    return message
 
 
 def _parse(keys: Keys) -> Message:

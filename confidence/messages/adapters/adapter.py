@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...support import limits
+from ...support.wording import closest
 from .. import attachments
-from ..builder import Builder, Keys, PartReader, flag
+from ..builder import Builder, Keys, PartReader, flag, quoted
 
 Readers = Mapping[str, PartReader]
 
@@ -35,6 +37,15 @@ def first(part: Keys, *keys: str) -> object:
         if part.get(key) is not None:
             return part[key]
     return None
+
+
+def payload(part: Keys, builder: Builder, *keys: str) -> Any:
+    """A call's arguments or a result's content. They may be absent, but not under a misspelt key."""
+    found = first(part, *keys)
+    if found is None and part.keys().isdisjoint(keys):
+        for key in [key for key in part if part[key] and closest(str(key), keys)]:
+            builder.unread(f"A part's `{quoted(key)}`")
+    return found
 
 
 def without(part: Keys, *keys: str) -> Keys:
@@ -86,12 +97,12 @@ def call_part(part: Keys, builder: Builder) -> None:
     """Gateways that translate between providers leave one's keys under the other's type."""
     id = part.get("call_id") or first(part, "callId", "toolCallId", "toolUseId", "tool_call_id", "id")
     name = first(part, "name", "toolName", "tool_name")
-    builder.call(id, name, first(part, "input", "arguments", "args"))
+    builder.call(id, name, payload(part, builder, "input", "arguments", "args"))
 
 
 def result_part(part: Keys, builder: Builder) -> None:
     id = part.get("tool_use_id") or first(part, "call_id", "callId", "tool_call_id")
-    content = first(part, "content", "output")
+    content = payload(part, builder, "content", "output")
     builder.result(id, None if content == [] else content, failed(part), part.get("name"))
 
 

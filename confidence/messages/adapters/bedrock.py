@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ..builder import Builder, Keys
 from ..plain_data import as_text
-from .adapter import Adapter, call_part, search_result, skipped, text_file
+from .adapter import Adapter, call_part, payload, search_result, skipped, text_file
 
 _FAILED = {"success": False, "error": True}  # it has no default, so either is the host's own word
 
@@ -24,7 +24,7 @@ def _file(file: object, builder: Builder) -> bool:
 
 
 def _result(result: Keys, builder: Builder) -> None:
-    content = result.get("content")
+    content = payload(result, builder, "content")
     failed = _FAILED.get(str(result.get("status")))
     builder.result(result.get("toolUseId"), content, failed, parts=isinstance(content, list | tuple))
 

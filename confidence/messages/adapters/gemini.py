@@ -7,7 +7,7 @@ from typing import Any
 
 from ..builder import Builder, Keys, PartReader
 from ..plain_data import as_text
-from .adapter import Adapter, first
+from .adapter import Adapter, first, payload
 
 _CODE = "code_execution"
 _SUCCEEDED = {"OUTCOME_OK": True, "OUTCOME_FAILED": False, "OUTCOME_DEADLINE_EXCEEDED": False}
@@ -30,12 +30,12 @@ def _name(held: Keys) -> object:
 
 
 def _call(call: Keys, builder: Builder) -> None:
-    builder.call(call.get("id"), _name(call), first(call, "args", "partial_args", "partialArgs"))
+    builder.call(call.get("id"), _name(call), payload(call, builder, "args", "partial_args", "partialArgs"))
 
 
 def _response(held: Keys, builder: Builder) -> None:
     """A response must be an object, so a tool's text comes under a key that says nothing."""
-    response: Any = held.get("response")
+    response: Any = payload(held, builder, "response")
     failed = None
     if isinstance(response, Mapping):
         failed = True if response.get("error") else None

@@ -6,28 +6,36 @@ from collections.abc import Mapping
 
 from ...errors import InputError
 from ..builder import Builder, Keys, make_call
+from ..model import Call
 from ..plain_data import plain
-from .adapter import Adapter, file_part, first, text_part
+from .adapter import Adapter, file_part, first, text_part, without
+
+
+def calls_in(listed: object) -> list[Call]:
+    if not isinstance(listed, list | tuple):
+        raise InputError("must be a list", ("tool_calls",))
+    calls = []
+    for index, given in enumerate(listed):
+        call = given if type(given) is dict else plain(given)
+        function = (call.get("function") or call.get("custom") or call) if type(call) is dict else None
+        if type(function) is not dict and type(function := plain(function)) is not dict:
+            cause = "must be a tool call, with a function's name and arguments"
+            raise InputError(cause, ("tool_calls", index))
+        arguments = first(function, "arguments", "args", "input")
+        if arguments is None:  # they may be under some other name
+            arguments = without(function, "id", "type", "index", "name", "error")
+        calls.append(make_call(call.get("id"), function.get("name"), arguments))
+    return calls
 
 
 def read_calls(keys: Keys, builder: Builder) -> None:
-    calls = keys.get("tool_calls") or keys.get("toolcalls") or [keys.get("function_call")]
-    if not isinstance(calls, list | tuple):
-        raise InputError("must be a list", ("tool_calls",))
     # LangChain lists here again the calls that are parts of the content, where they may be unfinished.
-    listed = {call.id: call for piece in builder.pieces for call in piece.calls if call.id}
-    for index, given in enumerate(calls):
-        call = given if isinstance(given, Mapping) else plain(given)
-        function = (call.get("function") or call.get("custom") or call) if isinstance(call, Mapping) else None
-        if not isinstance(function, Mapping):
-            cause = "must be a tool call, with a function's name and arguments"
-            raise InputError(cause, ("tool_calls", index))
-        made = call.get("id"), function.get("name"), first(function, "arguments", "args", "input")
-        if listed and (earlier := listed.get(str(made[0]))):
-            finished = make_call(*made)
-            earlier.name, earlier.text = finished.name, finished.text
+    parts = {call.id: call for piece in builder.pieces for call in piece.calls if call.id}
+    for call in calls_in(keys.get("tool_calls") or keys.get("toolcalls") or [keys.get("function_call")]):
+        if earlier := parts.get(call.id):
+            earlier.name, earlier.text = call.name, call.text
         else:
-            builder.call(*made)
+            builder.add_call(call)
 
 
 def read_refusal(keys: Keys, builder: Builder) -> None:

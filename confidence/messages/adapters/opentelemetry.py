@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ..builder import Builder, Keys
-from .adapter import Adapter, call_part, failed, file_part, first
+from .adapter import Adapter, call_part, failed, file_part, payload
 
 
 def _response(part: Keys, builder: Builder) -> None:
-    response = first(part, "response", "result", "server_tool_call_response")  # `result` is the earlier name
+    response = payload(
+        part, builder, "response", "result", "server_tool_call_response"
+    )  # `result` is the earlier name
     builder.result(part.get("id"), response, failed(part), part.get("name"))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..builder import Builder, Keys
-from .adapter import Adapter, call_part, file_part, first, skipped, text_part
+from .adapter import Adapter, call_part, file_part, first, payload, skipped, text_part
 
 _ROLES = {"request": "system", "response": "assistant"}  # a request's parts give it any other role
 _FAILURES = ("failed", "denied", "interrupted", "retried")  # `success` is only the default
@@ -48,19 +48,19 @@ def without_instructions(data: Any) -> Any:
 
 def _prompt(part: Keys, builder: Builder) -> None:
     builder.begin("user")
-    builder.read(part.get("content"), ("content",))
+    builder.read(payload(part, builder, "content"), ("content",))
     builder.role = "system"
 
 
 def _return(part: Keys, builder: Builder) -> None:
     failed = True if part.get("outcome") in _FAILURES else None
-    builder.result(part.get("tool_call_id"), part.get("content"), failed, part.get("tool_name"))
+    builder.result(part.get("tool_call_id"), payload(part, builder, "content"), failed, part.get("tool_name"))
 
 
 def _retry(part: Keys, builder: Builder) -> None:
     """With no tool named, it is the model's answer that failed a check, so it must match no call."""
     id = part.get("tool_call_id") if part.get("tool_name") else "retry"
-    builder.result(id, part.get("content"), True, part.get("tool_name"))
+    builder.result(id, payload(part, builder, "content"), True, part.get("tool_name"))
 
 
 def _speech(part: Keys, builder: Builder) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..builder import Builder, Keys
-from .adapter import Adapter, call_part, failed, file_part, first, skipped
+from .adapter import Adapter, call_part, failed, file_part, first, payload, skipped
 
 _FILES = ("file-data", "file-url", "file-id", "image-data", "image-url", "image-file-id")
 _SKIPPED = ("source", "source-url", "source-document", "redacted-reasoning", "reasoning-file")
@@ -16,7 +16,7 @@ _FAILURES = ("error-text", "error-json", "execution-denied")
 def _result(part: Keys, builder: Builder) -> None:
     if "state" in part:  # a UI part for a tool that is named "result"
         return _ui_tool(part, builder)
-    output: Any = first(part, "experimental_content", "output", "result")
+    output: Any = payload(part, builder, "experimental_content", "output", "result")
     kind = output.get("type") if isinstance(output, Mapping) else None
     if wrapped := kind in _FAILURES or (kind in ("text", "json", "content") and "value" in output):
         output = first(output, "value", "reason")
@@ -31,13 +31,13 @@ def _call(part: Keys, builder: Builder) -> None:
 def _ui_tool(part: Keys, builder: Builder) -> None:
     id, state = part["toolCallId"], part.get("state")
     name = part.get("toolName") or part["type"].removeprefix("tool-")
-    builder.call(id, name, first(part, "input", "rawInput", "args"))
+    builder.call(id, name, payload(part, builder, "input", "rawInput", "args"))
     if state == "output-error":
         builder.result(id, part.get("errorText"), True, name)
     elif state == "output-denied":
         builder.result(id, (part.get("approval") or {}).get("reason"), True, name)
     elif "output" in part or "result" in part or state == "output-available":
-        builder.result(id, first(part, "output", "result"), None, name)
+        builder.result(id, payload(part, builder, "output", "result"), None, name)
 
 
 def _invocation(part: Keys, builder: Builder) -> None:
