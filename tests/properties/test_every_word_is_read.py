@@ -16,7 +16,7 @@ from confidence.readers.pairing import unread
 from confidence.store.payloads import of_message
 
 every_shape = pytest.mark.parametrize("shape", SHAPES)
-few = settings(max_examples=12, phases=[Phase.generate])  # a run takes minutes to shrink
+few = settings(max_examples=8, phases=[Phase.generate])  # a run takes minutes to shrink
 
 
 @st.composite

@@ -23,7 +23,8 @@ def calls_in(listed: object) -> list[Call]:
             raise InputError(cause, ("tool_calls", index))
         arguments = first(function, "arguments", "args", "input")
         if arguments is None:  # they may be under some other name
-            arguments = without(function, "id", "type", "index", "name", "error")
+            rest = without(function, "id", "type", "index", "name", "error")
+            arguments = next(iter(rest.values())) if len(rest) == 1 else rest
         calls.append(make_call(call.get("id"), function.get("name"), arguments))
     return calls
 
