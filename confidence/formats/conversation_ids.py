@@ -46,7 +46,7 @@ class ConversationIds:
         if key is None:
             return self.carried
         try:
-            id = parse_id(keys[key])
+            id = parse_id(whole(keys[key]))
         except InputError as error:
             raise InputError(error.cause, (key,)) from None
         if compact(key) == OURS:
@@ -58,8 +58,13 @@ class ConversationIds:
         return self.carried
 
 
+def whole(id: object) -> object:
+    """A data frame with a gap in a column writes its ids as 17.0."""
+    return int(id) if isinstance(id, float) and id.is_integer() else id
+
+
 def _is_id(key: str, value: object) -> bool:
-    return value not in (None, "") and (compact(key) == OURS or type(value) in (str, int))
+    return value not in (None, "") and (compact(key) == OURS or type(whole(value)) in (str, int))
 
 
 @dataclass(slots=True)

@@ -10,6 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..language.words import uncoloured
+from ..messages.model import ROLES
 from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
 from ..support.wording import clipped, counted
@@ -26,6 +28,8 @@ _DELIMITERS = ",\t;|"
 _TITLE_ROWS = 30
 _MARKDOWN_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*")
 _MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
+_THOUSANDS = re.compile(r"\d{1,3}(?:[,.\s']\d{3})+")
+_CODE_OR_FIGURES = re.compile(r"^\s*[a-z]|\d$")  # `sed -n 1,10p`, `About 75,700`
 _LINE_BREAK = re.compile(r"<br\s?/?>")
 
 
@@ -123,7 +127,7 @@ def _row(record: _Record, layout: Layout, cast: Cast, clock: Clock, source: Sour
     if not (who := _who(cells, layout, source)):
         return Row(line, id, InputError("this row has no speaker"))
     message = cast.message(who, layout.cell(cells, "text"), layout.cell(cells, "speaker"))
-    message |= {key: layout.cell(cells, key) for key in ("behaviour", "tokens")}
+    message |= {"behaviour": layout.cell(cells, "behaviour"), "tokens": _count(layout.cell(cells, "tokens"))}
     row = Row.parsed(line, id, parse_message, message | {"at": clock.at(layout.stamp(cells))})
     if swallowed := _swallowed_row(cells, layout, cast, source):
         row.warnings = [
@@ -135,6 +139,16 @@ def _row(record: _Record, layout: Layout, cast: Cast, clock: Clock, source: Sour
     return row
 
 
+def _count(cell: str) -> str | float:
+    """A count is whole, so 1,200 and 1.200 are the same."""
+    if _THOUSANDS.fullmatch(cell):
+        return re.sub(r"\D", "", cell)
+    try:
+        return float(cell) if cell else cell
+    except ValueError:
+        return cell
+
+
 def _swallowed_row(cells: list[str], layout: Layout, cast: Cast, source: Source) -> str | None:
     """Two stray quotation marks make one cell of all that is between them, and that is valid CSV."""
     for cell in cells:
@@ -143,7 +157,8 @@ def _swallowed_row(cells: list[str], layout: Layout, cast: Cast, source: Source)
             if len(inner) <= layout.columns["text"] or not (who := _who(inner, layout, source)):
                 continue
             in_a_sentence = inner[layout.columns["text"]].startswith(" ")
-            if identity(who) in cast.roles or (is_name(who) and not in_a_sentence):
+            newcomer = is_name(who) and not in_a_sentence and not _CODE_OR_FIGURES.search(who)
+            if identity(who) in cast.roles or identity(who) in ROLES or newcomer:
                 return text
     return None
 
@@ -193,11 +208,16 @@ def _records(lines: Iterable[str], layout: Layout) -> Iterator[_Record]:
 
 
 def _markdown_rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str], str]]:
+    last = layout.columns["text"]
+    ends_in_text = not any(layout.heading[last + 1 :])
     for line, text in enumerate(lines, layout.line + 1):
         if "|" not in text:
             layout.prose.update([line] if text.strip() else [])
         elif not _MARKDOWN_RULE.fullmatch(text[:2000]):
-            cells = _MARKDOWN_BAR.split(text.rstrip("\n"))
+            # Where the text comes last, a bar within it can be nothing but text.
+            cells = _MARKDOWN_BAR.split(
+                uncoloured(text).strip().removesuffix("|"), maxsplit=last if ends_in_text else 0
+            )
             yield line, [_LINE_BREAK.sub("\n", cell.replace("\\|", "|")) for cell in cells], ""
 
 

@@ -51,7 +51,7 @@ def json_value(text: str, start: int = 0, decoder: json.JSONDecoder = _DECODER) 
     try:
         value, end = decoder.raw_decode(text, start)
     except json.JSONDecodeError as error:
-        cause = "it stops short" if not text[error.pos :].strip() else error.msg.removesuffix(" at").lower()
+        cause = _cause(text, error)
         raise InputError(
             f"this is not valid JSON: {cause} at column {error.colno}", line=error.lineno
         ) from None
@@ -62,6 +62,16 @@ def json_value(text: str, start: int = 0, decoder: json.JSONDecoder = _DECODER) 
         cause = "this JSON is nested too deeply, or holds a number that is too long"
         raise InputError(cause, line=text.count("\n", 0, start) + 1) from None
     return value, _BLANK.match(text, end).end()  # type: ignore[union-attr]
+
+
+def _cause(text: str, error: json.JSONDecodeError) -> str:
+    if _BLANK.fullmatch(text, error.pos):
+        return "it stops short"
+    if text.startswith(("//", "/*", "#"), error.pos):
+        return "it allows no comments, and there is one"
+    if text[error.pos] in "]}" and text[max(0, error.pos - _PIECE) : error.pos].rstrip().endswith(","):
+        return "a comma comes before the closing bracket"
+    return error.msg.removesuffix(" at").lower()
 
 
 def _members(text: str, start: int) -> Iterator[tuple[str | int, int, int]]:

@@ -27,7 +27,7 @@ from ..messages.transcript import (
 )
 from ..support.wording import clipped, closest, listed, normalise_name
 from . import exports
-from .conversation_ids import ConversationIds, PossibleIds, id_keys
+from .conversation_ids import ConversationIds, PossibleIds, id_keys, whole
 from .exports.record import Record
 from .grouping import Row, grouped
 from .json_text import LongList
@@ -137,7 +137,9 @@ def _held(
         return
     own = folded(data)
     id = next((data[key] for key in [*id_keys(data), *_OTHER_IDS] if type(data.get(key)) in (str, int)), None)
-    given = {key: own.get(key) for key in _OPENING} | {"id": id if own.get("id") in (None, "") else own["id"]}
+    given = {key: own.get(key) for key in _OPENING} | {
+        "id": id if own.get("id") in (None, "") else whole(own["id"])
+    }
     opening = _under(path, parse_transcript, given | {"messages": []})
     warnings = [*_carried(data), *_overlooked(data, keys)]
     for key in keys:
@@ -169,9 +171,9 @@ def _listed(
         rows = (
             row for index, each in enumerate(items) for row in run.read(each, index, place, (*path, index))
         )
-        whole = holds_conversations(items[0]) and holds_conversations(items[-1])
-        for found in grouped(rows, {} if whole else last_lines(enumerate(items)), source.name):
-            if isinstance(found, Transcript) and not whole:
+        all_whole = holds_conversations(items[0]) and holds_conversations(items[-1])
+        for found in grouped(rows, {} if all_whole else last_lines(enumerate(items)), source.name):
+            if isinstance(found, Transcript) and not all_whole:
                 found.goal, found.facts = found.goal or opening.goal, found.facts or opening.facts
             yield found
         run.finish()

@@ -50,7 +50,9 @@ _ANY_DATE = re.compile(rf"(?<![\d:]){_DATE}(?![\d:])")
 _DIGITS = re.compile(r"(\d{1,3})[:.](\d\d?)(?:[:.](\d\d?)(?!\d))?(?:[.,](\d{1,9}))?")
 _OFFSET = re.compile(r"([+-])(\d\d?):?(\d\d)?$")
 _IS_AM, _IS_PM, _IS_MONTH = re.compile(_AM), re.compile(_PM), re.compile(rf"\b{_MONTH}")
-_NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,9})?")
+_NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?")
+_SPREADSHEET_EPOCH_DAY = 25_569
+_SPREADSHEET_DAYS = (36_526, 73_051)  # the years 2000 to 2099
 _EPOCH = date(1970, 1, 1)
 _NO_YEAR = 1972  # a leap year, so that any day is in it
 _DAY = 86_400
@@ -150,10 +152,16 @@ class Clock:
         self._orders = _Order(), _Order()
         self._doubtful_date = self._first_short = self._unreadable = ""
         self._twelve_hours = self._elapsed = self._month_first = False
+        self._number, self._in_days, self._in_seconds = "", True, False  # of small bare numbers
         self._day, self._seconds = _EPOCH, 0.0
 
     def observe(self, text: str) -> None:
-        if not text or _certain(text) or _NUMBER.fullmatch(text):
+        if not text or _certain(text):
+            return
+        if _NUMBER.fullmatch(text):
+            self._number = self._number or text
+            self._in_days &= _SPREADSHEET_DAYS[0] <= float(text) < _SPREADSHEET_DAYS[1]
+            self._in_seconds |= "." in text
             return
         stamp = _parse(text[:100])
         if stamp is None or (stamp.dated and not (stamp.day_first or stamp.month_first)):
@@ -185,13 +193,19 @@ class Clock:
         short = _parse(self._first_short)
         if short and short.clock[0] < _SMALL_HOURS and not (self._elapsed or self._twelve_hours):
             notify(f"times such as '{self._first_short}' are ambiguous, and are read as hours and minutes.")
+        if self._number and not (self._in_days or self._in_seconds):
+            notify(f"times such as '{self._number}' have no unit, so those messages have none.")
         if self._unreadable:
             notify(f"times such as '{self._unreadable}' cannot be read, so those messages have none.")
 
     def at(self, text: str) -> str | float | None:
         """A time with no date is on the day of the one before, or else on the first of January 1970."""
-        if not text or (certain := _certain(text)) or _NUMBER.fullmatch(text):
+        if not text or (certain := _certain(text)):
             return certain if text else None
+        if _NUMBER.fullmatch(text):
+            if self._in_days:
+                return round((float(text) - _SPREADSHEET_EPOCH_DAY) * _DAY)
+            return float(text) if self._in_seconds else None
         if (stamp := _parse(text[:100])) is None:
             return None
         clock = (

@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...formats import detect
 from ...formats.json_yaml import yaml_data, yaml_line
 from ...formats.speakers import SpeakerRoles
+from ...formats.yaml_cuts import Cuts
 from ...messages.transcript import Transcript, parse_transcript, turns_in
 from ...readers.protocol import TurnReader
 from ...readers.registry import ReaderSpec, SharedReaders
@@ -151,6 +152,7 @@ class _Reader:
     ):
         self._rules, self._path, self._readers = rules, path, readers
         self._turn_reader = self._reader(named) if named else readers.get(default)
+        self._cuts_by_file: dict[str, Cuts] = {}
         self._files: dict[tuple[Path, tuple[str, ...]], list[Transcript | InputError]] = {}
         self.notes: list[str] = []
         self._owners = owners_of_values(rules.facts.values())
@@ -221,6 +223,8 @@ class _Reader:
 
     def _conversation(self, entry: Entry, id: Entry | None, speaker_roles: SpeakerRoles) -> Transcript | None:
         if entry.has_keys or entry.is_list or entry.null:
+            for text, warning in self._cuts(entry).within(entry.node):
+                self.notes.append(f"{self._path}:{text.line}: {warning}")
             return _checked(entry, lambda data: parse_transcript(data or []))
         path = self._path.parent / (entry.text() or "").strip()
         try:
@@ -239,6 +243,11 @@ class _Reader:
         elif not id and len(found) > 1:
             entry.fail("missing", f"{path.name} holds {len(found):,} conversations", "Name one with `id:`.")
         return usable[0] if usable else None
+
+    def _cuts(self, entry: Entry) -> Cuts:
+        if entry.source.name not in self._cuts_by_file:
+            self._cuts_by_file[entry.source.name] = Cuts("\n".join(entry.source.lines))
+        return self._cuts_by_file[entry.source.name]
 
     def _note(self, entry: Entry, notice: str) -> None:
         self.notes.append(f"{self._path}:{entry.node.line}: {notice}")

@@ -77,14 +77,14 @@ def _entries(records: Iterable[Record], omissions: Omissions) -> Iterator[_Entry
         session = sessions.setdefault(own, session if parent and session else own) if own else session
         message = _message(record, omissions)
         if id:
-            nearest[id] = id if message or record.get("type") == "user" else parent
+            nearest[id] = id if message or record.word("type") == "user" else parent
         if message and message["role"] == "assistant" and (reply := record.child("message").text("id")):
             counted.get(reply, {}).pop("usage", None)
             counted[reply] = message
         aside = record.text("parent_tool_use_id") or (
             record.get("isSidechain") and (record.text("agentId") or "agent")
         )
-        prompt = bool(message and record.get("type") == "user" and not _has_results(message))
+        prompt = bool(message and record.word("type") == "user" and not _has_results(message))
         yield _Entry(id, parent, aside or "", prompt, message and Said(record.path, message, session))  # type: ignore[arg-type]
 
 
@@ -105,7 +105,7 @@ def _rewound(entries: list[_Entry]) -> set[str]:
 
 
 def _message(record: Record, omissions: Omissions) -> dict[str, Any] | None:
-    kind = record.text("type")
+    kind = record.word("type")
     if kind == "attachment" and record.child("attachment").get("type") == "queued_command":
         kind, inner, parts = (
             "user",

@@ -29,7 +29,7 @@ def messages(records: Iterable[Record], holder: Record, omissions: Omissions) ->
     talking: set[str] = set()
     for record in records:
         event, sender = (
-            record.text("event"),
+            record.word("event"),
             record.text("sender_id") or holder.text("sender_id", "conversation_id"),
         )
         if event in _NEW_SESSION and sender in talking:

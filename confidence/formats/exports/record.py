@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ...errors import InputError, KeyPath
+from ...support.wording import normalise_name
 from ..source import Omissions
 
 
@@ -44,6 +45,10 @@ class Record:
                     raise InputError("must be text", (*self.path, key))
                 return str(value)
         return ""
+
+    def word(self, key: str) -> str:
+        """One of a fixed set, in the form in which those are compared."""
+        return normalise_name(self.text(key))
 
     def child(self, key: str) -> Record:
         return Record(self.keys.get(key) or {}, (*self.path, key))

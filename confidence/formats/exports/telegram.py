@@ -14,15 +14,14 @@ _NOT_INCLUDED = "("  # "(File not included. Change data exporting settings to do
 
 
 def recognises(keys: Mapping[str, Any]) -> bool:
-    return (
-        keys.get("type") in ("message", "service") and "date" in keys and ("from" in keys or "actor" in keys)
-    )
+    typed = keys.get("type") in ("message", "service") and ("from" in keys or "actor" in keys)
+    return "date" in keys and (typed or "date_unixtime" in keys)
 
 
 def messages(records: Iterable[Record], holder: Record, omissions: Omissions) -> Iterator[Said]:
     owners: dict[str, str] = {}
     for record in records:
-        if record.get("type") == "service":
+        if record.word("type") == "service":
             omissions.skipped["service line"] += 1
             continue
         id = record.text("from_id")

@@ -67,6 +67,25 @@ def test_a_tables_other_columns():
     assert (found.times, message["behaviour"], message["tokens"]) == (["2024-02-13T21:10:00"], "pause", 12)
 
 
+@pytest.mark.parametrize(
+    ("cell", "time"),
+    [
+        ("46095.41666666666", "2026-03-14T10:00:00"),
+        ("1773482400000", "2026-03-14T10:00:00"),
+        ("2.5", "1970-01-01T00:00:02.500000"),
+        ("250", ""),
+    ],
+)
+def test_a_time_that_is_a_number(cell, time):
+    found = read("a.csv", f'time,role,text,tokens\n{cell},user,a,"1,200"')
+    assert (found.times, "no unit" in found.notes, found.messages[0]["tokens"]) == ([time], not time, 1200)
+
+
+def test_a_case_is_told_of_text_that_yaml_cuts(cli, write):
+    text = "rules: default\ncases:\n- conversation:\n  - answer: It is #12\n  expect: acknowledge"
+    assert "'#12' was not read" in cli("test", write("a.cases.yaml", text)).err
+
+
 def test_a_markdown_table():
     text = '# Notes\n\n| **Speaker** | Text |\n|:--|--:|\n| **Dana** | "a \\| b<br>c |\n| Bot | - |\n'
     text += "\nSaved on Monday.\n"
