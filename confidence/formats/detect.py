@@ -141,7 +141,7 @@ def _head(source: Source) -> list[str]:
 
 def _is_json_lines(head: list[str], suffix: str) -> bool:
     if len(head[0]) >= _LONGEST_LINE:
-        return suffix in _JSON_LINES or (suffix != ".json" and head[0].startswith('{"id"'))
+        return suffix in _JSON_LINES  # a document may hold several values too, and takes less memory
     if (first := json_lines.record_on(head[0])) is not None:
         return len(head) > 1 or isinstance(first, dict)
     # A bad first line must not cost the rest. Within one document, lines end in commas or are indented.

@@ -11,6 +11,7 @@ from ..messages.transcript import Step, Transcript, check_length, turns_in
 from .warnings import with_warnings
 
 _FAULTS_SHOWN = 10
+_HOPELESS = 1000
 
 
 @dataclass(slots=True)
@@ -43,7 +44,7 @@ def grouped(
 ) -> Iterator[Transcript | InputError]:
     """Conversations in the order in which they start. `last_lines` says where each id ends, if known."""
     pending: dict[str, list[Row]] = {}
-    for row in rows:
+    for row in _unless_hopeless(rows, file):
         if not isinstance(row, Row):
             yield row
             continue
@@ -58,6 +59,23 @@ def grouped(
             yield from _whole(pending.pop(first), file)
     for id in list(pending):
         yield from _whole(pending.pop(id), file)
+
+
+def _unless_hopeless(rows: Iterable[Row | InputError], file: str) -> Iterator[Row | InputError]:
+    """A large file of some other kind is refused without being read to its end."""
+    rest, faulty = iter(rows), []
+    for row in rest:
+        faulty.append(row)
+        if isinstance(row, Row) and not isinstance(row.step, InputError):
+            break
+        if len(faulty) == _HOPELESS:
+            yield faulty[0]
+            yield InputError(
+                f"the first {_HOPELESS:,} records all have faults, so no more were read", file=file
+            )
+            return
+    yield from faulty
+    yield from rest
 
 
 def _whole(rows: list[Row], file: str) -> Iterator[Transcript | InputError]:

@@ -7,6 +7,7 @@ MESSAGE_BYTES = 1024 * 1024
 # These forms are held in memory whole. JSON Lines and tables are streamed, and have no limit.
 JSON_FILE_BYTES = 1024 * 1024 * 1024
 TEXT_FILE_BYTES = 32 * 1024 * 1024  # YAML, transcripts and captions
+LOG_RECORDS = 300_000  # in one agent's log, or one chat of an export
 UNPACKED_BYTES = 2048 * 1024 * 1024
 TURNS = 100_000
 # A conversation remembers this many turns of each delivery and each cue, so a rule can count no higher.

@@ -13,6 +13,7 @@ from itertools import islice
 from ...errors import InputError
 from ...messages.parse import parse_message
 from ...messages.transcript import Transcript, check_length, parse_id, turns_in
+from ...support import limits
 from ...support.wording import listed
 from ..source import Omissions, Source
 from ..warnings import add_warnings
@@ -59,7 +60,7 @@ def read(
 ) -> Iterator[Transcript | InputError]:
     """`opening` has the holder's id, goal and facts. Errors have their path, and are not yet placed."""
     try:
-        said = list(export.messages(records, holder, omissions))
+        said = list(export.messages(_within_limit(records, holder), holder, omissions))
     except InputError as error:
         yield error
         return
@@ -86,6 +87,14 @@ def read(
             warnings = []
         except InputError as error:
             yield error if error.path else error.under(*holder.path)
+
+
+def _within_limit(records: Iterable[Record], holder: Record) -> Iterator[Record]:
+    for number, record in enumerate(records):
+        if number == limits.LOG_RECORDS:
+            cause = f"this is over the limit of {limits.LOG_RECORDS:,} records for one chat or log. Split it"
+            raise InputError(cause, holder.path)
+        yield record
 
 
 def _transcript(id: str, said: list[Said], opening: Transcript) -> Transcript:

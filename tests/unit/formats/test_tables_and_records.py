@@ -152,6 +152,12 @@ def test_a_file_in_no_known_form_is_told_what_was_looked_for(name, data):
     assert read(name, data).errors.count("Looked for: ") == 1
 
 
+def test_a_large_file_of_another_kind_or_an_overlong_log_is_not_read_to_its_end(monkeypatch):
+    assert "no more were read" in read("a.jsonl", [{"uuid": "x", "blob": "z"}] * 1001).errors
+    monkeypatch.setattr(limits, "LOG_RECORDS", 2)
+    assert "limit of 2 records" in read("a.jsonl", [{"event": "user", "text": "a"}] * 3).errors
+
+
 def test_newest_first_is_remarked_on():
     assert "backwards" in read("a.csv", "time,role,text\n10:03,user,a\n10:02,bot,b\n10:01,user,c").notes
 
