@@ -57,6 +57,9 @@ cases:
   - name: A long stall
     state: {progress: "stalled:2"}
     expect: {behaviour: decide_direction, basis: pattern}
+  - name: An objection in chat that nobody answers
+    state: {phase: deepening, evidence: "contradictory:3", items_from: words}
+    expect: {behaviour: expose_uncertainty, basis: pattern}
   - name: An angry message
     state: {said: frustrated}
     expect: {behaviour: pause, basis: pattern}

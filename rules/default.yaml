@@ -453,6 +453,12 @@ rules:
     single_signal: true
     weight: 1.3
     because: A conflict between findings is still open, and is being talked past.
+  - id: dispute-talked-past
+    when: {evidence: {is: contradictory, for_turns: 3}, items_from: words}
+    presses: expose_uncertainty
+    single_signal: true
+    weight: 6.6
+    because: An objection has gone unanswered for three turns, so name it.
   - id: long-stall
     when:
       progress: {is: stalled, for_turns: 2}
