@@ -21,6 +21,7 @@ _CONTAINERS = (
     "transcript",
     "interaction",
     "meeting",
+    "issue",
 )
 
 # Compact, and each in order of preference.
@@ -53,7 +54,7 @@ HEADINGS = {
     "conversation": (
         *[f"{word}{end}" for word in _CONVERSATIONS for end in ("id", "")],
         *CONVERSATION_KEYS,
-        *("session", "ticket", "thread", "case"),
+        *("session", "ticket", "thread", "case", "issue"),
     ),
     "id": ("id",),
     "behaviour": ("behaviour",),

@@ -41,6 +41,15 @@ class ConversationIds:
 
     def of(self, keys: Mapping[Any, Any]) -> str:
         key = next((key for key in id_keys(keys) if _is_id(key, keys[key])), None)
+        if key is None and isinstance(inner := keys.get("metadata"), Mapping):
+            found = (
+                inner[key] for key in id_keys(inner) if type(inner[key]) in (str, int) and inner[key] != ""
+            )
+            key, keys = (
+                ("metadata", {"metadata": nested})
+                if (nested := next(found, None)) is not None
+                else (None, keys)
+            )
         if self._began_unnamed is None:
             self._began_unnamed = key is None
         if key is None:

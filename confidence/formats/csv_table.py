@@ -100,7 +100,9 @@ def read(source: Source) -> Iterator[Transcript | InputError]:
                 possible_ids.observe(
                     {name: cells[at].strip() for at, name in unread.items() if at < len(cells)}
                 )
-    cast = source.speaker_roles.cast(filter(None, speakers), source.name, source.notify)
+    cast = source.speaker_roles.cast(
+        filter(None, speakers), source.name, source.notify, as_roles="role" in layout.columns
+    )
     clock.settle(source.notify)
     if remark := possible_ids.remark("column"):
         source.notify(remark)

@@ -18,7 +18,7 @@ from .source import Omissions, Source
 
 # A line without one of these cannot name its conversation, and need not be parsed twice.
 _MAY_NAME = re.compile(
-    r'"[\s_]*(?i:conv|dialog|chat|session|thread|case|ticket|transcript|inter|meeting|\\u)[^"]{0,30}"\s*:'
+    r'"[\s_]*(?i:conv|dialog|chat|session|thread|case|ticket|transcript|inter|meeting|issue|\\u)[^"]{0,30}"\s*:'
 )
 
 

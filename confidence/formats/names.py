@@ -49,6 +49,10 @@ def is_name(label: str) -> bool:
     )
 
 
+def opens_a_sentence(label: str) -> bool:
+    return label.partition(" ")[0].strip(",").lower() in _PROSE
+
+
 @lru_cache(maxsize=1024)
 def identity(name: str) -> str:
     """The same for `Dana Ruiz`, `DANA RUIZ (she/her)`, `Ruiz, Dana` and `@dana_ruiz`."""

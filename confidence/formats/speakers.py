@@ -66,8 +66,9 @@ class SpeakerRoles:
         *,
         bots: Iterable[str] = (),
         whole: bool = True,
+        as_roles: bool = False,
     ) -> Cast:
-        """Given all who speak. Unless they are the `whole` file's, a named facilitator may be elsewhere."""
+        """From all who speak, in order. If they are not the `whole` file's, the facilitator may be absent."""
         present: dict[str, str] = {}
         for speaker in speakers:
             present.setdefault(identity(speaker), speaker)
@@ -77,8 +78,8 @@ class SpeakerRoles:
                 help = suggest(name, present.values())
                 raise InputError(f"nobody called '{clipped(name)}' speaks here. {help}", file=file)
         roles: dict[str, Role] = {key: ROLES.get(key, "user") for key in present}
-        if "developer" in roles and not {"user", "assistant"} <= {ROLES.get(key) for key in present}:
-            roles["developer"] = "user"  # it gives a model its instructions only among the other roles
+        if "developer" in roles and not _instructs(present, as_roles):
+            roles["developer"] = "user"
         leaders = [key for key, name in present.items() if self.is_named(name) or roles[key] == "assistant"]
         likely = [] if self._named else _likely(present, {*map(identity, bots)}, leaders)
         if not leaders and len(likely) == 1:
@@ -97,6 +98,14 @@ class SpeakerRoles:
             f"{'is read as a participant' if len(names) == 1 else 'are read as participants'}. "
             f"Name the facilitator, if there is one, {self.how_to_name}."
         )
+
+
+def _instructs(present: Mapping[str, str], as_roles: bool) -> bool:
+    """Whether Developer is the role that gives a model its instructions, or else somebody's job."""
+    roles = [ROLES.get(key) for key in present]
+    before = roles[: list(present).index("developer")]
+    opens = "assistant" in roles and "user" not in before and "assistant" not in before
+    return "user" in roles and (as_roles or opens)
 
 
 def _likely(present: Mapping[str, str], bots: set[str], leaders: list[str]) -> list[str]:

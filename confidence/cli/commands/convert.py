@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import sys
+from itertools import islice
 
 import click
 
@@ -11,6 +11,9 @@ from ...formats.writing import json_lines_of
 from .. import options
 from ..inputs import Conversations
 from ..output import escaped_for_terminal
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_PIECES_AT_ONCE = 2000
 
 
 @click.command("convert")
@@ -25,10 +28,11 @@ def command(file: str, facilitators: tuple[str, ...], facts: dict[str, str], id:
     `name`. `confidence run` gives the same decisions for that as for FILE.
     """
     source = Conversations(file, facilitators, facts, keep_empty=True)
-    sys.stdout.flush()
     for transcript in source if id is None else source.only(id):
         for record in json_lines_of(transcript):
-            # UTF-8 whatever the terminal's encoding is, so that no word is lost on its way to a file.
-            line = escaped_for_terminal(json.dumps(record, ensure_ascii=False))
-            click.echo(line.encode())
+            # In pieces, as a line may be as long as the file; and UTF-8 whatever the terminal's encoding is.
+            pieces = _ENCODER.iterencode(record)
+            while text := "".join(islice(pieces, _PIECES_AT_ONCE)):
+                click.echo(escaped_for_terminal(text).encode(), nl=False)
+            click.echo(b"")
     return source.status

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from ...errors import InputError
+from ..names import is_name
 from ..source import Omissions, Source
 from . import labels
 from .labels import Line
@@ -51,7 +53,7 @@ def speeches(lines: Iterable[str], source: Source, omissions: Omissions) -> list
     by_cue = [list(_lines(cue)) for cue in cues]
     openings = [lines[0] for lines in by_cue if lines]
     if not any(line.certain for line in openings):
-        _trust_openings(openings)
+        _trust_openings([lines for lines in by_cue if lines])
     found = [line for lines in by_cue for line in lines]
     chosen = labels.speakers(found, source)
     if not chosen:
@@ -111,13 +113,21 @@ def _lines(cue: _Cue) -> Iterator[Line]:
                 yield line
 
 
-def _trust_openings(openings: list[Line]) -> None:
+def _trust_openings(cues: list[list[Line]]) -> None:
     """Where nearly every caption opens with a name, that is the tool's doing, and any name will do."""
-    bracketed = [(line, found) for line in openings if (found := _MEET_NAME.match(line.text))]
+    openings = [lines[0] for lines in cues]
     named = [line for line in openings if labels.could_be_name(line)]
+    bracketed = [(line, found) for line in openings if (found := _MEET_NAME.match(line.text))]
+    above = [
+        lines[0] for lines in cues if len(lines) > 1 and is_name(lines[0].text) and lines[0].text.istitle()
+    ]
     if labels.mostly(len(named), len(openings)):
+        uses = Counter([line.label for line in named])
         for line in named:
-            line.certain = True
+            line.certain = uses[line.label] > 1 or not labels.looks_like_text(line)
     elif labels.mostly(len(bracketed), len(openings)):
         for line, found in bracketed:
             line.label, line.rest, line.certain = found[1] or found[2], line.text[found.end() :], True
+    elif labels.mostly(len(above), len(openings)) and len({line.text for line in above}) < len(above):
+        for line in above:  # as in Teams' Word files
+            line.label, line.rest, line.certain = line.text, "", True

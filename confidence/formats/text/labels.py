@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from ...messages.model import ROLES
 from ...support.wording import clipped, listed
-from ..names import PHONE, identity, is_name, unqualified
+from ..names import PHONE, identity, is_name, opens_a_sentence, unqualified
 from ..source import Source
 from ..times import STAMP
 from .speech import Speech, unmarked
@@ -28,6 +28,7 @@ _LABEL = re.compile(
     rf"(?:[\s*,–—-]{{0,4}}(?:at\s|@\s?)?(?P<after>{_NUMBERED}|(?<!\d){STAMP}))?"
     r"(?:[\s*]{0,4}|__)(?::(?:\*{1,2}|__(?=\s))?|：)"
 )
+_STAMPED = re.compile(rf"[\[(]?{STAMP}[\])]?\s+\S")
 _NICKNAME = re.compile(
     rf"{_LEAD}(?:<[@+ ]?(?P<irc>[^<>\s/]{{1,40}})>|\[(?P<name>[^\[\]]{{1,60}})\]):?\s(?=.*\S)"
 )
@@ -43,7 +44,8 @@ _NOT_NAMES = re.compile(
 _FIELDS = re.compile(
     r"(?:order|ticket|case|invoice|account|ref|reference|serial|tracking|id|sku|code|phone|tel|mobile|e_?mail"
     r"|address|postcode|zip|name|username|password|amount|price|cost|qty|quantity|size|colou?r|item|product|model"
-    r"|version|os|browser|device|url|link|file|path|location|meeting|duration|agenda|priority|type|from|to|cc)"
+    r"|version|os|browser|device|url|link|file|path|location|meeting|duration|agenda|priority|type|from|to|cc"
+    r"|pin|room|booking|policy|plan|balance|dob|age)"
     r"(?:_?(?:id|no\.?|number|code|name|date|#))?"
 )
 _VALUE = re.compile(r"[#$£€]?[\w./-]*\d{3}[\w./-]*|[\d\s()+-]{7,}|\S+@\S+\.\w+|https?://\S+")
@@ -116,6 +118,15 @@ def trust_stamped(lines: list[Line], source: Source) -> None:
     for line in lines:
         if line.stamp and _shape(line.stamp) == shape and not line.indented and could_be_name(line):
             line.certain = True
+    nameless = (
+        line
+        for line in lines
+        if line.number > first.number and (line.tight or not line.label) and _STAMPED.match(line.text)
+    )
+    if stray := next(nameless, None):
+        source.notify(
+            f"a line with a time and no name, as line {stray.number} is, is read as part of a message."
+        )
 
 
 def _opens(line: Line, source: Source) -> bool:
@@ -128,6 +139,10 @@ def could_be_name(line: Line) -> bool:
     """The least that is asked of a label where its place says that it is a name."""
     short = 0 < len(line.label.split()) <= _LONGEST_LABEL_WORDS
     return short and not line.tight and not _NOT_NAMES.fullmatch(unqualified(line.label))
+
+
+def looks_like_text(line: Line) -> bool:
+    return opens_a_sentence(line.label) or bool(_FIELDS.fullmatch(identity(line.label)))
 
 
 def _shape(stamp: str) -> tuple[bool, bool]:
@@ -195,7 +210,9 @@ def _is_phrase(line: Line) -> bool:
 
 def _is_aside(found: list[Line], uses: dict[str, list[Line]]) -> bool:
     """Said once, among regular speakers, and not as the start of a sentence."""
-    return len(found) == 1 and len(uses) > 2 and not found[0].rest.lstrip()[:1].isupper()
+    text = found[0].rest.strip()
+    sentence = text[:1].isupper() and (" " in text or not any(map(str.isdigit, text)))
+    return len(found) == 1 and len(uses) > 2 and not sentence
 
 
 def _passed_over(lines: list[Line], judged: set[str]) -> list[list[Line]]:

@@ -60,6 +60,12 @@ def recognises(lines: list[str], source: Source) -> bool:
     style = _style(lines)
     headers = [found for line in lines if style and (found := style.match(unmarked(line)))]
     said = [found for header in headers if (found := _SAID.match(header.string, header.end()))]
+    unstamped = [labels.labelled(0, line) for line in lines]
+    leading = [
+        line for line in unstamped if line.label and not line.stamp and source.speaker_roles.leads(line.label)
+    ]
+    if len(leading) > 1 and len(said) == len(headers):
+        return False  # a transcript in which only some lines have a time
     # Telegram's and Teams' copies start their lines alike, and put the text on the next.
     return any(found.string[found.end() :].strip() for found in said)
 
@@ -69,7 +75,8 @@ def speeches(lines: Iterable[str], source: Source, omissions: Omissions) -> list
     speakers = {identity(speech.speaker) for speech in said}
     for speech in said:
         for number, text in enumerate(speech.lines[1:], speech.line + 1):
-            if (line := labels.labelled(number, text)).label and identity(line.label) in speakers:
+            line = labels.labelled(number, text)
+            if line.label and (identity(line.label) in speakers or source.speaker_roles.leads(line.label)):
                 source.notify(f"'{line.label}:' on line {number} is read as a quotation within a message.")
                 return said
     return said
@@ -108,8 +115,11 @@ def _tidy(speech: Speech, omissions: Omissions) -> bool:
         elif mark and _OMITTED.fullmatch(tail.strip()):
             media, text = media + 1, unmarked(words)
         kept.append(text)
-    omissions.unread["omitted attachment"] += media
-    speech.lines = list(filter(None, kept)) and kept
+    speech.lines = kept if any(kept) else []
+    # A photo that could be viewed only once leaves a name and nothing else.
+    omissions.unread["omitted attachment"] += media or bool(
+        speech.speaker and not (speech.lines or speech.files)
+    )
     alone = len(kept) == 1 and bool(speech.lines) and not speech.files and not media
     marked = first.startswith(_MARK) and "://" not in first  # a location is the sender's own
     if not speech.speaker or (alone and (marked or _SERVICE.fullmatch(kept[0]))):

@@ -44,6 +44,11 @@ def test_an_id_that_only_replies_carry_does_not_split_a_conversation():
     assert [len(each["messages"]) for each in read("a.jsonl", lines).conversations] == [4]
 
 
+def test_an_id_among_a_messages_metadata():
+    lines = [{"role": role, "content": text, "metadata": {"conversation_id": id}} for id, role, text in ROWS]
+    assert read("a.jsonl", lines).ids == ["a", "b"]
+
+
 def test_whole_conversations_by_other_ids():
     messages = [{"role": "user", "content": "Hi"}]
     assert read("a.jsonl", [{"Conversation_ID": id, "messages": messages} for id in "ab"]).ids == ["a", "b"]

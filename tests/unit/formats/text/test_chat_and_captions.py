@@ -161,5 +161,12 @@ def test_each_tools_way_of_naming_a_captions_speaker(cue):
     assert read("a.vtt", f"WEBVTT\n\n{text}").said == said
 
 
+@pytest.mark.parametrize("text", ["Order: 4417", "And here is the thing: it is hot."])
+def test_a_caption_that_carries_on_brings_no_speaker(text):
+    cues = ["Dana: It stops.", text, "Sam: When?", "Dana: Now.", "Sam: Oh."]
+    found = read("a.vtt", "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{cue}\n\n" for cue in cues))
+    assert found.said[0] == ("Dana", f"It stops. {text}")
+
+
 def test_captions_without_names_are_refused():
     assert "do not say who speaks" in read("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nIt stops.\n").errors

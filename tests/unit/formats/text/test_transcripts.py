@@ -216,6 +216,27 @@ def test_times(stamps, times, note):
     assert note in found.notes if note else not found.notes
 
 
+def test_a_developer_who_joins_in_is_a_person():
+    found = read("a.txt", "User: It stops.\nAssistant: When?\nDeveloper: We moved the timer.")
+    assert (found.messages[2]["role"], found.messages[2]["name"]) == ("user", "Developer")
+    assert read("a.csv", "role,text\ndeveloper,Be brief\nuser,It stops").messages[0]["role"] == "system"
+
+
+def test_only_some_lines_have_a_time():
+    text = "14/03/2026 21:10 - Dana: It stops.\nBot: When?\n14/03/2026 21:12 - Dana: At two.\nBot: Why?"
+    assert [who for who, _ in read("a.txt", text).said] == ["Dana", "Bot"] * 2
+
+
+def test_a_service_line_with_a_time_is_remarked_on():
+    assert "as line 2 is" in read("a.txt", "(10:00) Dana: a\n(10:01) Sam joined\n(10:02) Bot: b").notes
+
+
+@pytest.mark.parametrize("above", ["", "0:0:1.0 --> 0:0:3.2\n"])
+def test_bare_names_above_the_words(above):
+    said = [("Mira Okon", "It stops."), ("Tom", "Thanks"), ("Mira Okon", "At night"), ("Tom", "Thanks")]
+    assert read("a.txt", "".join(f"{above}{who}\n{text}\n\n" for who, text in said)).said == said
+
+
 def test_a_time_on_a_line_of_its_own_is_the_next_speakers():
     found = read("a.txt", "Dana: It stops.\n\n00:05:00\n\nBot: When?")
     assert (found.said[0], found.times) == (("Dana", "It stops."), ["", "1970-01-01T00:05:00"])
