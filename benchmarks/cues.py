@@ -16,7 +16,7 @@ from train_cues import Trainer, read_made_up, read_public
 from confidence.domain.vocabulary import CUES
 from confidence.language import sentences
 from confidence.language.cues import builtin, learned
-from confidence.language.cues.english import CUE_OF
+from confidence.language.phrases.english import CUE_OF
 
 FEWEST = 10  # messages with a cue, for it to be scored
 

@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from confidence.domain.vocabulary import CUES
 from confidence.language import sentences
 from confidence.language.cues import learned
-from confidence.language.cues.english import CUE_OF
+from confidence.language.phrases.english import CUE_OF
 
 EXAMPLES = Path(__file__).with_name("cue_examples")
 # The cues whose absence in a corpus means no. A corpus that is not named here covers those that it uses.

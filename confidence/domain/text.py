@@ -19,7 +19,7 @@ class TextFeatures:
     words: int = 0
     questions: int = 0
     said: frozenset[str] = frozenset()  # its cues
-    signs: frozenset[str] = frozenset()  # finer than cues: see `language.cues.english`
+    signs: frozenset[str] = frozenset()  # finer than cues: see `language.phrases.english`
     topic_shifts: int = 0
     yes_or_no: bool = False  # the answer opens with one
     responsive: float | None = None  # how far it takes up the question, if that can be told

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from . import pasted, stopwords
-from .cues import english
-from .cues.matcher import Match, Matcher
+from .phrases import english
+from .phrases.matcher import Match, Matcher
 from .words import FUNCTION_WORDS, LONGEST_WORD, NEGATIONS, NOT, terms, words
 
 # A full stop ends a sentence only before a space, so 3.5 and example.org stay whole.

@@ -19,7 +19,7 @@ from ..assessment.tracking.ledger import Record
 from ..assessment.tracking.memory import ItemChanges, Memory, Overlap, PhaseMemory, TurnRecord
 from ..domain.text import TextFeatures
 from ..errors import InputError
-from ..language.cues.english import CUE_OF, SURE
+from ..language.phrases.english import CUE_OF, SURE
 from ..language.words import terms
 from ..messages.model import Call
 from ..readers.memory import Note, Notes, OpenCall, ReaderMemory

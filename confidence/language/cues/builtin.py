@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from math import exp
 
 from ...domain.vocabulary import CUES
+from ..phrases.english import CUE_OF, SURE
 from ..sentences import Sentence, Utterance
 from . import learned
-from .english import CUE_OF, SURE
 
 _HEARD_SENTENCES = 8  # of a longer message, the model reads the first and the last
 _AT_LEAST, _AT_MOST = 0.8, 0.5  # the likelihood of a cue that was heard, and of one that was not

@@ -10,12 +10,7 @@ from typing import Any, cast, get_args
 
 from ...domain.decision import Action
 from ...domain.thresholds import Thresholds
-from ...domain.vocabulary import (
-    DIMENSIONS,
-    ITEM_KINDS,
-    NOTHING_DELIVERED,
-    UNDETERMINED,
-)
+from ...domain.vocabulary import DIMENSIONS, ITEM_KINDS, NOTHING_DELIVERED, UNDETERMINED
 from ...support import limits
 from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, names
