@@ -16,6 +16,7 @@ from .analysis import TooHard
 from .analysis.census import Census
 from .analysis.lints.linter import lint
 from .analysis.lints.undetermined_defeats_veto import gaps
+from .cue_warnings import cue_warnings
 
 
 @dataclass(slots=True)
@@ -69,12 +70,16 @@ def analysed(rules: RuleSet) -> Checked:
         problem = Problem(
             file, 0, 0, "too-intricate", message, "Cases can still test them.", severity="warning"
         )
-        return Checked(rules, [*rules.warnings, problem])
+        return Checked(rules, [*rules.warnings, *cue_warnings(rules), problem])
     selected = dict.fromkeys(rules.behaviours, 0)
     for part in census.parts():
         for (name, _), states in part.selections[0].items():
             selected[name] += states.bit_count() * part.times
-    problems = [*rules.warnings, *lint(census.whole, lenient, filter(selected.get, selected))]
+    problems = [
+        *rules.warnings,
+        *cue_warnings(rules),
+        *lint(census.whole, lenient, filter(selected.get, selected)),
+    ]
     problems.sort(key=lambda problem: (problem.file, problem.line, problem.column))
     ranked = dict(sorted(selected.items(), key=lambda pair: -pair[1]))
     return Checked(rules, problems, census.states, census.counted, census.sampled, ranked)

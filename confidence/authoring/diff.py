@@ -53,7 +53,9 @@ class Difference:
     @property
     def reassesses(self) -> bool:
         """Whether the same conversation may now be in a different state, which no count of states shows."""
-        old, new = ((each.thresholds, each.min_certainty, each.tools) for each in (self.old, self.new))
+        old, new = (
+            (each.thresholds, each.min_certainty, each.tools, each.cues) for each in (self.old, self.new)
+        )
         return old != new
 
     def to_dict(self) -> dict[str, Any]:

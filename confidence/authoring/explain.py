@@ -51,7 +51,11 @@ def explain_decision(
     matched = [
         _rule(rule) for rule in rules.rules if supporting_dimensions(rule.when, inputs.state) is not None
     ]
-    explained = decision.to_dict() | {"matched": matched, "heard": heard_in_order(inputs, rules)}
+    explained = decision.to_dict() | {
+        "matched": matched,
+        "heard": heard_in_order(inputs, rules),
+        "nearly_heard": inputs.near_misses(),
+    }
     if why_not is not None:
         if (name := rules.behaviour_names.get(normalise_name(why_not))) is None:
             raise InputError(
@@ -65,6 +69,10 @@ def heard_in_words(inputs: DecisionInput, rules: RuleSet) -> str:
     """`frustrated ("useless") and asks`."""
     heard = heard_in_order(inputs, rules).items()
     return listed([f'{cue} ("{clipped(words)}")' if words else cue for cue, words in heard])
+
+
+def nearly_heard_in_words(cue: str, miss: Mapping[str, str]) -> str:
+    return f'{cue} ("{clipped(miss["words"])}": {miss["why"]})'
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
@@ -187,6 +195,9 @@ def found_instead(test: Test, inputs: DecisionInput, rules: RuleSet) -> str:
     fact, measured = quantity.fact, quantity.of(state)
     if isinstance(quantity, Count | Heard):
         subject = "it" if isinstance(quantity, Count) else listed(sorted(quantity.cues), "or")
+        misses = inputs.near_misses() if isinstance(quantity, Heard) and not measured else {}
+        if isinstance(quantity, Heard) and (near := sorted(quantity.cues & misses.keys())):
+            return f"it only nearly heard {listed([nearly_heard_in_words(cue, misses[cue]) for cue in near])}"
         if test.is_heard_now or not measured:
             return f"{subject} was{'' if measured else ' not'} {verb_of(quantity)}"
         return f"{subject} was {verb_of(quantity)} {counted(int(measured), 'time')}"

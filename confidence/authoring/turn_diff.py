@@ -1,4 +1,4 @@
-"""The turns of real conversations that two rule sets decide differently."""
+"""The turns of real conversations that two rule sets decide differently, or hear different cues in."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ def changed_turns(old: Facilitator, new: Facilitator, transcript: Transcript) ->
     both = zip(replay(transcript, old.in_force()), replay(transcript, new.in_force()), strict=True)
     for (turn, then, was), (_, now, decision) in both:
         before, after = (was.behaviour, was.companion), (decision.behaviour, decision.companion)
-        if not alike(before, after):
+        cues = sorted(set(was.said) ^ set(decision.said))
+        if cues or not alike(before, after):
             values = {fact: (then.state.values[fact], now.state.values[fact]) for fact in ASSESSED}
             yield {
                 "conversation_id": decision.conversation_id,
@@ -29,4 +30,9 @@ def changed_turns(old: Facilitator, new: Facilitator, transcript: Transcript) ->
                 "old": outcome_data(before) | {"reason": was.reason},
                 "new": outcome_data(after) | {"reason": decision.reason},
                 "reassessed": {fact: {"old": a, "new": b} for fact, (a, b) in values.items() if a != b},
+                "cues": {
+                    "gained": [cue for cue in cues if cue in decision.said],
+                    "lost": [cue for cue in cues if cue in was.said],
+                },
+                "behaviour_changes": not alike(before, after),
             }

@@ -69,3 +69,4 @@ class ReadTurn:
     by_mishap: bool = False  # the reader failed in a way that may not happen again, so another stood in
     outage: ConfidenceError | None = None  # why the reader will fail on every other turn too
     heard: dict[str, str] = field(default_factory=dict)  # the words that gave each cue
+    narration: str = ""  # what an agent said beside its call

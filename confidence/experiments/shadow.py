@@ -12,10 +12,15 @@ from typing import Any
 
 from ..assessment.tracking.memory import PhaseMemory
 from ..domain.decision import Decision
-from ..rulebase.history import certain_values
+from ..domain.text import ReadTurn
+from ..domain.vocabulary import CUES
+from ..language.cues.custom.similarity import Embed
+from ..readers.text import spoken_in
+from ..rulebase.history import History, certain_values
 from ..rulebase.model import RuleSet
 from ..runtime.decide import DecisionInput, decide
 from ..runtime.facilitator import Facilitator
+from ..runtime.policy import Policy
 from ..runtime.session import Session
 
 STUCK = ("stalled", "looping")
@@ -32,12 +37,12 @@ def is_stuck(session: Session, decision: Decision, deciding_rules: RuleSet, cont
 def would_decide(session: Session, arm: Facilitator, own: dict[str, Any]) -> Decision:
     """Its decision on the latest turn. `own` is plain data that it keeps between turns, empty at first."""
     policy = arm.in_force()
-    return decide(follow(session, policy.rules, own), policy.evaluator, policy.strategy)
+    return decide(follow(session, policy, own), policy.evaluator, policy.strategy)
 
 
-def follow(session: Session, rules: RuleSet, own: dict[str, Any]) -> DecisionInput:
-    """Bring `own` up to the latest turn, and give that turn as these rules see it."""
-    real, turn = session.state.history, session.turn
+def follow(session: Session, policy: Policy, own: dict[str, Any]) -> DecisionInput:
+    """Bring `own` up to the latest turn, and give that turn as the policy's rules see it."""
+    rules, real, turn = policy.rules, session.state.history, session.turn
     if not own:
         # One that joins half way starts from the deciding arm's view of the past.
         phase = session.state.memory.phase if turn > 1 else PhaseMemory()
@@ -46,6 +51,24 @@ def follow(session: Session, rules: RuleSet, own: dict[str, Any]) -> DecisionInp
     view = session.with_phase(PhaseMemory(**own["phase"]))
     history = replace(real, values=own["values"], previous={}, last_held=own["last_held"])
     assessment = view.assessor.judge(rules.thresholds)
+    if rules.custom_cues and session.latest:
+        _hear(session.latest, rules, getattr(policy.reader, "embed", None), view, history, own)
     inputs = view.decision_input(assessment, history, rules, [])
     own.update(phase=asdict(view.state.memory.phase), values=history.values)
     return inputs
+
+
+def _hear(read: ReadTurn, rules: RuleSet, embed: Embed | None, view: Session, history: History, own: dict[str, Any]) -> None:
+    """An arm with cues of its own hears those in place of the deciding arm's, and keeps its own count."""
+    assert rules.custom_cues is not None
+    spoken = spoken_in(read.turn, read.narration, tool=read.tool)
+    said = {cue for cue, words in read.heard.items() if cue in CUES or not words}  # or stated by the host
+    said.update(rules.custom_cues.hear(spoken, embed))
+    view.state.counters = replace(view.state.counters, said=sorted(said))
+    if "said" not in own:
+        own["said"] = {
+            cue: [each for each in turns if each < view.turn] for cue, turns in history.said.items()
+        }
+    history.said = own["said"]
+    for cue in said & rules.cue_names.keys():
+        history.hear(cue, view.turn)

@@ -98,7 +98,7 @@ class ExperimentHooks(StoreHooks):
 
     def replayed(self, notes: Notes, session: Session) -> None:
         for name, own in self._shadows(notes):
-            shadow.follow(session, self._facilitators[name].in_force().rules, own)
+            shadow.follow(session, self._facilitators[name].in_force(), own)
 
     def _shadows(self, notes: Notes) -> Iterator[tuple[str, dict[str, Any]]]:
         """The name of each arm that shadows a conversation, with what it keeps between turns."""

@@ -33,11 +33,11 @@ _BY_LANGUAGE = {
         está este esto estoy fue ha han hay la las le les lo los más mi mis muy nos para pero por porque pues
         que qué se ser sigue sin solo son su sus también te tengo tiene todavía tu un una usted y ya yo""",
 }
-_NEGATIONS = frozenset(
+NEGATIONS = frozenset(
     {"nicht", "kein", "keine", "keinen", "niet", "geen", "pas", "jamais", "não", "nunca", "non", "не", "ни"}
 )
 YES_OR_NO = frozenset({"ja", "nein", "nee", "oui", "non", "sí", "sì", "sim", "não", "да", "нет"})
-WORDS = frozenset(" ".join(_BY_LANGUAGE.values()).split()) - FUNCTION_WORDS | _NEGATIONS | YES_OR_NO
+WORDS = frozenset(" ".join(_BY_LANGUAGE.values()).split()) - FUNCTION_WORDS | NEGATIONS | YES_OR_NO
 _NAME = 3  # words
 _ONLY_ENGLISH = FUNCTION_WORDS - {"a", "no", "me"}
 
@@ -53,6 +53,4 @@ def is_foreign(sentence: list[str]) -> bool:
 
 def anglicised(content: list[str]) -> list[str]:
     """The words of a foreign sentence without its function words, and with `not` for a negation."""
-    return [
-        NOT if word in _NEGATIONS else word for word in content if word in _NEGATIONS or word not in WORDS
-    ]
+    return [NOT if word in NEGATIONS else word for word in content if word in NEGATIONS or word not in WORDS]

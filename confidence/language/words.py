@@ -13,10 +13,10 @@ from Stemmer import Stemmer
 
 _ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+", re.ASCII)
 # These scripts put no spaces between words, so overlapping pairs of characters stand in for them.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic, Hebrew and Arabic writing, which would cut words to pieces.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_ANY_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)+)")
+_ANY_WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{UNSPACED}]+|[{_MARKS}]+)+)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 LONGEST_WORD = 40
@@ -85,6 +85,10 @@ def _term(word: str) -> str:
         return NOT  # kept, because "it works" and "it doesn't work" are different things to say
     if word[0].isdigit():
         return word.replace(",", "") if _THOUSANDS.fullmatch(word) else word
+    return stem(word)
+
+
+def stem(word: str) -> str:
     with _STEMMING:
         return str(_STEMMER.stemWord(word))
 

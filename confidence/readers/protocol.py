@@ -10,6 +10,7 @@ from ..domain.declarations import Tool
 from ..domain.narrative import Turn
 from ..domain.narrative import keys_of as keys_of
 from ..domain.text import ReadTurn
+from ..language.cues.custom.hearer import CustomCues
 from .memory import ReaderMemory
 
 ITEMS = ("findings", "unknowns", "contradictions")
@@ -38,6 +39,7 @@ class Exchange:
     goal: str = ""  # the conversation's, before this turn
     warnings: list[str] = field(default_factory=list)  # what its messages held that was not read
     tool: Tool | None = None  # what the rules declare of the tool that answered
+    cues: CustomCues | None = None  # those that the rules declare
 
 
 class TurnReader(Protocol):

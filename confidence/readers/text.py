@@ -8,6 +8,8 @@ from ..domain.narrative import Turn
 from ..domain.text import ReadTurn
 from ..language import sentences
 from ..language.cues import builtin
+from ..language.cues.custom import extension
+from ..language.cues.custom.similarity import Embed
 from ..support.wording import normalise_name
 from . import features
 from .heuristic.guesser import ItemGuesser
@@ -18,6 +20,9 @@ from .protocol import ITEMS, Exchange, keys_of, overlaid
 class TextReader:
     name = "text"
 
+    def __init__(self) -> None:
+        self.embed: Embed | None = None  # the `meaning` reader's, for cues that are taught by example
+
     def read(self, exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
         return self.read_with({}, exchange, memory)
 
@@ -25,11 +30,16 @@ class TextReader:
         """`found` holds another reader's turn keys. Its items replace guesses; what a host states wins."""
         turn, tool = exchange.turn, features.by_tool(exchange.turn)
         guessing = exchange.from_messages and found.keys().isdisjoint(ITEMS)
+        taught = (
+            exchange.cues.hear(spoken_in(turn, exchange.narration, tool=tool), self.embed)
+            if exchange.cues
+            else {}
+        )
         guesser = ItemGuesser(memory.notes, exchange.number)
         stated_cues = [*(turn.said or ()), *found.get("said", ()), *exchange.stated.get("said", ())]
         stated_cues = list(map(normalise_name, stated_cues))
         if tool:
-            text, heard = features.of_result(turn), dict.fromkeys(stated_cues, "")
+            text, heard = features.of_result(turn), taught | dict.fromkeys(stated_cues, "")
             text.said = frozenset(heard)
             if guessing:
                 narration = sentences.read(exchange.narration)
@@ -37,6 +47,7 @@ class TextReader:
         else:
             prompt, answer = sentences.read(turn.question, facilitator=True), sentences.read(turn.answer)
             hearing = builtin.hear(answer, prompt)
+            answer = extension.join(taught, answer, hearing) if taught else answer
             hearing.heard = heard = hearing.heard | dict.fromkeys(stated_cues, "")
             text = features.of_reply(turn, prompt, answer, hearing)
             if guessing:
@@ -48,7 +59,14 @@ class TextReader:
             turn = Turn.model_validate(overlaid(paired | {"inferred": guessing} | guesser.finish(), stated))
         elif found:
             turn = Turn.model_validate(overlaid(_marked(found), _marked(keys_of(turn))))
-        return ReadTurn(turn, text, tool, heard=heard)
+        return ReadTurn(turn, text, tool, heard=heard, narration=exchange.narration)
+
+
+def spoken_in(turn: Turn, narration: str, *, tool: bool) -> dict[str, str]:
+    """A turn's words, by who said them. A call is not something that the assistant says."""
+    if tool:
+        return {"assistant": narration, "tool": turn.answer or ""}
+    return {"assistant": turn.question or "", "user": turn.answer or ""}
 
 
 def _marked(keys: dict[str, Any]) -> dict[str, Any]:

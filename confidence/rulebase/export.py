@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from ..domain.declarations import Tool
+from ..domain.declarations import Cue, Tool
 from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import DIMENSIONS
 from .conditions import ALWAYS, All, Condition, Test, ordered
@@ -107,6 +107,16 @@ def _fact_data(fact: Fact, *, canonical: bool) -> Any:
     return {"type": kind, "lasts": "turn"} if fact.one_turn else kind
 
 
+def _cue_data(cue: Cue) -> dict[str, Any]:
+    data = {
+        "phrases": list(cue.phrases),
+        "examples": list(cue.examples),
+        "not_examples": list(cue.not_examples),
+        "from": cue.speaker != "user" and cue.speaker,
+    }
+    return {key: value for key, value in data.items() if value}
+
+
 def _tool_data(tool: Tool) -> dict[str, Any]:
     data = {
         "waits": tool.waits,
@@ -130,11 +140,13 @@ def thresholds_data(thresholds: Thresholds, *, every: bool = False) -> dict[str,
 def meaning(rules: RuleSet, *, canonical: bool = False) -> dict[str, Any]:
     """All that can bear on a decision. A key added to it must be left out where a file does not use it."""
     facts = sorted(rules.host_facts.items()) if canonical else rules.host_facts.items()
+    cues = {cue.name: _cue_data(cue) for cue in rules.cues.values()}
     tools = {tool.name: _tool_data(tool) for tool in rules.tools.values()}
     return {
         "convergence": {"min_dimensions": rules.min_dimensions, "min_certainty": plain(rules.min_certainty)},
         "thresholds": thresholds_data(rules.thresholds),
         "facts": {name: _fact_data(fact, canonical=canonical) for name, fact in facts},
+        **({"cues": cues} if cues else {}),
         **({"tools": tools} if tools else {}),
         "behaviours": {name: behaviour_data(b, canonical=canonical) for name, b in rules.behaviours.items()},
         "rules": [

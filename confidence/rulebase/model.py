@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from ..domain.decision import Action
-from ..domain.declarations import Tool
+from ..domain.declarations import Cue, Tool
 from ..domain.narrative import Flag
 from ..domain.thresholds import Thresholds
 from ..domain.vocabulary import (
@@ -22,6 +22,7 @@ from ..domain.vocabulary import (
     UNDETERMINED,
 )
 from ..errors import Problem
+from ..language.cues.custom.hearer import CustomCues
 from ..support import bundled, limits
 from ..support.wording import listed, normalise_name, parse_boolean
 from ..support.yaml_entries import Entry, names
@@ -103,14 +104,14 @@ def owners_of_values(facts: Iterable[Fact]) -> dict[str, str]:
 
 
 def built_in_facts(
-    behaviours: Iterable[str], own_facts: Iterable[str], tools: Iterable[str]
+    behaviours: Iterable[str], own_facts: Iterable[str], tools: Iterable[str], cues: Iterable[str]
 ) -> dict[str, Fact]:
     """One whose name the author has taken for one of `own_facts` goes by its prefixed name."""
     facts = [
         *[Fact(name, "choice", values) for name, values in ASSESSED.items()],
         *[Fact(name, "integer", least=0) for name in COUNTS],
         Fact("last_behaviour", "choice", tuple(behaviours)),
-        Fact("said", "several", CUES),
+        Fact("said", "several", tuple(dict.fromkeys([*CUES, *cues]))),
         Fact("items_from", "choice", ("host", "words")),
         Fact("answered_by", "choice", ("user", "tool")),
         Fact("tool", "choice", (*tools, OTHER_TOOL)),
@@ -179,12 +180,19 @@ class RuleSet:
     files: tuple[Path, ...] = ()  # the file itself first, then those that it extends
     warnings: tuple[Problem, ...] = ()  # from reading alone
     tools: Mapping[str, Tool] = field(default_factory=dict)  # by normalised name
+    cues: Mapping[str, Cue] = field(default_factory=dict)  # likewise
+    cue_places: Mapping[str, dict[str, Entry]] = field(
+        default_factory=dict
+    )  # of each example, and "" its own
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
-        return built_in_facts(self.behaviours, self.host_facts, self.tool_names.values()) | dict(
-            self.host_facts
-        )
+        return built_in_facts(
+            self.behaviours,
+            self.host_facts,
+            self.tool_names.values(),
+            [cue.name for cue in self.cues.values()],
+        ) | dict(self.host_facts)
 
     @cached_property
     def plain_values(self) -> dict[str, frozenset[str]]:
@@ -213,6 +221,11 @@ class RuleSet:
     def has_past(self, fact: str) -> bool:
         """Whether rules may ask about it with `for_turns` and `was`."""
         return fact in ASSESSED or fact in self.host_facts
+
+    @cached_property
+    def custom_cues(self) -> CustomCues | None:
+        taught = [cue for cue in self.cues.values() if cue.phrases or cue.examples]
+        return CustomCues(taught) if taught else None
 
     @cached_property
     def cue_names(self) -> dict[str, str]:

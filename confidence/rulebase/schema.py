@@ -167,12 +167,22 @@ _groups: dict[str, Any] = {group.name: (_settings(group.name), None) for group i
 _Thresholds: Any = create_model("Thresholds", __base__=Closed, **_groups)
 
 
+_Texts = Word | list[Word] | None
 _FactType = Literal["boolean", "integer", "number"] | list[Word]
 
 
 class LastingFact(Closed):
     type: _FactType
     lasts: Literal["turn", "conversation"] = Field("conversation", description="Unless it is given again.")
+
+
+class Cue(Closed):
+    phrases: _Texts = Field(None, description="Whole words, in any case, and not after a negation.")
+    examples: _Texts = Field(None, description="About eight. It matches what is like them.")
+    not_examples: _Texts = Field(None, description="What is like the examples, but does not count.")
+    from_: Literal["user", "assistant", "facilitator", "tool"] | None = Field(
+        None, alias="from", description="Whose words it is heard in. Left out, the user's."
+    )
 
 
 class Tool(Closed):
@@ -191,6 +201,7 @@ class RuleFile(Closed):
     convergence: Convergence | None = None
     thresholds: _Thresholds | None = None
     facts: dict[str, _FactType | LastingFact] | None = None
+    cues: dict[str, Cue | None] | Names | None = Field(None, description="A built-in one's name extends it.")
     tools: dict[str, Tool | None] | Names | None = Field(None, description="The tools that rules may name.")
     behaviours: dict[str, Behaviour | None] | None = None
     tie_order: Names | None = Field(None, description="Behaviours that win ties, in order.")

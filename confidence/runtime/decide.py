@@ -34,6 +34,7 @@ class DecisionInput:
     warnings: list[str]
     subject: Callable[[Sequence[str]], About | None]
     heard: dict[str, str]  # this turn's cues, folded, each with the words that gave it if any did
+    near_misses: Callable[[], dict[str, dict[str, str]]] = dict
 
 
 def typed_input(state: State, rules: RuleSet) -> DecisionInput:

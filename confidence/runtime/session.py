@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ..assessment import facts as assessed_facts
@@ -20,6 +21,7 @@ from ..domain.vocabulary import NOTHING_DELIVERED, UNDETERMINED
 from ..language import tool_output
 from ..messages.transcript import Step, Transcript, parse_id
 from ..readers import features, pairing
+from ..readers.near_misses import near_misses
 from ..readers.protocol import Exchange, TurnReader
 from ..rulebase.history import History, certain_values, state_of, unusable_facts
 from ..rulebase.model import RuleSet
@@ -45,6 +47,7 @@ class Session:
         """Give the `ledger` of the state's record if there is one: building it takes time for every item."""
         self.state = state
         self.assessor = Assessor(state.memory, ledger)
+        self.latest: ReadTurn | None = None  # for a shadow arm, which may hear other cues in it
 
     @classmethod
     def new(
@@ -97,6 +100,7 @@ class Session:
                 exchanges = pairing.pair(step, memory, turn)
             for exchange in exchanges:
                 exchange.goal = self.state.memory.record.goal
+                exchange.cues = rules.custom_cues if rules else None
                 if rules and rules.tools:
                     _note_tool(exchange, rules.tools)
                 read = reader.read(exchange, memory)
@@ -150,6 +154,8 @@ class Session:
             warnings += unusable_facts(given, rules)
         inputs = self.decision_input(assessment, state.history, rules, warnings)
         inputs.heard |= read.heard
+        inputs.near_misses = partial(near_misses, read, rules.custom_cues, policy.reader)
+        self.latest = read
         decision = decide(inputs, policy.evaluator, policy.strategy)
         state.selected = decision.behaviour
         return Decided(turn, inputs, decision)

@@ -15,6 +15,10 @@ DELIVERIES = 100
 PAST_NUMBERS = 100  # likewise, the different numbers that one of a host's facts has been
 # durable-rules holds 255 fields a fact; the rest are kept for its own use and ours.
 TESTS_IN_A_RULE = 240
+CUES = 500
+PHRASES = 20_000  # of all cues together
+EXAMPLES = 10_000  # likewise, with the not_examples
+EXAMPLE_CHARACTERS = 1_000  # in one phrase or example
 LARGEST_NUMBER = 10**15
 
 

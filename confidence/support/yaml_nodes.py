@@ -14,6 +14,8 @@ from typing import Any
 
 import yaml
 
+from . import indentation
+
 PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the C parser is eight times as fast
 COMPARING = "To compare a number, write {at_least: 4} or {at_most: 2}."
 _BULLET = re.compile(r"(\s*)[–—−•·◦▪]\s")
@@ -67,7 +69,8 @@ def compose(text: str, *, nesting: int, nodes: int) -> list[Node]:
     try:
         return _documents(parser, nesting, nodes)
     except yaml.MarkedYAMLError as error:
-        raise _explained(error, text) from None
+        explained = _explained(error, text)
+        raise (explained.code == "syntax" and _misindented(error, text)) or explained from None
     finally:
         parser.dispose()
 
@@ -163,6 +166,14 @@ def _rejoined(before: Node, key: Scalar, value: Node) -> Scalar | None:
     if touching and before.text[-1:].isdigit() and key.text[:1].isdigit():
         return Scalar(before.line, before.column, f"{before.text},{key.text}", True, key.end)
     return None
+
+
+def _misindented(error: yaml.MarkedYAMLError, text: str) -> YamlError | None:
+    if error.problem_mark is None or (slip := indentation.slip(text, error.problem_mark.line, PARSER)) is None:
+        return None
+    line, indent, shift = slip
+    help = f"{'Add a' if shift > 0 else 'Remove one'} space at its start, to line it up with the others."
+    return YamlError("syntax", f"this line's indent is one space too {'short' if shift > 0 else 'long'}", line + 1, indent + 1, help)
 
 
 def _explained(error: yaml.MarkedYAMLError, text: str) -> YamlError:

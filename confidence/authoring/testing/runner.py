@@ -17,7 +17,7 @@ from ...runtime.decide import DecisionInput, decide, typed_input
 from ...runtime.policy import Policy
 from ...runtime.session import Session
 from ...support.wording import listed
-from ..explain import failures, found_instead, heard_in_words, hindrances
+from ..explain import failures, found_instead, heard_in_words, hindrances, nearly_heard_in_words
 from .loader import Case, Expectation, Suite
 
 _SAID = {
@@ -94,10 +94,9 @@ def _fault(
         heard = decision.said or [NOTHING_DELIVERED]
         if wrong := [cue for cue in values if (cue in heard) == expected.negated]:
             wanted = "no cue" if wrong == [NOTHING_DELIVERED] else listed(wrong)
-            return (
-                f"expected {wanted}{no} to be heard",
-                f"Heard: {heard_in_words(inputs, rules) or 'nothing'}.",
-            )
+            near = [nearly_heard_in_words(*each) for each in inputs.near_misses().items() if each[0] in wrong]
+            why = f"Heard: {heard_in_words(inputs, rules) or 'nothing'}."
+            return f"expected {wanted}{no} to be heard", why + f" Nearly heard: {listed(near)}." * bool(near)
         return None
     if key in _SAID:
         signal = [getattr(each, "behaviour", each) for each in getattr(decision.readiness, key)]

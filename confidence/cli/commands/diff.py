@@ -63,10 +63,9 @@ def command(
     _show_states(difference)
     if replayed:
         _show_turns(replayed)
+        _show_cue_changes(replayed["cue_changes"])
     elif difference.reassesses:
-        say(
-            "\nThresholds or min_certainty changed, so a conversation may now be in other states than before."
-        )
+        say("\nCues, tools, thresholds or min_certainty changed, so the same turn may be in another state.")
         say("Add --conversations FILE to see the effect of that.")
     return status
 
@@ -88,7 +87,14 @@ def _replay(
             turns += turns_in(transcript.steps)
             changes.extend(changed_turns(old, new, transcript))
             advance()
-    return {"turns": turns, "changed": len(changes), "changes": changes}, conversations.status
+    moved = [change for change in changes if change.pop("behaviour_changes")]
+    reheard = [change for change in changes if any(change["cues"].values())]
+    return {
+        "turns": turns,
+        "changed": len(moved),
+        "changes": moved,
+        "cue_changes": reheard,
+    }, conversations.status
 
 
 def _written(value: object) -> str:
@@ -102,6 +108,13 @@ def _show_edit(edit: Edit) -> None:
     mark = {"added": "+", "removed": "-", "changed": "~"}[edit.change]
     say(f"  {mark} {'' if edit.kind == 'setting' else f'{edit.kind} '}{edit.name} ({edit.change})")
     for key, (was, now) in edit.keys.items() if edit.change != "removed" else ():
+        if (
+            edit.kind == "cue" and isinstance(was, list) and isinstance(now, list)
+        ):  # too long to compare by eye
+            for mark, one, other in (("+", now, set(was)), ("-", was, set(now))):
+                if only := [each for each in one if each not in other]:
+                    paragraph(f"{key}: {mark} {_written(only)}", indent=6)
+            continue
         before = f"{_written(was)} -> " if edit.change == "changed" else ""
         paragraph(f"{key}: {before}{_written(now)}", indent=6)
 
@@ -146,6 +159,23 @@ def _show_turns(replayed: Mapping[str, Any]) -> None:
         say(f"  {change['conversation_id']}, turn {change['turn']}: {_arrow(change)}")
         if change["text"]:
             say(f'      "{clipped(change["text"], 100)}"')
+        _show_cues(change)
         for fact, values in change["reassessed"].items():
             say(f"      {fact}: {values['old']} -> {values['new']}")
         paragraph(change["new"]["reason"], indent=6)
+
+
+def _show_cues(change: Mapping[str, Any]) -> None:
+    for key, words in (("gained", "now heard"), ("lost", "no longer heard")):
+        if cues := change["cues"][key]:
+            say(f"      {words}: {', '.join(cues)}")
+
+
+def _show_cue_changes(changes: list[dict[str, Any]]) -> None:
+    if changes:
+        heading(f"\nThe cues change in {counted(len(changes), 'real turn')}")
+    for change in changes[:_SHOWN]:
+        say(f'  {change["conversation_id"]}, turn {change["turn"]}: "{clipped(change["text"], 100)}"')
+        _show_cues(change)
+    if changes[_SHOWN:]:
+        say(f"  and {len(changes) - _SHOWN:,} more, which --json lists")

@@ -11,7 +11,7 @@ import click
 
 from ...authoring import explain
 from ...domain.decision import Decision
-from ...domain.vocabulary import ASSESSED, BUILT_IN_FACTS
+from ...domain.vocabulary import ASSESSED
 from ...errors import InputError, typed_out
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.loading import loader
@@ -63,19 +63,20 @@ def command(
     confidence explain phase=deepening evidence=contradictory
     confidence explain progress=stalled:3             stalled for three turns
     confidence explain progress=steady,stalled        steady the turn before
+    confidence explain said=frustrated,asks+frustrated  a cue the turn before, and two now
     confidence explain progress=looping delivered=pause,none --why-not pause
     confidence explain --conversation chat.txt --turn 4 tier=paid --why-not summarise
     """
     if file is None and len(facts) == 1 and "=" not in facts[0] and os.path.isfile(facts[0]):  # noqa: PTH113
         file, facts = facts[0], ()
     given = from_words(facts)
-    if file and (assessed := [name for name in given if normalise_name(name) in BUILT_IN_FACTS]):
+    selector, evaluator = Strategy(with_provider(strategy, provider)), Evaluator(loader.load(rules), engine)
+    if file and (assessed := [name for name in given if _is_built_in(name, evaluator.rules)]):
         raise click.UsageError(f"A conversation gives {listed(assessed)} itself. Add only facts of your own.")
     if not file and (turn or id or facilitators or reader != "text"):
         raise click.UsageError(
             "--turn, --id, --facilitator and --reader go with --conversation FILE. As a fact, write turn=3."
         )
-    selector, evaluator = Strategy(with_provider(strategy, provider)), Evaluator(loader.load(rules), engine)
     if file:
         reader = model_options.reader_with(reader, provider)
         said, inputs, decision = _turn_of(evaluator, selector, reader, file, facilitators, given, id, turn)
@@ -92,6 +93,8 @@ def command(
         paragraph(typed_out({fact: inputs.state.values[fact] for fact in ASSESSED}))
         if heard := explain.heard_in_words(inputs, evaluator.rules):
             paragraph(f"Heard: {heard}")
+        for cue, miss in explained["nearly_heard"].items():
+            paragraph(f"Nearly heard: {explain.nearly_heard_in_words(cue, miss)}")
         say()
     companion = f", with {decision.companion}" if decision.companion else ""
     heading(f"{decision.behaviour}{companion} ({decision.basis})")
@@ -102,6 +105,11 @@ def command(
         _show_why_not(explained["why_not"])
     for warning in decision.warnings:
         note(f"warning: {warning}")
+
+
+def _is_built_in(name: str, rules: RuleSet) -> bool:
+    known = rules.fact_names.get(normalise_name(name))
+    return normalise_name(name) == "delivered" or (known is not None and known not in rules.host_facts)
 
 
 def _turn_of(

@@ -47,6 +47,14 @@ def command(reference: str | None, named: str | None, as_yaml: bool) -> None:
     for name, fact in rules.host_facts.items():
         takes = listed(fact.values, "or") or ("a number" if fact.kind == "number" else "a whole number")
         paragraph(f"The host's fact {name} is {takes}{', for one turn' if fact.one_turn else ''}.", indent=0)
+    for cue in rules.cues.values():
+        ways = [
+            counted(len(each), noun)
+            for each, noun in ((cue.phrases, "phrase"), (cue.examples, "example"))
+            if each
+        ]
+        how = f"heard in the {cue.speaker}'s words, by {listed(ways)}" if ways else "stated by the host"
+        paragraph(f"The cue {cue.name} is {how}.", indent=0)
     if rules.tools:
         paragraph(f"The tools that rules may name are {listed(rules.tool_names.values())}.", indent=0)
     heading("\nBehaviours, in the order that breaks ties")

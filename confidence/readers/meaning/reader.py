@@ -33,13 +33,17 @@ class MeaningReader:
 
         self._encoder = load(os.fspath(model))
         self._text = TextReader()
+        self._text.embed = self.embed
 
     def embed(self, texts: Iterable[str]) -> list[Vector]:
         """A unit vector for each; unrelated texts have a product near 0. Recent ones are not run again."""
         return [self._encoder.encode(text) for text in texts]
 
     def read(self, exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
-        read = self._text.read(exchange, memory)
+        try:
+            read = self._text.read(exchange, memory)
+        except Exception as error:  # it hears the cues that need the model before it changes any memory
+            return _warned(TextReader().read(exchange, memory), error)
         if read.tool:
             return read  # tools are exact
         text, question, answer = read.text, exchange.turn.question or "", exchange.turn.answer or ""
@@ -50,10 +54,15 @@ class MeaningReader:
             if text.prompt and not text.prompt_open:
                 text.prompt_vector = self._packed(question)
         except Exception as error:  # the runtime's errors have no base of their own
-            from .files import cause_of
-
-            read.warnings.append(f"The embedding model failed ({cause_of(error)}), so text read this turn.")
+            return _warned(read, error)
         return read
 
     def _packed(self, text: str) -> str:
         return vectors.pack(self._encoder.fingerprint, self._encoder.encode(text).tolist())
+
+
+def _warned(read: ReadTurn, error: Exception) -> ReadTurn:
+    from .files import cause_of
+
+    read.warnings.append(f"The embedding model failed ({cause_of(error)}), so text read this turn.")
+    return read

@@ -11,13 +11,13 @@ from ...errors import Problem
 from ...support import bundled
 from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, Source, names, parse, read_text, readable_format
-from ...support.yaml_nodes import Scalar
+from ...support.yaml_nodes import Pairs, Scalar
 from ..model import FORMAT
 
 FILE_KEYS = names(
     (
         *("format", "name", "description", "extends", "convergence", "thresholds"),
-        *("facts", "tools", "behaviours", "tie_order", "rules", "disable"),
+        *("facts", "cues", "tools", "behaviours", "tie_order", "rules", "disable"),
     )
 )
 CONVERGENCE_KEYS = names(("min_dimensions", "min_certainty"))
@@ -27,11 +27,20 @@ BEHAVIOUR_KEYS = names(
 RULE_KEYS = names(
     ("id", "when", "supports", "presses", "forbids", "companion", "weight", "because", "single_signal")
 )
+CUE_LISTS = ("phrases", "examples", "not_examples")
+CUE_KEYS = names((*CUE_LISTS, "from"))
 TOOL_KEYS = names(("waits", "ignore_arguments", "changes_state"))
 _RULE_HINTS = dict.fromkeys(
     ("then", "do", "action", "behaviour"), "Say what the rule does with `presses`, `supports` or `forbids`."
 ) | dict.fromkeys(("if", "condition", "conditions"), "Conditions go under `when`.")
 _BEHAVIOUR_HINTS = {"when": 'A rule says when to use a behaviour. For "never, unless", use `requires`.'}
+_CUE_HINTS = {
+    **dict.fromkeys(("keywords", "words"), "Words to look for go under `phrases`."),
+    **dict.fromkeys(
+        ("pattern", "patterns", "regex"), "A phrase is plain text. List each wording under `phrases`."
+    ),
+    "threshold": "The threshold comes from the examples. To narrow the cue, add `not_examples`.",
+}
 _THRESHOLD_KEYS = {
     group.name: names(setting.name for setting in fields(getattr(Thresholds(), group.name)))
     for group in fields(Thresholds)
@@ -56,6 +65,7 @@ class Merged:
     thresholds: dict[str, dict[str, Entry]] = field(default_factory=dict)
     facts: dict[str, Entry] = field(default_factory=dict)
     facts_seen: dict[Source, frozenset[str]] = field(default_factory=dict)  # declared in or before each file
+    cues: dict[str, list[Keyed]] = field(default_factory=dict)  # as each file has it, the outermost last
     tools: dict[str, Keyed] = field(default_factory=dict)
     behaviours: dict[str, Keyed] = field(default_factory=dict)
     tie_orders: list[Entry] = field(default_factory=list)
@@ -144,8 +154,15 @@ def _merge_keys(merged: Merged, keys: dict[str, Entry]) -> None:
             merged.thresholds.setdefault(dimension, {}).update(given)
     if entry := keys.get("facts"):
         merged.facts |= entry.keys()
+    if entry := keys.get("cues"):
+        for name, declaration in _declared(entry).items():
+            if not (declaration.has_keys or declaration.null):
+                message = f"this does not say how '{declaration.name}' is heard"
+                declaration.fail("wrong-type", message, "Put these under `phrases:` or `examples:`.")
+                declaration.node = Pairs(declaration.node.line, declaration.node.column, [])
+            merged.cues.setdefault(name, []).append(_keyed(declaration, CUE_KEYS, _CUE_HINTS))
     if entry := keys.get("tools"):
-        for name, declaration in _tools(entry).items():
+        for name, declaration in _declared(entry).items():
             own = _keyed(declaration, TOOL_KEYS, {})
             merged.tools.setdefault(name, own).keys.update(own.keys)
     if entry := keys.get("behaviours"):
@@ -164,8 +181,8 @@ def _merge_keys(merged: Merged, keys: dict[str, Entry]) -> None:
                 merged.rules.pop(normalise_name(id), None)
 
 
-def _tools(entry: Entry) -> dict[str, Entry]:
-    """A list of names declares tools of which there is nothing more to say."""
+def _declared(entry: Entry) -> dict[str, Entry]:
+    """A list of names declares tools or cues of which there is nothing more to say."""
     if entry.has_keys:
         return entry.keys()
     named = [each.node for each in entry.each() if each.word() and isinstance(each.node, Scalar)]

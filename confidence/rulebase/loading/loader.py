@@ -64,9 +64,9 @@ class _Builder:
         self._names = {key: behaviour.place.name for key, behaviour in merged.behaviours.items()}
         self._facts = declarations.facts(merged.facts)
         self._tools = {key: declarations.tool(each) for key, each in merged.tools.items()}
-        built_in = built_in_facts(
-            self._names.values(), self._facts, [tool.name for tool in self._tools.values()]
-        )
+        self._cues, self._cue_places = declarations.cues(merged.cues)
+        tools, cues = [tool.name for tool in self._tools.values()], [cue.name for cue in self._cues.values()]
+        built_in = built_in_facts(self._names.values(), self._facts, tools, cues)
         self._reader = ConditionReader(built_in, self._facts, self._names, merged.facts_seen)
         self._branches = 0
 
@@ -92,6 +92,8 @@ class _Builder:
             rules=tuple(rules),
             source=merged.top.source.name,
             tools=self._tools,
+            cues=self._cues,
+            cue_places=self._cue_places,
         )
 
     def _condition(self, entry: Entry) -> Condition:

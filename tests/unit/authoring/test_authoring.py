@@ -168,7 +168,7 @@ def test_init_writes_files_that_pass_and_overwrites_nothing(cli, tmp_path, name)
     path = tmp_path / name
     assert cli("init", path).status == 0
     assert cli("check", path, "--strict").status == 0
-    assert "3 of its 3 rules" in cli("test", path).out
+    assert "4 of its 4 rules" in cli("test", path).out
     for file in path.parent.glob("*.y*ml"):
         schema = file.parent / file.read_text().splitlines()[0].partition("$schema=")[2]
         validate(yaml.safe_load(file.read_text()), json.loads(schema.read_text()))

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from confidence.rulebase.loading.loader import attempt
+
 RULE = "extends: default\nrules:\n  - id: a\n"
 PAID = "extends: default\nfacts: {tier: [free, paid]}\nrules: [{id: a, when: {tier: paid}, presses: connect}]"
 TALK = "Sam: What is wrong?\nMaria: The pay is bad.\nSam: And?\nMaria: The hours are long.\n"
@@ -99,3 +101,47 @@ def test_a_case_can_name_the_facilitator_and_give_facts(cli, write):
 def test_a_control_that_is_not_first_is_pointed_out(cli, write):
     file = write("e.yaml", "name: e\narms: {new: {weight: 0.5, rules: tutor}, Control: {weight: 0.5}}")
     assert [each["code"] for each in cli("check", file, "--json").json["problems"]] == ["control-not-first"]
+
+
+NEAT = """\
+extends: default
+cues:
+  leaving:
+    phrases:
+      - cancel my
+      - close my
+      - end my
+rules:
+  # A comment
+  - id: a
+    when:
+      progress: stalled
+      evidence: strong
+      turn: {at_least: 3}
+    presses: summarise
+    because: They have it.
+
+  - id: b
+    when:
+      said: leaving
+      phase: exploring
+    presses: pause
+  - id: c
+    when: always
+    forbids: connect
+""".splitlines()
+
+
+@pytest.mark.parametrize("shift", [-1, 1])
+@pytest.mark.parametrize("line", [4, 5, 6, 7, *range(10, 17), *range(18, 26)])
+def test_an_indent_that_is_one_space_off_is_marked_on_its_own_line(line, shift):
+    lines = NEAT.copy()
+    lines[line - 1] = " " + lines[line - 1] if shift > 0 else lines[line - 1][1:]
+    rules, report = attempt(None, "\n".join(lines), "r.yaml", [])
+    if line == 4:  # it is the only key at its level, so YAML has no quarrel with it
+        assert rules.cues["leaving"].phrases == ("cancel my", "close my", "end my")
+        return
+    problem = report.sorted()[0]
+    assert "indent" in problem.message
+    assert "quotes" not in problem.help
+    assert problem.line == line or (line, shift, problem.line) == (5, -1, 6)  # there, either may be the slip

@@ -32,3 +32,9 @@ cases:
       turn: 1
       phase: orienting
       inappropriate: challenge_assumption
+
+  - name: Talk of cancelling is heard in other words too
+    conversation:
+      - role: user
+        content: I think I will just end the subscription.
+    expect: {said: cancelling, behaviour: offer_to_stay}

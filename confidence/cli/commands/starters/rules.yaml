@@ -11,7 +11,21 @@ name: NAME
 # Start from the default pack. `confidence rules` prints all that is in it.
 extends: default
 
-# Facts that your own system supplies with a conversation: a list of values, `boolean` or `integer`.
+# Cues: things that people say. To see where they are heard: confidence cues CHATS --rules FILE
+cues:
+  cancelling:
+    phrases: [cancel my subscription, close my account]  # these very words, in any case
+    examples:  # and whatever is like these
+      - I want to end my subscription
+      - How do I stop my subscription from renewing?
+      - Please terminate my contract
+      - I would like to end my contract with you
+      - I am leaving, so shut my account down
+      - Delete my account, I am leaving
+    not_examples:
+      - How do I renew my subscription?
+
+# Facts that your own system supplies with a conversation: a list of values, `boolean`, `integer` or `number`.
 facts:
   tier: [free, paid]
 
@@ -22,6 +36,8 @@ behaviours:
     say: Shall I bring in a specialist?  # for the user
     requires: {tier: paid}  # never, unless this is known to hold
     cooldown: 3  # not again for three turns
+  offer_to_stay:
+    guidance: Ask what went wrong, say what could put it right, and tell them how to cancel.
 
 rules:
   # A pattern (`presses`) calls for one behaviour. Where several match, the highest weight wins. The
@@ -33,6 +49,12 @@ rules:
     presses: escalate
     weight: 8.5
     because: A paying customer has been stuck for three turns.
+
+  - id: about-to-leave
+    when: {said: cancelling}
+    presses: offer_to_stay
+    weight: 10.5
+    because: They are talking of cancelling.
 
   # A vote (`supports`) counts only when a second dimension, such as phase, votes for the same behaviour.
   - id: repetition-suggests-a-summary

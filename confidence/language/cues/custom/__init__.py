@@ -1,0 +1,1 @@
+"""The cues that a rule file declares, taught by phrases and by examples."""
