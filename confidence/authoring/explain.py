@@ -102,8 +102,14 @@ def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSe
         for rule in rules.rules
         if name in rule.presses + rule.supports and supporting_dimensions(rule.when, inputs.state) is None
     ]
-    # The nearest misses first: patterns before votes, and then by the part of the rule that did hold.
-    unmatched.sort(key=lambda rule: (name not in rule["presses"], len(rule["failed"])))
+    # The nearest misses first: patterns before votes, by the part that did hold, and the author's own.
+    unmatched.sort(
+        key=lambda rule: (
+            name not in rule["presses"],
+            len(rule["failed"]),
+            not rules.is_own(rules.by_id[rule["id"]]),
+        )
+    )
     return {
         "behaviour": name,
         "verdict": reasons[0]["kind"] if reasons else "selected",

@@ -58,7 +58,9 @@ def follow(session: Session, policy: Policy, own: dict[str, Any]) -> DecisionInp
     return inputs
 
 
-def _hear(read: ReadTurn, rules: RuleSet, embed: Embed | None, view: Session, history: History, own: dict[str, Any]) -> None:
+def _hear(
+    read: ReadTurn, rules: RuleSet, embed: Embed | None, view: Session, history: History, own: dict[str, Any]
+) -> None:
     """An arm with cues of its own hears those in place of the deciding arm's, and keeps its own count."""
     assert rules.custom_cues is not None
     spoken = spoken_in(read.turn, read.narration, tool=read.tool)

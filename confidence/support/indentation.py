@@ -16,7 +16,9 @@ _STARTS = re.compile(r" *(?:- |\w+:)")
 def slip(text: str, stumble: int, parser: Any) -> tuple[int, int, int] | None:
     """A line, its indent, and the shift that mends it. Lines count from 0."""
     lines = text.split("\n")
-    indents = {at: len(line) - len(line.lstrip(" ")) for at, line in enumerate(lines) if line.strip()[:1] not in "#"}
+    indents = {
+        at: len(line) - len(line.lstrip(" ")) for at, line in enumerate(lines) if line.strip()[:1] not in "#"
+    }
     suspects = [at for at in indents if at <= stumble][-_ABOVE:]
     if not suspects:
         return None
@@ -24,12 +26,16 @@ def slip(text: str, stumble: int, parser: Any) -> tuple[int, int, int] | None:
     start = top[-1] if top else 0
     # An excerpt ends before a line that starts a key or a member, so that it cuts no bracket or quotation.
     later = [at for at in indents if at > stumble][_BELOW:]
-    end = next((at for at in later if indents[at] <= indents[suspects[-1]] and _STARTS.match(lines[at])), len(lines))
+    end = next(
+        (at for at in later if indents[at] <= indents[suspects[-1]] and _STARTS.match(lines[at])), len(lines)
+    )
     if end - start > _LONGEST_EXCERPT:
         return None
     usual = Counter(indents.values())
     # Where either of two lines could be moved, it is the one whose indent is the odd one out.
-    tries = [(at, shift) for at in suspects for shift in (-1, 1) if indents[at] % 2 or usual[indents[at] + shift]]
+    tries = [
+        (at, shift) for at in suspects for shift in (-1, 1) if indents[at] % 2 or usual[indents[at] + shift]
+    ]
     tries.sort(key=lambda each: (not indents[each[0]] % 2, usual[indents[each[0]]], -each[0]))
     for at, shift in tries:
         mended = " " * (indents[at] + shift) + lines[at].lstrip(" ")

@@ -169,11 +169,20 @@ def _rejoined(before: Node, key: Scalar, value: Node) -> Scalar | None:
 
 
 def _misindented(error: yaml.MarkedYAMLError, text: str) -> YamlError | None:
-    if error.problem_mark is None or (slip := indentation.slip(text, error.problem_mark.line, PARSER)) is None:
+    if (
+        error.problem_mark is None
+        or (slip := indentation.slip(text, error.problem_mark.line, PARSER)) is None
+    ):
         return None
     line, indent, shift = slip
     help = f"{'Add a' if shift > 0 else 'Remove one'} space at its start, to line it up with the others."
-    return YamlError("syntax", f"this line's indent is one space too {'short' if shift > 0 else 'long'}", line + 1, indent + 1, help)
+    return YamlError(
+        "syntax",
+        f"this line's indent is one space too {'short' if shift > 0 else 'long'}",
+        line + 1,
+        indent + 1,
+        help,
+    )
 
 
 def _explained(error: yaml.MarkedYAMLError, text: str) -> YamlError:

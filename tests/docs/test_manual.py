@@ -84,7 +84,9 @@ def test_the_readme(shell):
 
 def test_a_first_edit_and_the_rest_of_the_rule_authors_page(shell):
     start, ask, *rest = commands("rules.md")
-    rule, cases = blocks("rules.md", "yaml")
+    rule, *declarations, cases = blocks("rules.md", "yaml")
+    Path("declared.yaml").write_text("".join(["extends: default\n", *declarations]), encoding="utf-8")
+    assert "no problems" in shell("confidence check declared.yaml")
     shell(start)
     assert "Why not summarise" in shell(ask)
     path = Path("my-rules.yaml")

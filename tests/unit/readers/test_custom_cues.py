@@ -38,8 +38,18 @@ def said(cues, turn, reader="text"):
     [
         (
             "cancel my",
-            ["CANCEL MY order", "No, cancel my order", "please cancel\nmy order", "It does not work cancel my plan"],
-            ["cancel myself", "Don’t cancel my order", "I do not want to cancel my order", "I may cancel. My call."],
+            [
+                "CANCEL MY order",
+                "No, cancel my order",
+                "please cancel\nmy order",
+                "It does not work cancel my plan",
+            ],
+            [
+                "cancel myself",
+                "Don’t cancel my order",
+                "I do not want to cancel my order",
+                "I may cancel. My call.",
+            ],
         ),
         ("cancel my", ["Don't cancel my order. Cancel my account."], ["never ever cancel my plan"]),
         ("don't know", ["I dont know", "no no I don’t know"], ["I do know"]),
@@ -64,10 +74,15 @@ def test_phrases(phrase, heard, unheard):
 
 
 def test_examples_match_what_is_like_them():
-    cues = {"refund": {"examples": REFUND, "not_examples": ["What is your refund policy?"]}, "delivery": {"examples": DELIVERY}}
+    cues = {
+        "refund": {"examples": REFUND, "not_examples": ["What is your refund policy?"]},
+        "delivery": {"examples": DELIVERY},
+    }
     expected = {
         "just refund me": ["refund"],
-        "Hello. I bought a lamp from you in May. It is fine, but too big. I'd like my money back.": ["refund"],
+        "Hello. I bought a lamp from you in May. It is fine, but too big. I'd like my money back.": [
+            "refund"
+        ],
         "has the parcel arrived yet": ["delivery"],
         "My parcel is late. Refund me please.": ["delivery", "refund"],
         "what's the refund policy": [],
@@ -80,7 +95,11 @@ def test_examples_match_what_is_like_them():
 
 def test_a_not_example_outweighs_a_phrase_only_where_it_is_as_good_as_said():
     cues = {"c": {"phrases": "cancel my", "not_examples": "How do I cancel my newsletter?"}}
-    texts = ["Hi. how can I cancel my newsletter", "Cancel my plan", "How do I cancel my newsletter? And cancel my plan."]
+    texts = [
+        "Hi. how can I cancel my newsletter",
+        "Cancel my plan",
+        "How do I cancel my newsletter? And cancel my plan.",
+    ]
     assert [said(cues, {"answer": text}) for text in texts] == [[], ["c"], ["c"]]
 
 
@@ -107,7 +126,10 @@ def test_whose_words():
     messages = [
         *({"role": "assistant", "content": "Your quota?"}, {"role": "user", "content": "Yes"}),
         *({"role": "assistant", "tool_calls": [call]}, {"role": "tool", "content": "Over quota"}),
-        *({"role": "assistant", "content": "The quota", "tool_calls": [call]}, {"role": "tool", "content": "0"}),
+        *(
+            {"role": "assistant", "content": "The quota", "tool_calls": [call]},
+            {"role": "tool", "content": "0"},
+        ),
         {"role": "user", "content": "A quota"},
     ]
     decisions = Facilitator(load_text(text_of(**cues))).start().feed(messages)
@@ -127,18 +149,22 @@ def test_whose_words():
 def test_an_extended_cue_acts_as_the_built_in_one(cue, english, spanish, dimension, facilitator):
     taught = Facilitator(load_text(text_of(**{cue.title(): {"phrases": spanish}})))
 
-    def value(facilitator, text):
-        opening = [{"role": "user", "content": "The pump stops at night."}] * 1
+    def reading(facilitator, text):
+        opening = [{"role": "user", "content": "The pump stops at night."}]
         turn = [{"role": "assistant", "content": "Open valve B."}, {"role": "user", "content": text}]
-        return getattr(facilitator.decide(opening + turn * 2).assessment, dimension).value
+        return getattr(facilitator.decide(opening + turn).assessment, dimension)
 
-    assert value(taught, spanish) == value(taught, english) == value(facilitator, english)
-    assert value(facilitator, spanish) != value(facilitator, english)
+    wanted, untaught = reading(facilitator, english), reading(facilitator, spanish)
+    assert reading(taught, spanish).value == wanted.value
+    assert reading(taught, spanish).scores == pytest.approx(wanted.scores, abs=0.1)
+    assert untaught.scores != pytest.approx(wanted.scores, abs=0.1)
 
 
 def test_cues_merge_reload_and_enter_the_revision(write):
     write("base.yaml", text_of(c={"phrases": ["b", "a"], "examples": REFUND}))
-    path = write("own.yaml", "extends: base.yaml\ncues: {C: {phrases: [no, null, 1.10], examples: []}, stated: }")
+    path = write(
+        "own.yaml", "extends: base.yaml\ncues: {C: {phrases: [no, null, 1.10], examples: []}, stated: }"
+    )
     rules = load(path)
     assert (rules.cues["c"].phrases, rules.cues["c"].examples) == (("1.10", "a", "b", "no", "null"), ())
     assert export.revision(load_text(export.to_yaml(rules))) == export.revision(rules)
@@ -171,7 +197,7 @@ def test_cues_merge_reload_and_enter_the_revision(write):
 )
 def test_a_faulty_cue_gets_one_error(cues, code):
     with pytest.raises(RuleError) as raised:
-        load_text(json.dumps({"extends": "default", "cues": cues}))
+        load_text(json.dumps({"extends": "default", "cues": cues}, ensure_ascii=False))
     assert [problem.code for problem in raised.value.problems] == [code]
 
 
@@ -222,7 +248,9 @@ def test_diff_shows_the_turns_that_a_changed_cue_moves(cli, files):
     old, new, chat = files
     found = cli("diff", old, new, "--conversations", chat, "--json").json
     assert [(edit["kind"], edit["name"]) for edit in found["edits"]] == [("cue", "leaving")]
-    assert [(each["turn"], each["cues"]["gained"]) for each in found["conversations"]["cue_changes"]] == [(4, ["leaving"])]
+    assert [(each["turn"], each["cues"]["gained"]) for each in found["conversations"]["cue_changes"]] == [
+        (4, ["leaving"])
+    ]
     assert found["conversations"]["changes"][-1]["new"]["behaviour"] == "pause"
     assert "phrases: + [close my]" in cli("diff", old, new).out
 

@@ -14,6 +14,7 @@ from .spelling import Spelling
 
 Spoken = Mapping[str, str]  # a turn's words, by who said them: the user, the assistant or a tool
 _ALL_BUT_THE_SAME = 0.8  # a passage this like a not_example does not have the cue, whatever its phrases
+_THE_SAME = 0.98  # nor does a message of several sentences that is this like one
 
 
 class CustomCues:
@@ -85,10 +86,9 @@ class SpeakerCues:
             return False
         having = [each.text for each in sentences_of(text) if cue.name in self._by_phrases(each.text)]
         nearest = self.spelling.nearest
-        return any(
-            all(nearest(each, cue.not_examples) >= _ALL_BUT_THE_SAME for each in texts)
-            for texts in ([text], having or [text])
-        )
+        if nearest(text, cue.not_examples) >= _THE_SAME:
+            return True
+        return bool(having) and all(nearest(each, cue.not_examples) >= _ALL_BUT_THE_SAME for each in having)
 
     def near_misses(self, text: str, embed: Embed | None) -> Iterator[tuple[str, str, str]]:
         for cue, phrase in self._by_phrases(text).items():
