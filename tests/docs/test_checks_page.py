@@ -25,7 +25,7 @@ TAKE_A_CODE = {"fail", "warning", "_warning", "warn", "problem", "Problem", "Yam
 TAKE_A_NOUN = {"choice", "choices", "keys"}
 
 
-TEAM = "extends: default\nrules: [{id: calm, when: {said: frustrated}, presses: pause, weight: 11}]"
+TEAM = "extends: default\nrules: [{id: calm, when: {said: frustrated}, presses: connect, weight: 11}]"
 
 
 def codes_found(example, write):

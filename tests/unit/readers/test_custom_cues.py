@@ -140,7 +140,7 @@ def test_whose_words():
 @pytest.mark.parametrize(
     ("cue", "english", "spanish", "dimension"),
     [
-        ("confused", "I'm confused", "No entiendo nada", "understanding"),
+        ("confused", "I'm confused", "Estoy perdido", "understanding"),
         ("overloaded", "This is too much", "Esto es demasiado", "conversation"),
         ("closing", "Goodbye", "Hasta la vista", "phase"),
         ("resolved", "That fixed it", "Ya funciona", "phase"),
@@ -215,7 +215,8 @@ def test_check_warns_of_examples_that_will_not_do():
 
 @pytest.fixture
 def files(write):
-    rule = "rules: [{id: r, when: {said: leaving}, presses: pause, weight: 20}]\n"
+    rule = "rules: [{id: r, when: {said: leaving}, presses: keep, weight: 20}]\n"
+    rule += "behaviours: {keep: {guidance: Keep them.}}"
     texts = ["Cancel my plan", "Don't cancel my plan", "I am cancelling my plan", "Close my account"]
     return (
         write("old.yaml", text_of(leaving={"phrases": ["cancel my"]}) + rule),
@@ -239,7 +240,7 @@ def test_the_cues_command_lists_matches_and_near_misses(cli, files):
 
 def test_why_not_says_what_was_nearly_heard(cli, files):
     old, _, chat = files
-    out = cli("explain", "--conversation", chat, "--turn", 2, "--rules", old, "--why-not", "pause").out
+    out = cli("explain", "--conversation", chat, "--turn", 2, "--rules", old, "--why-not", "keep").out
     assert 'only nearly heard leaving ("cancel my": it follows a negation)' in out
     assert "said=leaving" in out
 
@@ -251,7 +252,7 @@ def test_diff_shows_the_turns_that_a_changed_cue_moves(cli, files):
     assert [(each["turn"], each["cues"]["gained"]) for each in found["conversations"]["cue_changes"]] == [
         (4, ["leaving"])
     ]
-    assert found["conversations"]["changes"][-1]["new"]["behaviour"] == "pause"
+    assert found["conversations"]["changes"][-1]["new"]["behaviour"] == "keep"
     assert "phrases: + [close my]" in cli("diff", old, new).out
 
 
@@ -260,4 +261,4 @@ def test_a_shadow_arm_hears_its_own_cues(files, write, tmp_path):
     with Experiment(write("e.yaml", arms), tmp_path / "db") as experiment:
         decision = experiment.start().step({"answer": "Close my account"})
     assert "leaving" not in decision.said
-    assert decision.experiment.shadow["b"].behaviour == "pause" != decision.behaviour
+    assert decision.experiment.shadow["b"].behaviour == "keep" != decision.behaviour
