@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from ..domain.text import ReadTurn
 from ..domain.vocabulary import OTHER_TOOL
-from ..language import tool_output
 from ..support import limits
 from ..support.wording import normalise_name
 from .tracking.ledger import Ledger
@@ -32,13 +31,14 @@ class Counters:
     tokens: int | None = None
     failures: dict[str, int] = field(default_factory=dict)  # by tool, since it last succeeded
 
-    def count(self, read: ReadTurn) -> None:
+    def count(self, read: ReadTurn, tool: str | None) -> None:
+        """`tool` is the normalised name of the one that answered, if one did."""
         turn = read.turn
         self.said = sorted(read.text.said)
         self.given = [normalise_name(name) for name in turn.facts or ()]
         answered = turn.answer is not None or turn.tool is not None or self.said
         self.answered_by = "tool" if read.tool else "user" if answered else None
-        self.tool = normalise_name(tool_output.tool_name(turn.question, turn.speaker)) if read.tool else None
+        self.tool = tool
         if self.tool is not None:
             self.tool_calls += 1
             if turn.answer is not None or turn.failed is not None:

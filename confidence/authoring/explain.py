@@ -97,7 +97,7 @@ def hindrances(name: str, inputs: DecisionInput, decision: Decision, rules: Rule
 
 def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict[str, Any]:
     reasons = hindrances(name, inputs, decision, rules)
-    unmatched = [
+    unmatched: list[dict[str, Any]] = [
         _rule(rule) | {"failed": failures(rule.when, inputs, rules)}
         for rule in rules.rules
         if name in rule.presses + rule.supports and supporting_dimensions(rule.when, inputs.state) is None

@@ -147,7 +147,7 @@ class Session:
     def _decide(self, read: ReadTurn, assessment: Assessment, warnings: list[str], policy: Policy) -> Decided:
         state, rules, turn = self.state, policy.rules, read.turn
         self._note_delivery(turn, rules, warnings)
-        state.counters.count(read)
+        state.counters.count(read, _tool_name(turn) if read.tool else None)
         self._note_cues(rules, warnings)
         # A fact is warned of when it is given. Those that open a conversation come with its first turn.
         if given := state.memory.record.facts if self.turn == 1 else turn.facts:
@@ -191,10 +191,14 @@ class Session:
             state.history.deliver(rules.behaviour_names.get(key, named), self.turn)
 
 
+def _tool_name(turn: Turn) -> str:
+    return normalise_name(tool_output.tool_name(turn.question, turn.speaker))
+
+
 def _note_tool(exchange: Exchange, tools: Mapping[str, Tool]) -> None:
     turn = exchange.turn
     if features.by_tool(turn):
-        exchange.tool = tools.get(normalise_name(tool_output.tool_name(turn.question, turn.speaker)))
+        exchange.tool = tools.get(_tool_name(turn))
         if exchange.tool and exchange.tool.waits and turn.waiting is None:
             exchange.turn = turn.model_copy(update={"waiting": True})
 

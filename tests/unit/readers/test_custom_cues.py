@@ -241,7 +241,7 @@ def test_the_cues_command_lists_matches_and_near_misses(cli, files):
 def test_why_not_says_what_was_nearly_heard(cli, files):
     old, _, chat = files
     out = cli("explain", "--conversation", chat, "--turn", 2, "--rules", old, "--why-not", "keep").out
-    assert 'only nearly heard leaving ("cancel my": it follows a negation)' in out
+    assert 'only nearly heard leaving ("cancel my": it follows a negation)' in " ".join(out.split())
     assert "said=leaving" in out
 
 
