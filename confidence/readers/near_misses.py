@@ -9,7 +9,7 @@ from ..domain.vocabulary import CUES
 from ..language import sentences
 from ..language.cues import builtin
 from ..language.cues.custom.hearer import CustomCues
-from ..language.cues.english import CUE_OF
+from ..language.phrases.english import CUE_OF
 from ..support.wording import normalise_name
 from .protocol import TurnReader
 from .text import spoken_in
