@@ -1,6 +1,6 @@
 """Accuracy on public conversations, beside simple baselines.
 
-    python benchmarks/accuracy.py FOLDER [--part tuning|held-out|all]
+    python benchmarks/accuracy.py FOLDER [--part tuning|held-out|all] [--reader text|meaning]
 
 FOLDER holds mathdial.jsonl and delidata.jsonl; docs/measurements.md describes them. A third of the
 conversations, chosen by a hash of their ids, is held out from tuning.
@@ -81,8 +81,8 @@ def stuck_score(decided):
     return mean(max(each["looping"], each["stalled"]) for each in scores)
 
 
-def report_stuck(conversations):
-    facilitator = Facilitator()
+def report_stuck(conversations, reader):
+    facilitator = Facilitator(reader=reader)
     known = [each for each in conversations if each["solved_unaided"] is not None]
     decided = [decisions(facilitator, each) for each in known]
     unsolved = [not each["solved_unaided"] for each in known]
@@ -120,26 +120,27 @@ def tutor_pairs(facilitator, conversations):
     ]
 
 
-def without_dimensions(pack):
+def without_dimensions(pack, reader):
     """Nothing read from text is ever this certain, so every dimension is undetermined to the rules."""
-    return Facilitator(loader.load_text(f"extends: {pack}\nconvergence: {{min_certainty: 1}}"))
+    return Facilitator(loader.load_text(f"extends: {pack}\nconvergence: {{min_certainty: 1}}"), reader=reader)
 
 
-def report_next_move(conversations):
+def report_next_move(conversations, reader):
+    tutor, blind = Facilitator("tutor", reader=reader), without_dimensions("tutor", reader)
     moves = [(last, truth) for each in conversations for last, truth in next_moves(each) if truth]
     successors = defaultdict(Counter)
     for last, truth in moves:
         successors[last][truth] += 1
     commonest = [(truth, successors[last].most_common(1)[0][0]) for last, truth in moves]
     print(f"Next move: macro-F1, {len(moves):,} moves")
-    print(f"  tutor pack            {macro_f1(tutor_pairs(Facilitator('tutor'), conversations)):.3f}")
-    print(f"  dimensions left out   {macro_f1(tutor_pairs(without_dimensions('tutor'), conversations)):.3f}")
+    print(f"  tutor pack            {macro_f1(tutor_pairs(tutor, conversations)):.3f}")
+    print(f"  dimensions left out   {macro_f1(tutor_pairs(blind, conversations)):.3f}")
     print(f"  commonest successor   {macro_f1(commonest):.3f}")
     print(f"  always focus          {macro_f1([(truth, 'focus') for _, truth in moves]):.3f}")
 
 
-def report_spread(name, conversations):
-    facilitator = Facilitator()
+def report_spread(name, conversations, reader):
+    facilitator = Facilitator(reader=reader)
     turns = [turn for each in conversations for turn in decisions(facilitator, each)]
     stepping_in = [turn for turn in turns if turn.basis in ("pattern", "convergence")]
     rows = {
@@ -160,12 +161,13 @@ def main():
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=["tuning", "held-out", "all"], default="all")
+    parser.add_argument("--reader", choices=["text", "meaning"], default="text")
     arguments = parser.parse_args()
     mathdial = read(arguments.folder / "mathdial.jsonl", arguments.part)
-    report_stuck(mathdial)
-    report_next_move(mathdial)
-    report_spread("MathDial", mathdial)
-    report_spread("DeliData", read(arguments.folder / "delidata.jsonl", arguments.part))
+    report_stuck(mathdial, arguments.reader)
+    report_next_move(mathdial, arguments.reader)
+    report_spread("MathDial", mathdial, arguments.reader)
+    report_spread("DeliData", read(arguments.folder / "delidata.jsonl", arguments.part), arguments.reader)
 
 
 if __name__ == "__main__":

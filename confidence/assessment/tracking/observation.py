@@ -6,7 +6,7 @@ from ...domain.text import ReadTurn, Terms, TextFeatures
 from ...language.words import overlap
 from ...support.wording import normalise_name
 from ..scoring import ramp
-from . import tool_results
+from . import rewording, tool_results
 from .memory import ItemChanges, Memory, Overlap, TurnRecord
 
 _PLENTY_NEW = 8  # this many new terms are an advance, however long the message
@@ -38,6 +38,8 @@ def observe(read: ReadTurn, changes: ItemChanges, memory: Memory) -> TurnRecord:
     seen.from_text = bool(turn.inferred) or not memory.has_stated_items
     earlier = [other for other in memory.recent if other.tool == seen.tool]
     (tool_results.compare if seen.tool else _reply)(seen, earlier)
+    if seen.text.vector or seen.text.prompt_vector:
+        rewording.compare(seen, earlier)
     if seen.text.attachments:
         _compare_attachments(seen, earlier)
     if changes.gain:
