@@ -2,8 +2,8 @@
 
     python benchmarks/accuracy.py FOLDER [--part tuning|held-out|all] [--reader text|meaning]
 
-FOLDER holds mathdial.jsonl and delidata.jsonl; docs/measurements.md describes them. A third of the
-conversations, chosen by a hash of their ids, is held out from tuning.
+FOLDER holds mathdial.jsonl, star.jsonl and delidata.jsonl; docs/measurements.md describes them. A third
+of the conversations, chosen by a hash of their ids, is held out from tuning.
 """
 
 import argparse
@@ -99,6 +99,13 @@ def report_stuck(conversations, reader):
     print(f"  pause, {'all':<17}{mean(turn.behaviour == 'pause' for each in decided for turn in each):6.1%}")
 
 
+def report_content_customers(conversations, reader):
+    facilitator = Facilitator(reader=reader)
+    turns = [turn for each in conversations if not each["annoyed"] for turn in decisions(facilitator, each)]
+    stuck = mean(turn.assessment.progress.value in ("looping", "stalled") for turn in turns)
+    print(f"  looping or stalled, STAR's content customers {stuck:.1%} of {len(turns):,}")
+
+
 def next_moves(conversation):
     """For each turn, the teacher's moves before and right after it; None where there is none."""
     messages, last, moves = conversation["messages"], None, []
@@ -165,6 +172,7 @@ def main():
     arguments = parser.parse_args()
     mathdial = read(arguments.folder / "mathdial.jsonl", arguments.part)
     report_stuck(mathdial, arguments.reader)
+    report_content_customers(read(arguments.folder / "star.jsonl", arguments.part), arguments.reader)
     report_next_move(mathdial, arguments.reader)
     report_spread("MathDial", mathdial, arguments.reader)
     report_spread("DeliData", read(arguments.folder / "delidata.jsonl", arguments.part), arguments.reader)

@@ -23,8 +23,9 @@ _BY_TOPIC = (0.28, 0.9)  # the likeness of two short messages, and of two long o
 # Each of these takes the likeness that is to be expected a share of the way from there to 1.
 _SHARED_WORDS = 0.75  # for each share of the words in common
 _ANSWERING = 0.6  # a new question, or the others in a group, whose topic a reply has to keep to
-_GUIDING = 0.2  # being the facilitator, whose every message is about the user's matter
+_GUIDING = 0.3  # being the facilitator, whose every message is about the user's matter
 _SAME_THING = 0.3  # and a rewording beyond doubt goes this much further
+_ALONE = 0.15  # what a likeness loses when no second message bears it out
 _REPEAT = 0.85  # what a rewording is worth beside the same words again
 _NEWS = (2, 8)  # the new terms that are none, and enough, in reply to a facilitator that rewords itself
 _ALL_BUT_IDENTICAL = (0.85, 0.98)  # the likeness below which an answer in the old words has something new
@@ -89,7 +90,12 @@ def _closest(message: _Message, before: dict[int, _Message], allowance: float) -
     if _new_number(message[1], [terms for _, terms in before.values()]):
         return 0.0, 0
     latest = [(turn, other) for turn, other in before.items() if other[0]][-_LOOK_BACK:]
-    return max([(_same(message, other, allowance), turn) for turn, other in latest], default=(0.0, 0))
+    ranked = sorted([(_same(message, other, allowance), turn) for turn, other in latest], reverse=True)
+    if not ranked:
+        return 0.0, 0
+    # Being like one message of several may be chance; being like two is a theme.
+    (best, turn), (second, _) = ranked[0], ranked[:2][-1]
+    return best * (1 - _ALONE * (1 - second)), turn
 
 
 def _new_number(terms: Terms, earlier: list[Terms]) -> bool:
