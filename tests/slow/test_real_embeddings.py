@@ -46,7 +46,7 @@ def test_worker_processes_agree_with_one(tmp_path):
     lines = [json.dumps({"id": name, "messages": messages}) for name, (_, messages) in CHATS.items()]
     (tmp_path / "chats.jsonl").write_text("\n".join(lines), encoding="utf-8")
     (tmp_path / "readers.yaml").write_text(
-        "name: readers\narms:\n  words: {rules: default}\n  meaning: {rules: default, reader: meaning}\n"
+        "name: readers\narms:\n  words: {weight: 0.5}\n  meaning: {weight: 0.5, reader: meaning}\n"
         "metrics: {resolved: yes_no}\nprimary: {metric: resolved, direction: increase}\n",
         encoding="utf-8",
     )
