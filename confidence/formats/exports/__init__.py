@@ -99,7 +99,9 @@ def _within_limit(records: Iterable[Record], holder: Record) -> Iterator[Record]
 
 def _transcript(id: str, said: list[Said], opening: Transcript) -> Transcript:
     transcript = replace(opening, id=parse_id(id) if id else opening.id, steps=[])
-    for each in said:
+    said.reverse()
+    while said:
+        each = said.pop()  # so that a long chat's text is not held twice
         try:
             transcript.steps.append(parse_message(each.message))
         except InputError as error:
