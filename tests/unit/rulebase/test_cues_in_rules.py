@@ -107,6 +107,22 @@ def test_an_authors_fact_shadows_the_built_in_one_in_their_rules_alone(write):
         }
 
 
+@pytest.mark.parametrize("flattened", [False, True])
+def test_facts_of_format_1_keep_their_meaning_over_a_pack_that_uses_the_built_in_ones(flattened):
+    text = (
+        "extends: support\nfacts: {said: boolean, tool: [saw], tokens: integer, answered_by: [ann]}\nrules:\n"
+    )
+    rules = load_text(
+        text + "  - {id: own, when: {said: yes, tool: saw, tokens: 3}, presses: close, weight: 99}"
+    )
+    assert rules.warnings == ()
+    facilitator = Facilitator(load_text(export.to_yaml(rules)) if flattened else rules)
+    turn = {"answer": "Let me speak to a human.", "tokens": 500}
+    assert facilitator.decide([turn]).behaviour == "hand_over"
+    decision = facilitator.decide([turn], facts={"said": True, "tool": "saw", "tokens": 3})
+    assert (decision.readiness.pressed_for[0].rules[0], decision.warnings) == ("own", [])
+
+
 def test_a_base_file_still_sees_a_fact_that_only_its_extender_declares(write):
     write("base.yaml", BASE + rule("{said: sorry}"))
     facilitator = Facilitator(write("own.yaml", "extends: base.yaml\nfacts: {said: [sorry]}"))

@@ -20,10 +20,11 @@ cues:
       - How do I stop my subscription from renewing?
       - Please terminate my contract
       - I would like to end my contract with you
-      - I am leaving, so shut my account down
-      - Delete my account, I am leaving
+      - I am switching to another provider
+      - I will take my business to another company
     not_examples:
       - How do I renew my subscription?
+      - I was charged twice for my subscription
 
 # Facts that your own system supplies with a conversation: a list of values, `boolean`, `integer` or `number`.
 facts:

@@ -19,7 +19,7 @@ _BREAK = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])|\n\s*")
 _EDGE = 2000  # characters: of a longer message, the start and the end are read
 _SENTENCES = 12  # likewise
 _READ_WHOLE = 3  # up to this many sentences may make one request between them
-_NEARLY = 0.75  # of a threshold
+_NEARLY = 0.8  # of a threshold
 _SECOND_CUE = 1.25  # of its threshold, since a passage seldom does two things
 _PAIRS = 4096  # remembered
 
