@@ -35,7 +35,7 @@ class Counters:
         """`tool` is the normalised name of the one that answered, if one did."""
         turn = read.turn
         self.said = sorted(read.text.said)
-        self.given = [normalise_name(name) for name in turn.facts or ()]
+        self.given = [normalise_name(name) for name in turn.facts] if turn.facts else []
         answered = turn.answer is not None or turn.tool is not None or self.said
         self.answered_by = "tool" if read.tool else "user" if answered else None
         self.tool = tool

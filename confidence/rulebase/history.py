@@ -46,8 +46,11 @@ class History:
             held = self.last_held.get(fact)
             if held is None or fact not in self.previous:  # other rules were in force until now
                 held = self.last_held[fact] = {BEFORE_THE_START: turn - 1}
+            if isinstance(value, str):
+                held[value] = turn
+                continue
             held[str(value)] = turn
-            if len(held) > limits.PAST_NUMBERS + 1 and not isinstance(value, str):
+            if len(held) > limits.PAST_NUMBERS + 1:
                 oldest = min(held.keys() - {BEFORE_THE_START}, key=held.__getitem__)
                 held[BEFORE_THE_START] = held.pop(oldest)
 
@@ -94,5 +97,5 @@ def state_of(
         turn,
         history.last_held,
         history.deliveries,
-        {"said": history.said, "flag": {flag: [turn] for flag in flags}},
+        {"said": history.said, "flag": {flag: [turn] for flag in flags} if flags else {}},
     )

@@ -123,6 +123,9 @@ class Heard:
 
     def of(self, state: State) -> Measured:
         heard = state.heard.get(self.built_in, {})
+        if len(self.folded) == 1:  # as nearly always
+            own = heard.get(self.folded[0], ())
+            return len(own) - (bisect_right(own, state.now - self.within) if self.within else 0)
         found: set[int] = set()
         for cue in self.folded:
             if turns := heard.get(cue):

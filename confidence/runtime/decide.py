@@ -87,7 +87,7 @@ def decide(inputs: DecisionInput, evaluator: Evaluator, strategy: Strategy) -> D
         evaluator.engine,
         inputs.assessment,
         readiness,
-        said=list(heard_in_order(inputs, rules)),
+        said=list(heard_in_order(inputs, rules)) if inputs.heard else [],
         steps_in=steps_in,
         advice=guidance if steps_in else "",
         action=behaviour.action,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..assessment import facts as assessed_facts
 from ..assessment import subjects
@@ -129,7 +129,8 @@ class Session:
     ) -> DecisionInput:
         """It records the latest turn in `history`."""
         ledger, turn = self.assessor.ledger, self.turn
-        history.record(certain_values(assessment, rules.min_certainty) | self._host_facts(rules), turn)
+        values: dict[str, Any] = certain_values(assessment, rules.min_certainty)
+        history.record(values | self._host_facts(rules) if rules.host_facts else values, turn)
         facts = assessed_facts.of(turn, self.state.counters, ledger, rules.tool_names)
         if rules.shadowed:
             facts = {rules.built_in(name): value for name, value in facts.items()}

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..messages.transcript import Transcript
 from ..rulebase.engines.state_key import Classifier
 from ..rulebase.model import RuleSet
+from ..rulebase.state import Previous, Run, plain
 from ..rulebase.typed_state import heard_by_turn, read_state, timeline_of, written
 from ..runtime.decide import DecisionInput
 from ..runtime.facilitator import Facilitator
@@ -95,8 +96,10 @@ class Replay:
         """A turn's facts as they would be typed, with only as much of the past as the rules can see."""
         inputs, rules = self._step(turn).inputs, self._rules
         values, classifier = inputs.state.values, Classifier(rules.conditions)
+        asked = {each.fact for each in classifier.position if isinstance(each, Previous | Run)}
         pasts = {
-            fact: [str(step.inputs.state.values[fact]) for step in self._steps[:turn]] for fact in ASSESSED
+            fact: [str(plain(step.inputs.state.values[fact])) for step in self._steps[:turn]]
+            for fact in (*ASSESSED, *sorted(asked - ASSESSED.keys()))
         }
         delivered = pasts["delivered"] = [NOTHING_DELIVERED] * turn
         for name, turns in inputs.state.deliveries.items():

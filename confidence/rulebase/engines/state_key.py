@@ -72,15 +72,16 @@ class Classifier:
         self._blank = [each.of(each.quantity.of(State())) for each in self.classes]
         self._words: list[tuple[int, str, dict[Measured, int]]] = []
         self._counts: dict[str, list[tuple[int, Classes]]] = {}
-        self._heard: dict[str, dict[str, list[tuple[int, Classes]]]] = {}
+        self._heard: dict[str, dict[str, list[tuple[int, Classes, float]]]] = {}
         self._others: list[tuple[int, Classes]] = []
         for at, each in enumerate(self.classes):
             if isinstance(each.quantity, Count):
                 for behaviour in each.quantity.folded:
                     self._counts.setdefault(behaviour, []).append((at, each))
             elif isinstance(each.quantity, Heard):
+                by_cue = self._heard.setdefault(each.quantity.built_in, {})
                 for cue in each.quantity.folded:
-                    self._heard.setdefault(each.quantity.built_in, {}).setdefault(cue, []).append((at, each))
+                    by_cue.setdefault(cue, []).append((at, each, each.quantity.within or inf))
             elif isinstance(each.quantity, Value) and not each.cuts:
                 self._words.append((at, each.quantity.fact, each.of_word))
             else:
@@ -96,7 +97,8 @@ class Classifier:
             for at, each in self._counts[behaviour]:
                 key[at] = each.of(each.quantity.of(state))
         for fact, by_cue in self._heard.items():
-            for cue in state.heard.get(fact, ()):
-                for at, each in by_cue.get(cue, ()):
-                    key[at] = each.of(each.quantity.of(state))
+            for cue, turns in state.heard.get(fact, {}).items():
+                for at, each, within in by_cue.get(cue, ()):
+                    if turns and state.now - turns[-1] < within:
+                        key[at] = each.of(each.quantity.of(state))
         return tuple(key)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SkipValidation, WrapValidator
 
-from ...domain.decision import Basis, Decision
+from ...domain.decision import Action, Basis, Decision
 from ...domain.narrative import FactValue, Turn
 from ...domain.readiness import Readiness
 from ...errors import Problem
@@ -91,7 +91,7 @@ class Messages(BaseModel):
 
 class State(BaseModel):
     model_config = _such_as({"facts": {"progress": "looping"}, "why_not": "conclude"})
-    facts: dict[str, SkipValidation[bool | int | str | list[str]]] = Field(
+    facts: dict[str, SkipValidation[bool | int | float | str | list[str]]] = Field(
         description='A state as `confidence explain` takes it, such as {"progress": "looping"}.'
     )
     why_not: str | None = Field(None, description="A behaviour, to be told why it was not chosen.")
@@ -161,6 +161,11 @@ class Explanation(BaseModel):
     basis: Basis
     reason: str
     guidance: str
+    said: list[str] = []
+    steps_in: bool = False
+    advice: str = ""
+    action: Action = "continue"
+    heard: dict[str, str] = Field({}, description="Each cue, with the words that gave it.")
     rules_revision: str
     readiness: Readiness
 
