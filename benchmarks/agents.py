@@ -133,12 +133,18 @@ def report(runs):
     row(f"Capped sql runs caught, of {len(capped)}", capped, alarmed)
     for source in ("study", "web"):
         labelled = runs[source]
-        row(f"{source}: stretches caught, of {sum(map(len, map(stretches, labelled)))}", labelled, stretches_caught)
+        row(
+            f"{source}: stretches caught, of {sum(map(len, map(stretches, labelled)))}",
+            labelled,
+            stretches_caught,
+        )
         row(f"{source}: F1 by step", labelled, f1)
         print(f"  {source + ': AUC by step':<48}{auc(labelled):12.2f}")
     given = Counter(name for run in every for name in {each.behaviour for each in run["decisions"]})
     print(f"Successful runs told to hand over: {given['hand_over']}")
-    print("Successful runs given each behaviour:", ", ".join(f"{name} {n}" for name, n in given.most_common()))
+    print(
+        "Successful runs given each behaviour:", ", ".join(f"{name} {n}" for name, n in given.most_common())
+    )
 
 
 def seconds_for(folder):
@@ -164,7 +170,10 @@ def report_growth():
     """One long run of steps that are all new, which fills every memory."""
     conversation, times = Facilitator("agent").start(), []
     for number in range(5000):
-        step = {"question": f'read({{"path": "part{number}.py"}})', "answer": f"def part{number}(): ...\n" * 20}
+        step = {
+            "question": f'read({{"path": "part{number}.py"}})',
+            "answer": f"def part{number}(): ...\n" * 20,
+        }
         start = time.perf_counter()
         conversation.step(step)
         times.append(time.perf_counter() - start)
@@ -172,7 +181,9 @@ def report_growth():
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=["tuning", "held-out", "all"], default="all")
     parser.add_argument("--against", type=Path, metavar="CHECKOUT")

@@ -1,8 +1,8 @@
-"""Made-up agent traces and repetitions, for what no public data labels. A model wrote them.
+"""Made-up repetitions and agent traces, for what no public data labels. A model wrote them.
 
     python benchmarks/invented.py
 
-The tests hold the product to the same examples.
+The tests hold the product to the same examples. The traces serve only them: `agents.py` measures real runs.
 """
 
 import json
@@ -168,14 +168,7 @@ def repetitive(facilitator, first, then, speaker="a"):
 
 
 def main():
-    default, agent = Facilitator(), Facilitator("agent")
-    loops = [agent.decide(loop(length, kind)) for length in range(1, 6) for kind in (None, *NOISES)]
-    print(f"Loops of 1 to 5 steps, with {len(NOISES)} kinds of noise and none: {len(loops)}")
-    print(f"  found looping         {sum(each.assessment.progress.value == 'looping' for each in loops)}")
-    print(f"  agent pack steps in   {sum(each.basis in ('pattern', 'convergence') for each in loops)}")
-    turns = [turn for kind in PRODUCTIVE for turn in default.start().feed(productive(kind))]
-    stuck = sum(turn.assessment.progress.value in ("looping", "stalled") for turn in turns)
-    print(f"Productive traces: {len(PRODUCTIVE)}, with {len(turns)} turns\n  looping or stalled    {stuck}")
+    default = Facilitator()
     again = [repetitive(default, first, reworded) for first, reworded, _ in REWORDINGS]
     anew = [repetitive(default, first, new) for first, _, new in REWORDINGS]
     print(f"The repetitive score, on {len(REWORDINGS)} examples")

@@ -27,8 +27,17 @@ cases:
     state: {progress: "looping:5", delivered: ["break_loop:2", step_back, break_loop]}
     expect: {behaviour: hand_over, basis: pattern}
   - name: So too if it moves a little between failures
-    state: {progress: stalled, delivered: [step_back, "carry_on:3", step_back, carry_on]}
+    state: {progress: stalled, delivered: [step_back, carry_on, break_loop, carry_on, step_back, break_loop, carry_on]}
     expect: {behaviour: hand_over, basis: pattern}
+  - name: But not before a new plan has had time to work
+    state: {progress: "stalled:3", delivered: [step_back, break_loop]}
+    expect: {behaviour: break_loop}
+  - name: Two agents that keep thanking each other
+    state: {phase: "concluding:3", said: "closing:3"}
+    expect: {behaviour: sign_off, basis: pattern}
+  - name: A user's objection is not a conflict between findings
+    state: {evidence: contradictory, said: disagrees}
+    expect: {behaviour: carry_on}
   - name: A repeated error calls for a new plan
     state: {progress: stalled}
     expect: {behaviour: step_back, basis: pattern}

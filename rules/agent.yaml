@@ -1,10 +1,10 @@
 # yaml-language-server: $schema=../schemas/rules.schema.json
 #
-# Supervises an AI agent that uses tools. Put the guidance into the agent's next prompt; on `stop_and_report`
-# or `hand_over`, let it write one last message and end the run.
+# Supervises an AI agent that uses tools. Put a decision's `advice` into the agent's next prompt. When its
+# `action` is `stop` or `hand_over`, let the agent write one last message and end the run.
 #
-# Loops and repeated errors can be seen from tool calls and results alone. To stop at the right time, your
-# program or the agent must state a `goal`, and its findings and unknowns.
+# Loops and repeated errors can be seen from tool calls and results alone. To stop at the right time, the
+# agent must report its goal, findings and unknowns with the `report_step` tool, or your program must state them.
 #
 # It extends nothing, since the default pack's behaviours are addressed to people.
 format: 1
@@ -24,6 +24,7 @@ behaviours:
       - 'I can''t settle this without a person: "{about}"'
       - I'm not getting further by myself. Could someone take a look?
     about: unknown
+    action: hand_over
 
   stop_and_report:
     guidance: >-
@@ -34,6 +35,13 @@ behaviours:
       - I have enough to decide.
     about: finding
     requires: {sufficiency: sufficient}
+    action: stop
+
+  sign_off:
+    guidance: The work is finished, and only thanks and goodbyes are being exchanged. End the conversation here.
+    say: Goodbye.
+    requires: {phase: concluding}
+    action: stop
 
   step_back:
     guidance: >-
@@ -106,12 +114,19 @@ rules:
     presses: hand_over
     weight: 9.5
     because: What remains can be answered only by a live check or a person.
+  - id: endless-courtesies
+    when:
+      phase: {is: concluding, for_turns: 3}
+      said: {cue: closing, at_least: 3, within_turns: 4}
+    presses: sign_off
+    weight: 9.2
+    because: Turn after turn is only thanks or a goodbye.
 
   # ---- Being stuck: a warning, then a new plan, then a person --------------------------------------------
 
   - id: stuck-despite-a-new-plan
     when:
-      progress: {is: [looping, stalled], for_turns: 3}
+      progress: {is: [looping, stalled], for_turns: 5}
       delivered: {behaviour: [step_back, hand_over], within_turns: 6}
       not: {last_behaviour: step_back}
     presses: hand_over
@@ -120,11 +135,13 @@ rules:
   - id: new-plans-keep-failing
     when:
       progress: [looping, stalled]
-      delivered: {behaviour: step_back, at_least: 2, within_turns: 12}
+      all:
+        - delivered: {behaviour: step_back, at_least: 2, within_turns: 16}
+        - delivered: {behaviour: [step_back, break_loop], at_least: 4, within_turns: 16}
       not: {last_behaviour: step_back}
     presses: hand_over
     weight: 8.8
-    because: It has made two new plans, and is stuck again.
+    because: It has been warned four times and has made two new plans, and is stuck again.
   - id: loop-outlasts-the-nudge
     when:
       progress: looping
@@ -154,7 +171,9 @@ rules:
   # ---- Sound reasoning -----------------------------------------------------------------------------------
 
   - id: findings-conflict
-    when: {evidence: contradictory}
+    when:
+      evidence: contradictory
+      not: {said: {cue: disagrees, within_turns: 5}}  # a user's objection is not one of the agent's findings
     presses: resolve_conflict
     single_signal: true
     weight: 6

@@ -8,6 +8,29 @@ from ..errors import ConfidenceError
 from .narrative import Turn
 
 Terms = frozenset[str]
+Hashes = frozenset[int]  # a sample of them, so that a long text is as small as a short one
+
+
+@dataclass(slots=True)
+class ToolStep:
+    """A tool call and its result, taken by themselves."""
+
+    result: str = ""  # a fingerprint
+    words: Hashes = frozenset()  # of the call's arguments
+    subjects: Hashes = frozenset()  # the files, ids and the like that the call names
+    lines: Hashes = frozenset()  # of the result
+    changes: bool = False  # it changed something, so other calls may now give other results
+    sleeps: bool = False
+    pending: bool = False  # the result says that something is still under way
+    nothing: bool = False  # it found nothing, or had no effect
+    reports: bool = False  # it is the agent reporting its own items
+    held_back: bool = False  # a supervisor answered in the tool's place
+    has_content: bool = False  # the result is more than an acknowledgement or a word or two
+    form: str = ""  # a fingerprint of the result without its numbers or the order of its lines
+    total: int = 0  # the sum of those numbers
+    size: int = 0  # the result's words
+    error: Hashes = frozenset()  # the words of a failure
+    echoed: Hashes = frozenset()  # and those of them that come from the call
 
 
 @dataclass(slots=True)
@@ -40,6 +63,9 @@ class TextFeatures:
     failure: str = ""  # a fingerprint of a tool's error
     vector: str = ""  # the answer's meaning, if the reader has a model: see `vectors`
     prompt_vector: str = ""
+    step: ToolStep | None = None
+    times_said: int = 0  # how often the facilitator said one thing, where that is most of what it said
+    impersonal: bool = False  # it could be a program's notice: it is long, and nobody speaks of themselves
 
     @property
     def asks_what_is_meant(self) -> bool:

@@ -41,6 +41,7 @@ class Progress(Common):
     window: int = _window(4)
     stalled_turns: int = _setting(3, 1, MEMORY, "How many turns in a row must add nothing to be stalled.")
     loop_turns: int = _setting(2, 1, MEMORY, "How many turns in a row must be repeats to be looping.")
+    patience: int = _setting(20, 1, 100_000, "How many unmarked polls with no news count as stalled.")
     fast_resolution: float = _setting(1.0, 0.1, 100, "How many items settled per turn count as fast.")
     widening: int = _setting(4, 1, 100, "How many recent new areas and unknowns count as spiralling.")
 

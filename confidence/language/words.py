@@ -93,7 +93,7 @@ def stem(word: str) -> str:
         return str(_STEMMER.stemWord(word))
 
 
-def overlap(first: Set[str], second: Set[str]) -> float:
+def overlap(first: Set[object], second: Set[object]) -> float:
     """The share of two texts' terms that they have in common (the Dice coefficient)."""
     return 2 * len(first & second) / (len(first) + len(second)) if first and second else 0.0
 

@@ -1,10 +1,10 @@
-"""Measures one turn's words. It is the same whether they came as messages or in a host's own turn."""
+"""Measures a reply's words. It is the same whether they came as messages or in a host's own turn."""
 
 from __future__ import annotations
 
 from ..domain.narrative import Turn
 from ..domain.text import TextFeatures
-from ..language import tool_output
+from ..language import tool_calls
 from ..language.cues.builtin import Hearing
 from ..language.sentences import Utterance
 from ..language.words import LONGEST_WORD, NOT, fingerprint, terms
@@ -16,6 +16,8 @@ _TAKEN_UP = 2  # the question's terms in an answer that is fully to the point
 _ATTACHMENTS = 100  # of one reply, that are remembered
 _OPEN = frozenset({"invitation", "offers_more", "greeting"})
 _SUBJECT = 2  # the terms that a sentence needs to be about anything in particular
+_NOTICE = 10  # the fewest words of a harness's reminder to an agent
+_FIRST_PERSON = frozenset({"i", "im", "ive", "me", "my", "we", "our"})
 
 _PLAIN_ENDING, _BARE_THANKS = 0.9, 0.7
 _AFTERWORD = 3  # the terms beside a thank-you, other than pleasantries, with which the talk goes on
@@ -40,21 +42,7 @@ _NEGATIVE = 0.08  # a "not" of any kind
 def by_tool(turn: Turn) -> bool:
     if turn.tool is not None:
         return turn.tool
-    return normalise_name(turn.speaker or "") == "tool" or tool_output.is_call(turn.question)
-
-
-def of_result(turn: Turn) -> TextFeatures:
-    """Tools are exact, so one changed character is a new result and words are not compared."""
-    result = tool_output.mask_volatile(turn.answer or "")
-    failed = tool_output.failed(result) if turn.failed is None else turn.failed
-    if turn.failed:
-        result = f"error: {result}".strip()  # so that it differs from a success in the same words
-    exchange = fingerprint(f"{turn.question}\0{result}{_attached(turn)}")
-    return TextFeatures(
-        exchange=exchange,
-        call=fingerprint(turn.question or ""),
-        failure=fingerprint(result) if failed else "",
-    )
+    return normalise_name(turn.speaker or "") == "tool" or tool_calls.is_call(turn.question)
 
 
 def _attached(turn: Turn) -> str:
@@ -83,6 +71,9 @@ def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing)
     if answer.words or prompt.words or turn.attachments:
         # Between people, times and ids are content, so nothing is masked.
         text.exchange = fingerprint(f"{turn.question}\0{(turn.answer or '').lower()}{_attached(turn)}")
+    text.impersonal = answer.words >= _NOTICE and all(
+        _FIRST_PERSON.isdisjoint(each.words) for each in answer.sentences
+    )
     text.responsive = _responsiveness(text, answer)
     text.objects = _objects(text)
     text.winds_up = _winds_up(text, answer)

@@ -30,6 +30,7 @@ class Notes:
     answered: list[Note] = field(default_factory=list)  # the latest questions, in case they come again
     disputes: list[Note] = field(default_factory=list)
     host_concluded: bool = False
+    agent_reports: bool = False  # it states its own items, so none is guessed from its steps
 
 
 @dataclass(slots=True)
@@ -52,5 +53,6 @@ class ReaderMemory:
     tokens: int | None = None  # used since the last turn
     warnings: list[str] = field(default_factory=list)  # about messages since the last turn
     calls: list[OpenCall] = field(default_factory=list)
+    logs_tools: bool = False  # a tool's result has come as a user's message
     notes: Notes = field(default_factory=Notes)
     own: dict[str, dict[str, Any]] = field(default_factory=dict)  # other readers' JSON data, by their names

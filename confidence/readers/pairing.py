@@ -13,6 +13,7 @@ from typing import Any
 from ..domain.measures import parse_time
 from ..domain.narrative import Turn
 from ..domain.vocabulary import NOTHING_DELIVERED
+from ..language.logged_tools import action_in
 from ..messages.model import Message, Result
 from ..support import limits
 from ..support.wording import clipped
@@ -58,12 +59,20 @@ def _ended(message: Message, stated: dict[str, Any], memory: ReaderMemory, befor
     for index, result in enumerate(results, 1):
         held = _within_limit("\n".join(memory.held), memory)
         turn = _result(result, held, memory) if result else _reply(message, held, memory)
-        own = overlaid(_held_keys(memory), stated)
+        own, narration = overlaid(_held_keys(memory), stated), held if result else ""
+        if (
+            not result
+            and "tool" not in own
+            and (logged := action_in(held, message.text, as_before=memory.logs_tools))
+        ):
+            narration, memory.logs_tools = logged[0], True
+            turn = turn.model_copy(
+                update={"question": logged[1], "speaker": turn.speaker or "tool", "tool": True}
+            )
         if index > 1:
             own.pop("delivered", None)
         if spoken := {key: own[key] for key in SPOKEN if key in own}:  # a host may state these too
             turn = turn.model_copy(update=spoken)
-        narration = held if result else ""
         exchanges.append(Exchange(before + index, turn, True, narration, own, warnings=memory.warnings))
         memory.spoken, memory.held, memory.behaviour, memory.stated = False, [], None, {}
         memory.items, memory.tokens, memory.warnings = {}, None, []

@@ -11,7 +11,7 @@ from ..language.cues import builtin
 from ..language.cues.custom import extension
 from ..language.cues.custom.similarity import Embed
 from ..support.wording import normalise_name
-from . import features
+from . import features, report_tool, tool_steps
 from .heuristic.guesser import ItemGuesser
 from .memory import ReaderMemory
 from .protocol import ITEMS, Exchange, keys_of, overlaid
@@ -29,17 +29,21 @@ class TextReader:
     def read_with(self, found: dict[str, Any], exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
         """`found` holds another reader's turn keys. Its items replace guesses; what a host states wins."""
         turn, tool = exchange.turn, features.by_tool(exchange.turn)
+        warnings: list[str] = []
+        if tool and (report := report_tool.reported(turn, warnings)):
+            found, memory.notes.agent_reports = overlaid(_marked(found), _marked(report)), True
         guessing = exchange.from_messages and found.keys().isdisjoint(ITEMS)
         taught = (
             exchange.cues.hear(spoken_in(turn, exchange.narration, tool=tool), self.embed)
             if exchange.cues
             else {}
         )
+        guessing = guessing and not (tool and memory.notes.agent_reports)
         guesser = ItemGuesser(memory.notes, exchange.number)
         stated_cues = [*(turn.said or ()), *found.get("said", ()), *exchange.stated.get("said", ())]
         stated_cues = list(map(normalise_name, stated_cues))
         if tool:
-            text, heard = features.of_result(turn), taught | dict.fromkeys(stated_cues, "")
+            text, heard = tool_steps.of_result(turn, exchange.tool), taught | dict.fromkeys(stated_cues, "")
             text.said = frozenset(heard)
             if guessing:
                 narration = sentences.read(exchange.narration)
@@ -52,6 +56,7 @@ class TextReader:
             text = features.of_reply(turn, prompt, answer, hearing)
             if guessing:
                 guesser.read_reply(prompt, answer, hearing, text, turn.answer or "", turn.speaker or "")
+        text.times_said = tool_steps.times_said(exchange.narration if tool else turn.question)
         if exchange.from_messages:
             stated = overlaid(_marked(found), _marked(exchange.stated))
             guesser.defer_to(stated.get("findings", ()))
@@ -59,7 +64,7 @@ class TextReader:
             turn = Turn.model_validate(overlaid(paired | {"inferred": guessing} | guesser.finish(), stated))
         elif found:
             turn = Turn.model_validate(overlaid(_marked(found), _marked(keys_of(turn))))
-        return ReadTurn(turn, text, tool, heard=heard, narration=exchange.narration)
+        return ReadTurn(turn, text, tool, warnings, heard=heard, narration=exchange.narration)
 
 
 def spoken_in(turn: Turn, narration: str, *, tool: bool) -> dict[str, str]:

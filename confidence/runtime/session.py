@@ -18,9 +18,9 @@ from ..domain.declarations import Tool
 from ..domain.narrative import FactValue, Turn, parse_turn
 from ..domain.text import ReadTurn, TextFeatures
 from ..domain.vocabulary import NOTHING_DELIVERED, UNDETERMINED
-from ..language import tool_output
+from ..language import tool_calls
 from ..messages.transcript import Step, Transcript, parse_id
-from ..readers import features, pairing
+from ..readers import features, pairing, tool_steps
 from ..readers.near_misses import near_misses
 from ..readers.protocol import Exchange, TurnReader
 from ..rulebase.history import History, certain_values, state_of, unusable_facts
@@ -114,7 +114,7 @@ class Session:
     def advance_as_decided(self, turn: Turn, past: Decision, policy: Policy) -> Decided:
         """Take a turn with the cues and the assessment that it once had, whatever they would be today."""
         tool = features.by_tool(turn)
-        text = replace(features.of_result(turn) if tool else TextFeatures(), said=frozenset(past.said))
+        text = replace(tool_steps.of_result(turn) if tool else TextFeatures(), said=frozenset(past.said))
         read = ReadTurn(turn, text, tool, heard=dict.fromkeys(past.said, ""))
         return self._decide(read, past.assessment, self.assessor.record(turn).warnings, policy)
 
@@ -193,7 +193,7 @@ class Session:
 
 
 def _tool_name(turn: Turn) -> str:
-    return normalise_name(tool_output.tool_name(turn.question, turn.speaker))
+    return normalise_name(tool_calls.tool_name(turn.question, turn.speaker))
 
 
 def _note_tool(exchange: Exchange, tools: Mapping[str, Tool]) -> None:

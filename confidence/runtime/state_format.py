@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from functools import cache
+from types import UnionType
 from typing import Any, get_args, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,8 +17,8 @@ from pydantic import TypeAdapter, ValidationError
 from ..assessment.facts import Counters
 from ..assessment.tracking.items import HeldContradiction, HeldFinding, HeldUnknown
 from ..assessment.tracking.ledger import Record
-from ..assessment.tracking.memory import ItemChanges, Memory, Overlap, PhaseMemory, TurnRecord
-from ..domain.text import TextFeatures
+from ..assessment.tracking.memory import ItemChanges, Memory, Overlap, PhaseMemory, StepMemory, TurnRecord
+from ..domain.text import TextFeatures, ToolStep
 from ..errors import InputError
 from ..language.phrases.english import CUE_OF, SURE
 from ..language.words import terms
@@ -39,21 +40,30 @@ def _keys(same: str, **renamed: str) -> dict[str, str]:
 KEYS: dict[type, dict[str, str]] = {
     SessionState: _keys("id memory reader history selected counters"),
     Counters: _keys("said given answered_by tool at at_before started tool_calls tokens failures"),
-    Memory: _keys("turn record recent informative_turns phase sufficient_under", itemised="has_stated_items"),
+    Memory: _keys(
+        "turn record recent steps informative_turns phase sufficient_under", itemised="has_stated_items"
+    ),
     Record: _keys("goal goals next_check flags facts findings unknowns contradictions areas"),
     HeldFinding: _keys("id text kind status sources area rests_on inferred turn goal depth"),
     HeldUnknown: _keys("id text status importance area could_change inferred turn"),
     HeldContradiction: _keys("id text between status inferred turn"),
     TurnRecord: _keys(
-        "turn text overlap speaker tool waiting from_text aside advance recurrence recurs", moved="changes"
+        "turn text overlap speaker tool waiting from_text aside advance recurrence recurs "
+        "fruitless setbacks waited",
+        moved="changes",
     ),
     TextFeatures: _keys(
         "terms words questions said topic_shifts yes_or_no responsive objects winds_up friction goodwill "
-        "unread attachments call vector prompt_vector "
+        "unread attachments call vector prompt_vector step times_said impersonal "
         "prompt prompt_frame prompt_signs prompt_open prompt_words prompt_questions exchange failure",
         cues="signs",
         upshot="ending",
     ),
+    ToolStep: _keys(
+        "result words subjects lines changes sleeps pending nothing reports held_back has_content "
+        "form total size error echoed"
+    ),
+    StepMemory: _keys("made change new_change"),
     Overlap: _keys(
         "novelty echo echo_of prompt_echo prompt_echo_of prompt_novelty recitals uptake next_item",
         upshot_echo="ending_echo",
@@ -62,11 +72,13 @@ KEYS: dict[type, dict[str, str]] = {
         "facts insights syntheses firmed setbacks withdrawn opened reopened closed sharpened clashes "
         "reconciled raised lowered settled gain stated_facts depth areas new_areas"
     ),
-    ReaderMemory: _keys("spoken behaviour stated items at tokens warnings calls notes own", said="held"),
+    ReaderMemory: _keys(
+        "spoken behaviour stated items at tokens warnings calls logs_tools notes own", said="held"
+    ),
     PhaseMemory: _keys("value since goal before_goal recent_values"),
     OpenCall: _keys("call waiting reported"),
     Call: _keys("id name text"),
-    Notes: _keys("statements questions answered disputes host_concluded"),
+    Notes: _keys("statements questions answered disputes host_concluded agent_reports"),
     Note: _keys("id turn speaker terms doubted confirmed sources between fingerprint"),
     History: _keys("values previous last_held deliveries recent said"),
 }
@@ -123,6 +135,8 @@ def _hints(kind: type) -> dict[str, Any]:
 
 def _fields(data: Any, kind: Any) -> Any:
     """Stored data under the names of the fields. What has the wrong shape is left for pydantic to name."""
+    if isinstance(kind, UnionType):  # something, or None
+        kind = get_args(kind)[0]
     if kind in KEYS and isinstance(data, dict):
         hints = _hints(kind)
         return {name: _fields(data[key], hints[name]) for key, name in KEYS[kind].items() if key in data}

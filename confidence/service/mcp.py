@@ -16,6 +16,7 @@ from .. import __version__
 from ..domain.decision import completed
 from ..domain.narrative import Turn
 from ..errors import ConfidenceError, InputError, KeyPath
+from ..readers import report_tool
 from ..store import NotFoundError
 from ..store.backend import Backend
 from ..store.payloads import count, stored_id
@@ -65,24 +66,10 @@ _ADVICE = {
 }
 
 
-def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
-    """Without references or nulls, which several agents' hosts cannot pass on to their models."""
-    if not isinstance(schema, dict):
-        return schema
-    if "$ref" in schema:
-        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    plain = {
-        key: _inlined(value, definitions)
-        for key, value in schema.items()
-        if key not in ("title", "default", "anyOf", "$defs")
-    }
-    choices = [_inlined(each, definitions) for each in schema.get("anyOf", ()) if each != {"type": "null"}]
-    return plain | (choices[0] if len(choices) == 1 else {"anyOf": choices} if choices else {})
-
-
 def _tools() -> list[types.Tool]:
     turn = Turn.model_json_schema()
-    keys = _inlined(turn, turn["$defs"])["properties"]
+    keys = report_tool.inlined(turn, turn["$defs"])["properties"]
+    keys["facts"]["additionalProperties"]["anyOf"].append({"type": "null"})  # here a null means something
 
     def tool(name: str, description: str, more: Mapping[str, Any], *, reads: bool) -> types.Tool:
         takes = {"properties": {"investigation": _NAME, **more}, "required": ["investigation"]}
@@ -97,7 +84,7 @@ def _tools() -> list[types.Tool]:
         )
 
     return [
-        tool("report_step", _REPORT, {"step": _STEP, **keys}, reads=False),
+        tool(report_tool.NAME, _REPORT, {"step": _STEP, **keys}, reads=False),
         tool("what_next", "Ask again what to do next and whether to stop. It adds no step.", {}, reads=True),
     ]
 

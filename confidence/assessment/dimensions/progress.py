@@ -4,6 +4,7 @@ It is *looping* when turn after turn is an earlier one over again, and *stalled*
 without repeating. It is *spiralling* when it opens new areas and questions while nothing is settled or
 built upon. Otherwise turns that add something are *steady*, or *accelerating* when each also settles
 something and the rate is high or rising. Waiting and courtesies count for nothing either way.
+An agent's steps are judged in `agent_progress`.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ from ..scoring import (
 )
 from ..tracking.memory import TurnRecord
 from ..tracking.window import View
+from . import agent_progress
 
 _OPPOSITES = {
     "accelerating": ("stalled", "looping"),
@@ -39,7 +41,6 @@ _LATEST = 2  # the turns that must themselves be moving, for the window to be st
 _GAPS = 2  # the turns of a window that may stand between the repeats of a loop
 _IN_A_GROUP = 2  # how many times the idle turns it takes, as one person is always catching up with another
 _BEYOND_DOUBT = 2  # how far past its threshold a count is certain
-_SAME_ERROR_SPAN, _SAME_CALL_SPAN = 2, 4  # how far back each is looked for, in multiples of `stalled_turns`
 _QUESTIONS = 2  # those that a spiral leaves open
 
 
@@ -51,14 +52,7 @@ def assess(view: View, settings: Progress) -> Reading:
     refined, insights = lately.firmed + lately.sharpened, lately.insights
     idle = _idle_run(view.active)
 
-    looping = _looping(view.active, settings)
-    stalled = yield_to(_stalled(view.active, idle, settings), looping)
-    if view.now.aside:
-        # Polling is never stuck, and a thank-you does not show that a rut goes on.
-        share = 0.0 if view.now.waiting else HALF
-        looping, stalled = looping * share, stalled * share
-    elif view.now.waiting:
-        looping = stalled = 0.0
+    looping, stalled = _stuck(view, idle, settings)
     spiralling = _spiralling(window, len(closed) + len(refined) + len(insights), settings)
     accelerating = yield_to(_accelerating(window, rate, earlier, settings), spiralling)
     moving = threshold_score(min(advance, mean([seen.advance for seen in window[-_LATEST:]])), _FORWARD, 1.0)
@@ -88,6 +82,21 @@ def assess(view: View, settings: Progress) -> Reading:
     return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
 
 
+def _stuck(view: View, idle: list[int], settings: Progress) -> tuple[float, float]:
+    """The scores of looping and stalled."""
+    now, active = view.now, view.active
+    if now.waiting:
+        return 0.0, 0.0
+    if active and active[-1].tool:
+        looping, stalled = agent_progress.looping(active, settings), agent_progress.stalled(active, settings)
+    else:
+        looping, stalled = _looping(active, settings), _stalled(active, idle, settings)
+    if now.aside:  # a thank-you or a poll does not show that a rut goes on
+        looping, stalled = looping * HALF, max(stalled * HALF, agent_progress.out_of_patience(now, settings))
+    looping = max(looping, agent_progress.chanting(now))
+    return looping, yield_to(stalled, looping)
+
+
 def _idle_run(active: list[TurnRecord]) -> list[int]:
     run: list[int] = []
     for seen in reversed(active):
@@ -114,20 +123,7 @@ def _stalled(active: list[TurnRecord], idle: list[int], settings: Progress) -> f
         return 0.0
     people = {seen.speaker for seen in active if not seen.tool}
     needed = settings.stalled_turns * (_IN_A_GROUP if len(people) > 1 and active[-1].from_text else 1)
-    run = threshold_score(len(idle), needed, needed + _BEYOND_DOUBT)
-    # An agent that keeps meeting one error is stalled even though its attempts in between differ.
-    failure = active[-1].text.failure
-    walls = (
-        sum([seen.text.failure == failure for seen in active[-_SAME_ERROR_SPAN * needed - 1 :]])
-        if failure
-        else 0
-    )
-    if failure:  # one call that keeps failing alike shows it across more steps in between
-        exchange = active[-1].text.exchange
-        walls = max(
-            walls, sum([seen.text.exchange == exchange for seen in active[-_SAME_CALL_SPAN * needed - 1 :]])
-        )
-    return max(run, threshold_score(walls - 1, needed, needed + _BEYOND_DOUBT))
+    return threshold_score(len(idle), needed, needed + _BEYOND_DOUBT)
 
 
 def _spiralling(window: list[TurnRecord], deepenings: int, settings: Progress) -> float:

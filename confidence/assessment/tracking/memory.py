@@ -68,6 +68,9 @@ class TurnRecord:
     advance: float = 0.0  # how much it added, from 0 to 1
     recurrence: float = 0.0  # how far it is an earlier turn over again, from 0 to 1
     recurs: int = 0  # which turn that is
+    fruitless: float = 0.0  # how far an agent's step was wasted, from 0 to 1
+    setbacks: float = 0.0  # the attempts in a row before this one that ended as it did, by weight
+    waited: int = 0  # the patience used up by the unmarked polls or reminders that end with this one
 
     @property
     def recited(self) -> bool:
@@ -94,10 +97,20 @@ class PhaseMemory:
 
 
 @dataclass(slots=True)
+class StepMemory:
+    """An agent's steps, from further back than the turns that are remembered in detail."""
+
+    made: dict[str, int] = field(default_factory=dict)  # each step's last turn, by fingerprint, oldest first
+    change: int = 0  # the turn on which something was last changed
+    new_change: int = 0  # and on which that change had not been made before
+
+
+@dataclass(slots=True)
 class Memory:
     turn: int = 0
     record: Record = field(default_factory=Record)
     recent: list[TurnRecord] = field(default_factory=list)
+    steps: StepMemory = field(default_factory=StepMemory)
     has_stated_items: bool = False  # the host has stated items of its own
     informative_turns: int = 0
     phase: PhaseMemory = field(default_factory=PhaseMemory)

@@ -37,15 +37,22 @@ def observe(read: ReadTurn, changes: ItemChanges, memory: Memory) -> TurnRecord:
     seen = TurnRecord(memory.turn, read.text, Overlap(), changes, speaker, read.tool, bool(turn.waiting))
     seen.from_text = bool(turn.inferred) or not memory.has_stated_items
     earlier = [other for other in memory.recent if other.tool == seen.tool]
-    (tool_results.compare if seen.tool else _reply)(seen, earlier)
+    if seen.tool:
+        tool_results.compare(seen, earlier, memory.steps)
+    else:
+        _reply(seen, earlier)
     if seen.text.vector or seen.text.prompt_vector:
         rewording.compare(seen, earlier)
+    if not seen.tool and len(earlier) < len(memory.recent):
+        tool_results.between_steps(seen, memory)
     if seen.text.attachments:
         _compare_attachments(seen, earlier)
     if changes.gain:
         stated = min(changes.gain, 1.0)
         seen.advance = max(seen.advance, stated)
         seen.recurrence *= 1 - stated
+        seen.fruitless *= 1 - stated
+        seen.waited = 0
         seen.aside = False
     if seen.waiting:
         seen.recurrence = 0.0

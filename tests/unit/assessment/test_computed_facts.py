@@ -68,8 +68,8 @@ def test_flags():
 
 
 def test_a_tool_that_waits_never_loops():
-    assert any(matches("{progress: looping}", [call("bash", "pending")] * 6))
-    assert not any(matches("{progress: [looping, stalled]}", [call("wait_for_build", "pending")] * 6))
+    assert any(matches("{progress: looping}", [call("bash", "amber")] * 6))
+    assert not any(matches("{progress: [looping, stalled]}", [call("wait_for_build", "amber")] * 30))
 
 
 def test_own_facts_have_decimals_and_a_past():

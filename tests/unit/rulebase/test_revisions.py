@@ -16,7 +16,7 @@ from confidence.store import Store
 PINNED = {  # the revision, and the hash of the flattened file
     "default": ("7fe5547c2cabe39a", "27b07946745b5238"),
     "tutor": ("699dfc781c993e30", "b2bf099da3483d27"),
-    "agent": ("ed5fb45ca47f91e7", "d5e1007f0e8ae5e0"),
+    str(STORED / "agent-0.1.0.yaml"): ("ed5fb45ca47f91e7", "d5e1007f0e8ae5e0"),
     str(STORED / "rules-1.yaml"): ("fd144d23a6076028", "8c4393ccb17eceef"),
 }
 
