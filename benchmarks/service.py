@@ -2,8 +2,9 @@
 
     python benchmarks/service.py [--db postgresql://...]
 
-The servers are real processes. Each pair is measured in alternating rounds and the median ratio is given, so
-that a busy machine slows both alike. The exit status is 1 if a target is missed.
+The servers are real processes, whose CPU time and memory are read from Linux's /proc.
+Each pair is measured in alternating rounds and the median ratio is given, so that a busy machine slows both
+alike. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -18,11 +19,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from time import perf_counter
+from typing import NamedTuple
 
-import yaml
+from resending import conversation
 
-CHECKOUT = yaml.safe_load((Path(__file__).parent.parent / "examples" / "checkout.yaml").read_text("utf-8"))
-ROUNDS, SECONDS, CONNECTIONS, CONVERSATIONS = 7, 1.0, 4, 3
+ROUNDS, HISTORIES, CONNECTIONS, CONVERSATIONS = 7, 40, 4, 3
+BATCH = 15_000
 SERVE = ["-m", "confidence", "serve", "--port", "0", "--db"]
 EMPTY = """
 import sys
@@ -35,24 +37,31 @@ app = FastAPI()
 async def on_the_loop(body: dict):
     return {}
 
-@app.post("/def")
-def in_a_thread(body: dict):
-    return {}
-
 run(app, "127.0.0.1", 0, lambda url: print(url, file=sys.stderr, flush=True))
 """
 
 
+class Server(NamedTuple):
+    port: int
+    folder: Path
+
+    def cpu_seconds(self):
+        return sum(int(each.read_text().split()[0]) for each in self.folder.glob("task/*/schedstat")) / 1e9
+
+    def megabytes(self, kind):
+        return int(re.search(rf"{kind}:\s*(\d+)", (self.folder / "status").read_text())[1]) / 1024
+
+
 @contextmanager
 def server(*arguments):
-    """Gives its port."""
     own = {name: value for name, value in os.environ.items() if not name.startswith("CONFIDENCE_")}
     with subprocess.Popen(
         [sys.executable, *arguments], stderr=subprocess.PIPE, text=True, env=own
     ) as process:
         try:
             line = process.stderr.readline()
-            yield int((re.search(r"127\.0\.0\.1:(\d+)$", line) or sys.exit(line))[1])
+            port = int((re.search(r"127\.0\.0\.1:(\d+)$", line) or sys.exit(line))[1])
+            yield Server(port, Path(f"/proc/{process.pid}"))
         finally:
             process.terminate()
 
@@ -75,40 +84,54 @@ class Client:
         return perf_counter() - began
 
 
-async def rate(port, path, body):
-    async def keep_sending():
-        client, sent = await Client().open(port), 0
-        while perf_counter() < began + SECONDS:
-            await client.send(path, body)
-            sent += 1
-        client.writer.close()
-        return sent
+async def cpu_a_request(server, path, histories):
+    """A server uses one core, so this gives the rate that it could keep up, however busy the machine is."""
 
-    began = perf_counter()
-    return sum(await asyncio.gather(*[keep_sending() for _ in range(CONNECTIONS)])) / (perf_counter() - began)
+    async def send_each(own):
+        client = await Client().open(server.port)
+        for body in [body for history in own for body in history]:
+            await client.send(path, body)
+        client.writer.close()
+
+    began = server.cpu_seconds()
+    await asyncio.gather(*[send_each(histories[start::CONNECTIONS]) for start in range(CONNECTIONS)])
+    return (server.cpu_seconds() - began) / sum(map(len, histories))
 
 
 async def deciding(ours, empty):
-    turns = CHECKOUT["turns"][:10]
-    said = [
-        (role, turn.get(key))
-        for turn in turns
-        for role, key in (("assistant", "question"), ("user", "answer"))
+    shares = []
+    for kind, lengths in (("growing to ten turns", range(1, 11)), ("of ten turns, never seen before", [10])):
+        rounds = []
+        for number in range(ROUNDS):
+            made = [conversation(f"{kind} {number} {each}", 10) for each in range(HISTORIES)]
+            bodies = [[json.dumps({"messages": each[: 2 * turns]}) for turns in lengths] for each in made]
+            rounds.append(
+                [await cpu_a_request(*route, bodies) for route in ((ours, "/v1/decide"), (empty, "/async"))]
+            )
+        shares.append(median(theirs / own for own, theirs in rounds))
+        own, theirs = (1 / median(column) for column in zip(*rounds, strict=True))
+        target = verdict(shares[0] >= 0.25, "at least 25%") if len(shares) == 1 else ""
+        print(f"/v1/decide, histories {kind}: {own:,.0f} requests a second of CPU")
+        print(f"  {shares[-1]:.1%} of an empty `async def` route's {theirs:,.0f}{target}")
+    return shares[0] >= 0.25
+
+
+async def one_large_batch(server):
+    messages = [
+        {
+            "role": "user",
+            "content": f"Probe {number} reads {number * 7 % 100} bar, so valve {number % 13} is holding.",
+        }
+        for number in range(BATCH)
     ]
-    messages = [{"role": role, "content": text} for role, text in said if text]
-    met = True
-    for kind, steps in (("turns", turns), ("messages", messages)):
-        body = json.dumps({"goal": CHECKOUT["goal"], kind: steps})
-        routes = (ours, "/v1/decide"), (empty, "/async"), (empty, "/def")
-        rounds = [[await rate(port, path, body) for port, path in routes] for _ in range(ROUNDS)]
-        print(f"/v1/decide, ten turns as {kind}: {median(each[0] for each in rounds):,.0f} requests a second")
-        for index, sort in ((1, "async def"), (2, "def")):
-            share = median(each[0] / each[index] for each in rounds)
-            theirs = median(each[index] for each in rounds)
-            target = verdict(share >= 0.25, "at least 25%") if index == 1 else ""
-            print(f"  {share:.1%} of an empty `{sort}` route's {theirs:,.0f}{target}")
-            met &= index != 1 or share >= 0.25
-    return met
+    body, before = json.dumps({"messages": messages}), server.megabytes("VmRSS")
+    await (await Client().open(server.port)).send("/v1/conversations/batch/messages", body)
+    peak, after = server.megabytes("VmHWM"), server.megabytes("VmRSS")
+    print(
+        f"{BATCH:,} turns in {len(body) / 1e6:.1f} MB: {before:.0f} MB before, {after:.0f} after"
+    )
+    print(f"  {peak:.0f} MB at the peak{verdict(peak <= 350, 'at most 350')}")
+    return peak <= 350
 
 
 def made_up(number):
@@ -125,9 +148,9 @@ def made_up(number):
     )
 
 
-async def storing(name, ports):
-    """With two ports, the turns alternate between replicas, so each must catch up with the other."""
-    clients, early, late = [await Client().open(port) for port in ports], [], []
+async def storing(name, servers):
+    """With two servers, the turns alternate between replicas, so each must catch up with the other."""
+    clients, early, late = [await Client().open(each.port) for each in servers], [], []
 
     async def take(id, number):
         return await clients[number % len(clients)].send(f"/v1/conversations/{id}/turns", made_up(number))
@@ -160,6 +183,8 @@ def main():
         with server("-c", EMPTY) as empty:
             met = asyncio.run(deciding(ours, empty))
         met &= asyncio.run(storing("Stored in SQLite", [ours]))
+        with server(*SERVE, f"{folder}/batch.db") as unused:
+            met &= asyncio.run(one_large_batch(unused))
     if db:
         with server(*SERVE, db) as one, server(*SERVE, db) as other:
             met &= asyncio.run(storing("Stored in PostgreSQL", [one]))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..domain.narrative import FactValue, Turn, parse_turn
-from ..errors import InputError
+from ..errors import InputError, KeyPath
 from ..support import limits
 from ..support.wording import clipped, closest, repair_surrogates
 from .model import Message
@@ -30,11 +30,6 @@ class Transcript:
 
 def is_conversation(data: object) -> bool:
     return isinstance(data, Mapping) and any(key in _BODIES for key in _renamed(folded(data)))
-
-
-def bodies_of(data: Mapping[Any, Any]) -> dict[str, object]:
-    """A conversation's `turns` and `messages`, under those names whatever it calls them."""
-    return {key: body for key, body in _renamed(folded(data)).items() if key in _BODIES and body is not None}
 
 
 def _renamed(keys: Mapping[Any, Any]) -> Mapping[Any, Any]:
@@ -91,19 +86,35 @@ def check_length(turns: int) -> None:
         raise InputError(f"the conversation is over the limit of {limits.TURNS:,} turns")
 
 
+class Unchecked(NamedTuple):
+    """A conversation whose id, goal and facts have been checked, and whose steps have not."""
+
+    opening: Transcript
+    parse: Callable[[Any], Step]  # for each item
+    items: object
+    path: KeyPath = ()
+
+
 def parse_transcript(data: object) -> Transcript:
     """`{"id": ..., "turns" or "messages": [...]}`, or a bare list of messages or turns."""
-    if isinstance(data, Mapping):
-        transcript = _conversation(_renamed(folded(data)))
-    elif isinstance(data, str | bytes) or not isinstance(data, Iterable):
-        raise InputError("a conversation must be a list of messages or turns, or have `messages` or `turns`")
-    else:
-        transcript = Transcript(steps=parse_each(data, parse_step))
+    transcript, parse, items, path = unchecked(data)
+    try:
+        transcript.steps = parse_each(items, parse)
+    except InputError as error:
+        raise error.under(*path) from None
     check_length(turns_in(transcript.steps))
     return transcript
 
 
-def _conversation(keys: Mapping[Any, Any]) -> Transcript:
+def unchecked(data: object) -> Unchecked:
+    if isinstance(data, Mapping):
+        return _conversation(_renamed(folded(data)))
+    if isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        raise InputError("a conversation must be a list of messages or turns, or have `messages` or `turns`")
+    return Unchecked(Transcript(), parse_step, data)
+
+
+def _conversation(keys: Mapping[Any, Any]) -> Unchecked:
     # Some exports also count their turns, under that name.
     bodies = [key for key in _BODIES if keys.get(key) is not None]
     if len(bodies) == 2:
@@ -117,8 +128,6 @@ def _conversation(keys: Mapping[Any, Any]) -> Transcript:
     opening = parse_turn({"goal": keys.get("goal"), "facts": keys.get("facts")})
     id = keys.get("id")
     transcript = Transcript(None if id in (None, "") else parse_id(id), opening.goal, opening.facts)
-    try:
-        transcript.steps += parse_each(keys[bodies[0]], parse_turn if bodies == ["turns"] else parse_message)
-    except InputError as error:
-        raise error.under(bodies[0]) from None
-    return transcript
+    return Unchecked(
+        transcript, parse_turn if bodies == ["turns"] else parse_message, keys[bodies[0]], (bodies[0],)
+    )

@@ -9,7 +9,6 @@ that led to them.
 from __future__ import annotations
 
 import pickle
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,8 +16,7 @@ from ..domain.decision import Decision
 from ..domain.thresholds import MEMORY
 from ..errors import InputError
 from ..messages.model import Message
-from ..messages.parse import folded
-from ..messages.transcript import Step, Transcript, bodies_of, check_length, parse_transcript, turns_in
+from ..messages.transcript import Step, check_length, turns_in, unchecked
 from ..selection.priority import Priority
 from ..selection.weighted import Weighted
 from ..support.cache import SizedCache
@@ -55,45 +53,32 @@ class _History:
     """A history whose messages are checked one at a time, and only if they are needed."""
 
     def __init__(self, given: object):
-        self._key: str | None = None
-        self.head, items = Transcript(), given
-        if isinstance(given, Mapping):
-            if len(bodies := bodies_of(given)) != 1:
-                raise Opaque
-            [(self._key, items)] = bodies.items()
-            self.head = parse_transcript({**folded(given), self._key: []})
+        self.head, self._parse, items, _ = unchecked(given)
         if not isinstance(items, list | tuple):
             raise Opaque
         # Hosts put each turn's advice into the system prompt, whose words decide nothing.
-        first = 0
-        while first < len(items) and _all_system(steps := self._steps(items[first])):
-            self.head.steps += [replace(each, text="") for each in steps if isinstance(each, Message)]
-            first += 1
-        self.items = items[first:]
-        self._checked: dict[int, list[Step]] = {}
+        for item in items:
+            step = self._parse(item)
+            if not isinstance(step, Message) or step.role != "system" or step.following:
+                break
+            self.head.steps.append(replace(step, text=""))
+        self.items = items[len(self.head.steps) :]
+        self._checked: dict[int, Step] = {}
 
-    def _steps(self, item: object) -> list[Step]:
-        return parse_transcript({self._key: [item]} if self._key else [item]).steps
-
-    def _at(self, index: int) -> list[Step]:
+    def _at(self, index: int) -> Step:
         if index not in self._checked:
-            self._checked[index] = self._steps(self.items[index])
+            self._checked[index] = self._parse(self.items[index])
         return self._checked[index]
 
     def ends_a_turn(self, index: int) -> bool:
-        return index < len(self.items) and turns_in(self._at(index)) > 0
+        return index < len(self.items) and turns_in([self._at(index)]) > 0
 
-    def after(self, count: int) -> list[list[Step]]:
-        """The steps of each item but the first `count`."""
+    def after(self, count: int) -> list[Step]:
         return [self._at(index) for index in range(count, len(self.items))]
 
     def setting(self) -> tuple[Any, ...]:
         head = self.head
-        return self._key, head.id, head.goal, head.facts, head.steps
-
-
-def _all_system(steps: Sequence[Step]) -> bool:
-    return all(isinstance(step, Message) and step.role == "system" and not step.following for step in steps)
+        return self._parse.__name__, head.id, head.goal, head.facts, head.steps
 
 
 class PrefixCache:
@@ -113,7 +98,7 @@ class PrefixCache:
             digests = HistoryDigests((policy.evaluator.revision, opening, history.setting()), history.items)
             count, found, grew = self._find(history, digests)
             new = history.after(count)
-            check_length(last := (found.session.turn if found else 0) + sum(map(turns_in, new)))
+            check_length(last := (found.session.turn if found else 0) + turns_in(new))
         except (Opaque, InputError):  # checked whole, a faulty history gets the error that names its place
             return decide_afresh(given, arguments, policy)
         live = found or _Live(arguments.session(history.head))
@@ -121,12 +106,12 @@ class PrefixCache:
         if not found:
             run.take(history.head.steps)
         # What follows the last turn decides nothing, and may be gone by the next call.
-        ends = [number for number, steps in enumerate(new, count + 1) if turns_in(steps)]
+        ends = [number for number, step in enumerate(new, count + 1) if turns_in([step])]
         start = count
         for end in ends:
             if end == ends[-1] and start and run.repeatable and _snapshot_due(live, grew and not facts_now):
                 self._snapshot(live, digests.of(start))
-            run.take([step for steps in new[start - count : end - count] for step in steps])
+            run.take(new[start - count : end - count])
             live.message_bytes += digests.bytes_between(start, end)
             start = end
         decision = run.decision()

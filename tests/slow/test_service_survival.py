@@ -1,5 +1,6 @@
 """Races, kills, outages and rule changes, on real server processes."""
 
+import json
 import os
 import select
 import socket
@@ -16,9 +17,10 @@ import pytest
 from sqlalchemy import make_url
 from support import generators
 from support.servers import CHECKOUT, eventually, fault
+from support.stores import everything_in
 
 from confidence import Facilitator
-from confidence.store import Store, StoreError
+from confidence.store import NotFoundError, Store, StoreError
 
 
 def serially(facilitator, id, turns):
@@ -97,6 +99,83 @@ def test_twenty_kills_lose_no_acknowledged_turn_and_leave_no_half_turn(serve, db
 
     for id, heard in acknowledged.items():  # a state that was half written would have bent what came after
         assert heard == serially(facilitator, id, turns[id][: len(heard)])
+
+
+def history(word, length):
+    return [
+        {"role": "user", "content": f"Probe {n} reads {word if n else 'nothing'}."} for n in range(length)
+    ]
+
+
+def edit(server, id, messages):
+    body = {"messages": messages, "replace": True, "unit": f"unit-{id}"}
+    return server.http.post(f"/v1/conversations/{id}/messages", json=body)
+
+
+def whole(store, facilitator, id):
+    """The stored messages, or None, once it is checked that the rest is just what they come to."""
+    try:
+        stored = json.loads(next(store.export([id], decisions=True)))
+    except NotFoundError:
+        return None
+    assert stored["decisions"] == [each.to_dict() for each in facilitator.start(id).feed(stored["messages"])]
+    return stored["messages"]
+
+
+@pytest.mark.soak
+def test_replicas_that_race_to_edit_and_erase_leave_one_whole_history_or_none(serve, db_url, facilitator):
+    replicas = [replica.ready() for replica in [serve("--db", db_url, wait=False) for _ in range(2)]]
+    together = threading.Barrier(4, timeout=60)
+
+    def act(number, round):
+        together.wait()
+        if number == 3 and round % 2:
+            return replicas[1].http.delete("/v1/conversations?unit=unit-c").raise_for_status() and None
+        messages = history(f"zebra{round}x{number // 2}", 3 + number // 2)  # each is sent to both replicas
+        reply = edit(replicas[number % 2], "c", messages).raise_for_status().json()
+        assert reply["decisions"] == [each.to_dict() for each in facilitator.start("c").feed(messages)]
+        return messages
+
+    with ThreadPoolExecutor(4) as pool, Store(db_url) as store:
+        for round in range(16):
+            sent = list(pool.map(act, range(4), [round] * 4))
+            assert whole(store, facilitator, "c") in sent
+        assert replicas[0].http.delete("/v1/conversations?unit=unit-c").status_code == 200
+    assert b"zebra" not in everything_in(db_url)
+
+
+@pytest.mark.soak
+def test_kills_leave_each_edit_and_erasure_done_or_not_begun(serve, db_url, facilitator):
+    rng, numbers = Random(6), count()
+    acknowledged, under_way = dict.fromkeys("abc"), {}
+
+    def send(server, id):
+        with suppress(httpx.TransportError):
+            while True:
+                number = next(numbers)
+                under_way[id] = None if number % 4 == 3 else history(f"zebra{number}", 2 + number % 5)
+                if under_way[id]:
+                    edit(server, id, under_way[id]).raise_for_status()
+                else:
+                    server.http.delete(f"/v1/conversations?unit=unit-{id}").raise_for_status()
+                acknowledged[id] = under_way[id]
+                done.append(number)
+
+    for _ in range(8):
+        server, done, enough = serve("--db", db_url), [], rng.randint(2, 12)
+        with ThreadPoolExecutor(3) as pool, server:
+            sending = [pool.submit(send, server, id) for id in acknowledged]
+            eventually(lambda done=done, enough=enough: len(done) >= enough)
+            server.process.kill()
+            assert [each.result() for each in sending] == [None] * 3
+        with Store(db_url) as store:
+            for id, heard in acknowledged.items():
+                acknowledged[id] = whole(store, facilitator, id)
+                assert acknowledged[id] in (heard, under_way[id])
+    with Store(db_url) as store:
+        for id in acknowledged:
+            store.erase(unit=f"unit-{id}")
+        assert b"zebra" not in everything_in(db_url)
 
 
 def test_with_the_database_down_requests_get_503_and_service_resumes(serve, postgres_url, facilitator):

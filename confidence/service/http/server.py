@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -14,6 +15,7 @@ from starlette.types import ASGIApp
 
 from ...errors import ConfidenceError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _GRACE = 20  # seconds for requests that are under way; orchestrators commonly kill after 30
 _KEEP_ALIVE = 75  # longer than balancers and clients keep an idle connection, so that they close it first
 
@@ -49,6 +51,10 @@ def serve(app: ASGIApp, listener: socket.socket, ready: Callable[[str], object])
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
+            # What is loaded by now lives to the end. Searching it, and cached histories, for garbage at
+            # Python's usual rate takes a tenth of the time of a request.
+            gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             ready(url_of(listener))
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
