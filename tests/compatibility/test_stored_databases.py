@@ -8,8 +8,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from support.stores import engine_of, everything_in, load_sample
 
-from confidence import Experiment, Store, StoreError
+from confidence import Experiment, Facilitator, Store, StoreError
 from confidence.store import tables
+from confidence.store.hooks import StoreHooks
 
 CHAT = [
     {"role": "system", "content": "Be kind."},
@@ -60,6 +61,20 @@ def test_a_conversation_of_format_1_can_be_edited_and_erased(db_url):
         assert store.erase(unit="user-1") == 1
         assert b"user-1" not in everything_in(db_url)
         assert store.erase(before="2026-12-25T08:33:00Z") == 1
+
+
+def test_format_2_opens_and_goes_on(db_url):
+    load_sample(2, db_url)
+    hooks = StoreHooks(Facilitator())
+    hooks.named["lessons"] = Facilitator("format: 1\nbehaviours: {rest: {guidance: Rest., stable: true}}\n")
+    with Store(db_url, hooks) as store:
+        (listed,) = store.conversations(unit="user-2")["conversations"]
+        assert (listed["id"], listed["rules"], listed["turn"]) == ("lesson", "lessons", 2)
+        assert all(store.explain(id, 2)["reproduced"] for id in ("lesson", "pump"))
+        assert store.step("lesson", 3, {}).behaviour == "rest"
+        assert [each.turn for each in store.feed("lesson", 0, CHAT)] == [1, 2]
+        settled = store.step("pump", 3, {"unknowns": [{"id": "why", "status": "resolved"}]})
+        assert settled.assessment.sufficiency.value == "sufficient"
 
 
 def test_replicas_that_start_together_migrate_it_once(db_url):

@@ -59,8 +59,8 @@ def test_a_stored_conversation_keeps_its_own_on_any_replica_and_outside_any_expe
     assert (opened["behaviour"], "experiment" in opened) == ("sell", False)
     assert (behaviour(one.turn("c", 2)), behaviour(other.turn("c", 3))) == ("sell", "sell")
     assert "experiment" in other.turn("plain", 1).json()
-    for id, name in (("c", "default"), ("plain", "sales")):
-        reply = one.http.post(f"/v1/conversations/{id}/turns?rules={name}", json={"turn": 1})
+    for id, number, name in (("c", 4, "default"), ("plain", 1, "sales")):
+        reply = one.http.post(f"/v1/conversations/{id}/turns?rules={name}", json={"turn": number})
         assert fault(reply) == (409, "conflict", "rules")
     edit = {"messages": [{"role": "user", "content": "Hi"}], "replace": True}
     assert (
