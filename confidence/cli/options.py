@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..rulebase.typed_state import from_words
 from ..support.parameters import EXAMPLES, read_spec
 from ..support.yaml_entries import Report, parse
+
+if TYPE_CHECKING:
+    from ..llm import Provider
+    from ..support.executors import Workers
+
+_MOST_JOBS = 61  # as many as Windows can wait on
 
 
 def _strategy(ctx: click.Context, parameter: click.Parameter, text: str) -> Any:
@@ -61,3 +67,18 @@ facts = click.option(
     help="A fact of your own, to open each conversation with. May be repeated.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+jobs = click.option(
+    "-j", "--jobs", type=click.IntRange(1, _MOST_JOBS), default=1, show_default=True, help="Processes to use."
+)
+dask = click.option("--dask", metavar="ADDRESS", help="Use the Dask cluster whose scheduler is there.")
+
+
+def workers(jobs: int, dask: str | None, provider: Provider | None = None) -> Workers:
+    from ..support.executors import Workers
+
+    if dask is not None and (jobs > 1 or not dask.strip()):
+        raise click.UsageError("--dask takes a scheduler's address, and does not go with --jobs.")
+    chosen = Workers(jobs, dask)
+    if provider and chosen.elsewhere:
+        raise click.UsageError("A model reads one conversation at a time, so leave out --jobs and --dask.")
+    return chosen

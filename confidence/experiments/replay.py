@@ -1,32 +1,21 @@
-"""Replays recorded conversations through every arm, to see where the arms would have parted.
-
-Conversations go to the workers in batches, a few at a time, and come back in order. So memory does not grow
-with the file, and the result is the same for any number of jobs.
-"""
+"""Replays recorded conversations through every arm, to see where the arms would have parted."""
 
 from __future__ import annotations
 
-import os
-import signal
-import threading
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from multiprocessing import get_context, parent_process
+from functools import partial
 from typing import Any
 
 from ..domain.decision import Decision
 from ..domain.narrative import Turn
 from ..domain.vocabulary import NOTHING_DELIVERED
-from ..errors import ConfidenceError
 from ..messages.transcript import Transcript
 from ..readers.registry import SharedReaders
-from ..rulebase.export import to_yaml
-from ..rulebase.loading.loader import load_text
-from ..runtime.facilitator import Facilitator
+from ..runtime.batches import batches, facilitator_of, portable
 from ..runtime.session import Session
+from ..support.executors import Workers
 from ..support.wording import clipped
 from .definition import Definition
 
@@ -34,8 +23,6 @@ CAVEAT = (
     "Replay shows what each arm would have chosen. It cannot show how users would have reacted: every "
     "recorded reply answers what was really said. Only a live experiment can tell which arm helps more."
 )
-_BATCH = 200  # steps: enough to be worth the journey to a worker, and few enough to share out evenly
-_AHEAD = 4  # batches for each worker
 _QUOTED = 200
 
 # An arm's name, resolved rules, strategy, reader and `deliver`.
@@ -71,13 +58,13 @@ class _Replayer:
         readers = SharedReaders()  # arms with one reader must not differ by the chance of a model's reply
         self._arms = {
             name: (
-                Facilitator(load_text(rules), strategy, engine=engine, reader=readers.get(reader)).in_force(),
+                facilitator_of(rules, strategy, engine=engine, reader=readers.get(reader)).in_force(),
                 deliver,
             )
             for name, rules, strategy, reader, deliver in recipes
         }
 
-    def batch(self, transcripts: list[Transcript]) -> Tally:
+    def __call__(self, transcripts: list[Transcript]) -> Tally:
         tally = Tally(len(transcripts))
         for transcript in transcripts:
             for taken in zip(*[self._replay(arm, transcript) for arm in self._arms], strict=True):
@@ -124,79 +111,13 @@ class _Replayer:
 
 
 def replayed(
-    definition: Definition, transcripts: Iterable[Transcript], jobs: int = 1, engine: str | None = None
+    definition: Definition, transcripts: Iterable[Transcript], workers: Workers, engine: str | None = None
 ) -> Iterator[Tally]:
     """A tally for each batch of conversations, in the order of the file."""
-    # The rules travel as text, so that a file that is saved meanwhile cannot set the workers at odds.
     recipes = [
-        (arm.name, to_yaml(arm.rules), arm.strategy, arm.reader, arm.deliver) for arm in definition.arms
+        (arm.name, portable(arm.rules), arm.strategy, arm.reader, arm.deliver) for arm in definition.arms
     ]
-    replayer = _Replayer(recipes, engine)  # here too, so that whatever is wrong is said once, and plainly
-    if jobs == 1:
-        yield from map(replayer.batch, _batches(transcripts))
-        return
-    # A fork would copy the progress bar's lock in whatever state its thread had left it.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (recipes, engine))
-    pending: deque[Future[Tally]] = deque()
-    try:
-        for batch in _batches(transcripts):
-            with _uninterrupted():
-                pending.append(pool.submit(_work, batch))
-            if len(pending) >= jobs * _AHEAD:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenExecutor:
-        raise ConfidenceError(
-            "a worker ended unexpectedly, perhaps for lack of memory. Try fewer --jobs"
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, so Ctrl-C cannot catch it half loaded."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
-def _batches(transcripts: Iterable[Transcript]) -> Iterator[list[Transcript]]:
-    batch, steps = [], 0
-    for transcript in transcripts:
-        batch.append(transcript)
-        if (steps := steps + len(transcript.steps)) >= _BATCH:
-            yield batch
-            batch, steps = [], 0
-    if batch:
-        yield batch
-
-
-_worker: _Replayer
-
-
-def _start_worker(recipes: list[Recipe], engine: str | None) -> None:
-    global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _worker = _Replayer(recipes, engine)
-
-
-def _end_with_parent() -> None:
-    """A pool's workers would otherwise wait for ever on a parent that was killed."""
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work(batch: list[Transcript]) -> Tally:
-    return _worker.batch(batch)
+    return workers.map(partial(_Replayer, recipes, engine), batches(transcripts))
 
 
 def summary(definition: Definition, tally: Tally) -> dict[str, Any]:

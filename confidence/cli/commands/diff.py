@@ -11,12 +11,11 @@ import yaml
 
 from ...authoring.analysis.search import as_typed
 from ...authoring.diff import Difference, Edit, diff, outcome_data
-from ...authoring.turn_diff import changed_turns
+from ...authoring.turn_diff import compared
 from ...errors import typed_out
-from ...messages.transcript import turns_in
-from ...readers.registry import ReaderSpec, SharedReaders
+from ...readers.registry import ReaderSpec
 from ...rulebase.loading import loader
-from ...runtime.facilitator import Facilitator
+from ...support.executors import Workers
 from ...support.wording import clipped, counted
 from .. import model_options, options
 from ..output import heading, paragraph, print_json, say, share
@@ -31,6 +30,8 @@ _SHOWN = 15  # of each list; --json has them all
 @click.argument("old", metavar="OLD")
 @click.argument("new", metavar="NEW")
 @click.option("--conversations", "file", metavar="FILE", help="Also show which turns of these change.")
+@options.jobs
+@options.dask
 @options.facilitators
 @options.facts
 @options.reader
@@ -40,6 +41,8 @@ def command(
     old: str,
     new: str,
     file: str | None,
+    jobs: int,
+    dask: str | None,
     facilitators: tuple[str, ...],
     facts: dict[str, str],
     reader: Any,
@@ -49,9 +52,12 @@ def command(
     """Show what a change of rules would do. OLD and NEW are rule files or bundled packs."""
     if not file and (facilitators or facts or reader != "text"):
         raise click.UsageError("--facilitator, --fact and --reader go with --conversations FILE.")
-    reader = SharedReaders(model_options.reader_with(reader, provider)).chosen  # both sides get one reading
+    workers = options.workers(jobs, dask, provider)
+    if not file and workers.elsewhere:
+        raise click.UsageError("--jobs and --dask go with --conversations FILE.")
+    reader = model_options.reader_with(reader, provider)
     difference = diff(loader.load(old), loader.load(new))
-    replayed, status = _replay(difference, file, facilitators, facts, reader) if file else (None, 0)
+    replayed, status = _replay(difference, file, facilitators, facts, reader, workers) if file else (None, 0)
     if as_json:
         print_json(difference.to_dict() | ({"conversations": replayed} if replayed else {}))
         return status
@@ -76,16 +82,16 @@ def _replay(
     facilitators: tuple[str, ...],
     facts: Mapping[str, str],
     reader: ReaderSpec,
+    workers: Workers,
 ) -> tuple[dict[str, Any], int]:
     from ..inputs import Conversations
 
-    old, new = Facilitator(difference.old, reader=reader), Facilitator(difference.new, reader=reader)
     conversations, turns = Conversations(file, facilitators, facts), 0
     changes: list[dict[str, Any]] = []
     with conversations.progress() as advance:
-        for transcript in conversations:
-            turns += turns_in(transcript.steps)
-            changes.extend(changed_turns(old, new, transcript))
+        for length, changed in compared(difference.old, difference.new, conversations, reader, workers):
+            turns += length
+            changes += changed
             advance()
     moved = [change for change in changes if change.pop("behaviour_changes")]
     reheard = [change for change in changes if any(change["cues"].values())]
@@ -123,7 +129,7 @@ def _named(outcome: Mapping[str, Any]) -> str:
     return f"{outcome['behaviour']}{' with ' + outcome['companion'] if outcome['companion'] else ''}"
 
 
-def _arrow(change: Mapping[str, Any]) -> str:
+def arrow(change: Mapping[str, Any]) -> str:
     return f"{_named(change['old'])} -> {_named(change['new'])}"
 
 
@@ -138,8 +144,8 @@ def _show_states(difference: Difference) -> None:
     )
     heading(f"\nThe behaviour changes in {part} of {states}")
     for shift in difference.shifts[:_SHOWN]:
-        arrow = _arrow({"old": outcome_data(shift.old), "new": outcome_data(shift.new)})
-        say(f"  {arrow}: {shift.states:,} ({share(shift.states, difference.counted)})")
+        change = arrow({"old": outcome_data(shift.old), "new": outcome_data(shift.new)})
+        say(f"  {change}: {shift.states:,} ({share(shift.states, difference.counted)})")
         say(f"      for example: {typed_out(as_typed(shift.example, difference.new))}")
     if rest := difference.shifts[_SHOWN:]:
         states = counted(sum([shift.states for shift in rest]), "state")
@@ -152,11 +158,11 @@ def _show_turns(replayed: Mapping[str, Any]) -> None:
     part = f"{len(changes):,} ({share(len(changes), turns)})" if changes else "none"
     heading(f"\nThe behaviour changes in {part} of {counted(turns, 'real turn')}")
     if len(changes) > _SHOWN:
-        for arrow, count in Counter(map(_arrow, changes)).most_common(_SHOWN):
-            say(f"  {arrow}: {count:,}")
+        for change, count in Counter(map(arrow, changes)).most_common(_SHOWN):
+            say(f"  {change}: {count:,}")
         heading(f"\nThe first {_SHOWN} of them (--json lists all)")
     for change in changes[:_SHOWN]:
-        say(f"  {change['conversation_id']}, turn {change['turn']}: {_arrow(change)}")
+        say(f"  {change['conversation_id']}, turn {change['turn']}: {arrow(change)}")
         if change["text"]:
             say(f'      "{clipped(change["text"], 100)}"')
         _show_cues(change)

@@ -12,6 +12,7 @@ from support.paths import ROOT
 from confidence.experiments import replay
 from confidence.experiments.loading import loader
 from confidence.messages.transcript import parse_transcript
+from confidence.support.executors import Workers
 
 EXAMPLE = ROOT / "examples" / "experiment" / "experiment.yaml"
 CHECKOUT = ROOT / "examples" / "checkout.yaml"
@@ -52,7 +53,7 @@ def test_two_jobs_give_what_one_does(cli, recorded):
 def test_it_streams(jobs):
     read = count()
     endless = (parse_transcript({"id": next(read), "turns": [{"answer": "Hm."}] * 50}) for _ in count())
-    tallies = replay.replayed(loader.load(EXAMPLE), endless, jobs)
+    tallies = replay.replayed(loader.load(EXAMPLE), endless, Workers(jobs))
     assert next(tallies).turns
     tallies.close()
     assert next(read) < 100
