@@ -30,7 +30,9 @@ class Traffic:
         self.definition = loader.load(self.file)
         self._revisions = {arm.name: loader.revision(arm.rules) for arm in self.definition.arms}
 
-    def add(self, arm, outcomes=(), *, unit=None, at=None, turns=((False, False),), revision=None):
+    def add(
+        self, arm, outcomes=(), *, unit=None, at=None, turns=((False, False),), revision=None, facts=None
+    ):
         """One conversation. A turn is whether it was stuck and whether sufficient, and perhaps how late."""
         self.count += 1
         hash, at = self.definition.hash, at or START + self.count
@@ -38,7 +40,9 @@ class Traffic:
             self._versions.add(hash)
             meaning = json.dumps(self.definition.meaning)
             self.rows["experiments"].append({"hash": hash, "name": "trial", "definition": meaning})
-        self.rows["conversations"].append({"number": self.count, "id": f"c{self.count}"})
+        self.rows["conversations"].append(
+            {"number": self.count, "id": f"c{self.count}", "opening": json.dumps({"facts": facts})}
+        )
         common = {"conversation": self.count, "definition": hash}
         place = {"experiment": "trial", "unit": unit or f"c{self.count}", "arm": arm, "at": at}
         self.rows["enrolments"].append(common | place)
@@ -71,9 +75,9 @@ class Traffic:
                 rows.clear()
         return self
 
-    def report(self, now=START + 100 * DAY):
+    def report(self, now=START + 100 * DAY, by=None):
         with closing(Database(self.save().db)) as database:
-            return report_of(self.definition, database, now)
+            return report_of(self.definition, database, now, by)
 
 
 def _blank(column):

@@ -20,8 +20,6 @@ from .serve import db
 if TYPE_CHECKING:
     from ...experiments.definition import Definition
 
-_MOST_JOBS = 61  # as many as Windows can wait on
-
 
 @click.group("experiment")
 def command() -> None:
@@ -70,7 +68,8 @@ def _given(ids: Iterable[str]) -> Iterator[str]:
 @options.as_json
 @click.option("--csv", metavar="PATH", help="Write a spreadsheet, or with - print it.")
 @click.option("--html", metavar="PATH", help="Write a self-contained page with plots, or with - print it.")
-def report(file: str, db: str, as_json: bool, csv: str | None, html: str | None) -> None:
+@click.option("--by", metavar="FACT", help="Also break the primary metric down by this fact, to explore.")
+def report(file: str, db: str, by: str | None, as_json: bool, csv: str | None, html: str | None) -> None:
     """Say which arm helps more, and whether that can be believed. It is safe to look as often as you like."""
     from ...experiments.report import csv as sheet
     from ...experiments.report import html as page
@@ -81,7 +80,7 @@ def report(file: str, db: str, as_json: bool, csv: str | None, html: str | None)
         raise click.UsageError("Only one of --json, --csv and --html can go to standard output.")
     for option, path in (("--csv", csv), ("--html", html)):
         _require_harmless(option, path, file, db)
-    data = report_data(file, db)
+    data = report_data(file, db, by)
     # Without the mark, Excel takes UTF-8 for the local code page.
     for path, render, encoding in ((csv, sheet.to_csv, "utf-8-sig"), (html, page.to_html, "utf-8")):
         if path == "-":
@@ -118,9 +117,8 @@ def _require_harmless(option: str, path: str | None, *inputs: str) -> None:
 @command.command()
 @click.argument("file")
 @click.argument("conversations")
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1, _MOST_JOBS), default=1, show_default=True, help="Processes to use."
-)
+@options.jobs
+@options.dask
 @click.option(
     "--show",
     type=click.IntRange(0),
@@ -138,6 +136,7 @@ def compare(
     file: str,
     conversations: str,
     jobs: int,
+    dask: str | None,
     show: int,
     differences: str | None,
     engine: str | None,
@@ -161,7 +160,7 @@ def compare(
     with ExitStack() as stack:
         log = stack.enter_context(Path(differences).open("w", encoding="utf-8")) if differences else None
         advance = stack.enter_context(source.progress())
-        for tally in replay.replayed(definition, source, jobs, engine):
+        for tally in replay.replayed(definition, source, options.workers(jobs, dask), engine):
             total.add(tally, show)
             if log:
                 log.writelines(json.dumps(each) + "\n" for each in tally.differences)

@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from ...support.wording import counted
+from ...support.wording import clipped, counted
 from ..output import safe, share, table
 
 _STYLES = {
@@ -27,11 +27,16 @@ def show(out: Console, report: Mapping[str, Any]) -> None:
         out.print(safe(report["description"]))
     out.print(f"\n{safe(verdict['headline'])}", style=f"bold {_STYLES.get(verdict['status'], '')}")
     out.print(safe(verdict["detail"]), end="\n\n")
+    out.print(
+        Text.assemble((report["advice"]["headline"], "bold"), " ", safe(report["advice"]["why"])), end="\n\n"
+    )
     _arms(out, report)
     if not report["checks"]:
         return
     if report["metrics"][0]["effects"]:
         _effects(out, report)
+    if report["breakdown"]:
+        _breakdown(out, report["breakdown"])
     for shadow in report["shadows"]:
         agreed = f"{share(shadow['agreement'])} of {counted(shadow['turns'], 'turn')}"
         out.print(safe(f"\nIn the shadow, {shadow['arm']} would have chosen the same on {agreed}."))
@@ -72,7 +77,7 @@ def _effects(out: Console, report: Mapping[str, Any]) -> None:
             out.print(name, style="bold")
         for index, effect in enumerate(metric["effects"]):
             shown, arm = effect["shown"], safe(effect["arm"])
-            finding = Text(shown["finding"], _STYLES.get(effect["finding"], "dim"))
+            finding = Text(shown["finding"], _STYLES.get(shown["finding"], "dim"))
             figures = [shown[key] for key in ("control_mean", "mean", "difference", "interval")]
             effects.add_row("" if index else name, arm, *figures, finding)
             if out.width < _WIDE:
@@ -80,5 +85,27 @@ def _effects(out: Console, report: Mapping[str, Any]) -> None:
     if out.width >= _WIDE:
         out.print(effects)
     out.print(
-        "The intervals hold however often you look. Only the primary metric can name a winner.", style="dim"
+        "The intervals hold however often you look. Only the primary metric can name a winner; a guardrail "
+        "must not get worse. A unit is whoever was given an arm: a user, or else one conversation.",
+        style="dim",
     )
+
+
+def _breakdown(out: Console, breakdown: Mapping[str, Any]) -> None:
+    out.print(safe(f"\n{breakdown['metric']} by {breakdown['fact']}"), style="bold")
+    out.print(breakdown["caveat"], style="yellow")
+    groups = table(
+        safe(breakdown["fact"]),
+        "Arm",
+        "Units",
+        "Control",
+        "This arm",
+        "Difference",
+        "Interval",
+        right=(2, 3, 4, 5, 6),
+    )
+    for group in breakdown["groups"]:
+        figures = [group["shown"][key] for key in ("control_mean", "mean", "difference", "interval")]
+        value = "(not given)" if group["value"] is None else clipped(group["value"])
+        groups.add_row(safe(value), safe(group["arm"]), f"{group['units']:,}", *figures)
+    out.print(groups)

@@ -157,7 +157,7 @@ def metrics(definition: Definition, readings: UnitData, compared: list[Pair]) ->
                 "built_in": name in BUILT_IN,
                 "percentage": _is_share(metric),
                 "arms": arms,
-                "effects": [_effect(measured, pair, direction) for pair in compared],
+                "effects": [effect_of(measured, pair, direction) for pair in compared],
             }
         )
     return found
@@ -167,7 +167,7 @@ def _is_share(metric: Metric) -> bool:
     return metric.kind == "yes_no" or metric.name == "share_stuck"
 
 
-def _effect(measured: Measured, pair: Pair, direction: str | None) -> dict[str, Any]:
+def effect_of(measured: Measured, pair: Pair, direction: str | None) -> dict[str, Any]:
     looks, values, share = follow(measured, pair), filled(measured), _is_share(measured.metric)
     most = 1.0 if share else np.inf
     lows = np.maximum(looks.difference - looks.half_width, -most)

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Join, Subquery, case, func, select
 
+from ...store import tables
 from ...store.database import Database
 from ...store.tables import enrolments, experiments, exposures, outcomes
 from ..definition import BUILT_IN, MOST_METRICS, Definition, Metric
@@ -62,6 +63,9 @@ class UnitData:
     served: list[Served] = field(default_factory=list)
     behaviours: Counter[tuple[str, str]] = field(default_factory=Counter)  # by arm
     shadows: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # its arm, the choice, its own
+    facts: dict[str, dict[int, str]] = field(
+        default_factory=dict
+    )  # by name and unit: its value at the outset
     others: list[str] = field(default_factory=list)  # the other experiments in the store
 
 
@@ -85,6 +89,7 @@ class _Reader:
         self._turns(readings)
         self._built_in(readings)
         self._reported(readings)
+        self._facts(readings)
         stored = self._connection.execute(select(experiments)).all()
         meanings = {row.hash: json.loads(row.definition) for row in stored if row.hash in self._first_used}
         readings.versions = [
@@ -119,6 +124,25 @@ class _Reader:
         arm_of, version_of, since = table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2]
         ripe = since + window <= self._now if window else np.ones(len(since), dtype=bool)
         return UnitData(list(arms), [], arm_of, version_of, since, ripe, conversations, len(crossed))
+
+    def _facts(self, readings: UnitData) -> None:
+        """Those that a unit's first conversation opened with. A later one may be an effect of the arm."""
+        number, conversations, turns = enrolments.c.conversation, tables.conversations, tables.turns
+        first_turn = (turns.c.conversation == number) & (turns.c.turn == 1)
+        joined = enrolments.join(conversations, conversations.c.number == number).outerjoin(turns, first_turn)
+        wanted = (
+            select(number, conversations.c.opening, turns.c.content).select_from(joined).where(self._ours)
+        )
+        seen = set()
+        for conversation, *texts in self._connection.execute(wanted.order_by(enrolments.c.at, number)):
+            if (unit := self._unit_of.get(conversation)) is None or unit in seen:
+                continue
+            seen.add(unit)
+            for text in [each for each in texts if each and '"facts"' in each]:
+                for name, value in (json.loads(text).get("facts") or {}).items():
+                    if value is not None:
+                        written = value if isinstance(value, str) else json.dumps(value)
+                        readings.facts.setdefault(name, {})[unit] = written
 
     def _exposed(self) -> Join:
         return exposures.join(enrolments, enrolments.c.conversation == exposures.c.conversation)

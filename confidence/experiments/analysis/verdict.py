@@ -121,7 +121,7 @@ class _Judge:
         if unjudged := [name for name, effect in own if effect["finding"] == "too_few"]:
             detail += f"\nThere is too little data to rule out harm to {listed(unjudged)}."
         elif own:
-            detail += f"\nNo guardrail shows harm from {best}."
+            detail += f"\nNo guardrail shows harm from {best} so far."
         return Verdict(
             "winner", f"{best} is better than {self._control} on {self._primary['name']}.", detail, best
         )
@@ -146,7 +146,7 @@ class _Judge:
         if to_plan > 0 and (more is None or self._definition.planned or more > to_plan):
             plan = "planned" if self._definition.planned else "usual"
             basis = f"That would make up the {plan} {self._planned:,}."
-            basis += f" {why} after about {more:,} more." if more else ""
+            basis += " A verdict may well come sooner." if more and more < to_plan else ""
             more = to_plan
         elif more:
             basis = f"{why} by then."

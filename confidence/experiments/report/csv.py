@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Mapping
 from typing import Any
+
+from ...support.spreadsheet import cell
 
 _EFFECT = ("control_mean", "difference", "low", "high", "finding")
 _COLUMNS = (
     *("experiment", "metric", "role", "direction", "arm", "units", "missing", "late", "mean"),
-    *(*_EFFECT, "verdict", "checks", "description"),
-)
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_NOT_TAKEN_AS_TEXT = re.compile(
-    r"\s*[=+\-@＝＋－＠]|[\t\r\n]|(?:[\d.][\d\s.,:/%e+-]*|true|false)$", re.IGNORECASE
+    *(*_EFFECT, "verdict", "checks", "description", "advice", "exploratory_group"),
 )
 
 
@@ -27,20 +24,28 @@ def to_csv(report: Mapping[str, Any]) -> str:
         "experiment": report["experiment"],
         "description": report["description"],
         "verdict": report["verdict"]["headline"],
+        "advice": f"{report['advice']['headline']} {report['advice']['why']}",
         "checks": " ".join(check["message"] for check in report["checks"] if check["status"] != "ok"),
     }
     for metric in report["metrics"]:
         about = {"metric": metric["name"], "role": metric["role"], "direction": metric["direction"]}
-        effects = {each["arm"]: {key: each[key] for key in ("mean", *_EFFECT)} for each in metric["effects"]}
+        effects = {each["arm"]: _figures(each) for each in metric["effects"]}
         for arm in metric["arms"]:
             row = common | about | arm | effects.get(arm["arm"], {})
-            writer.writerow({key: _cell(value) for key, value in row.items()})
+            if report["verdict"]["status"] == "unreliable" and "finding" in row:
+                row["finding"] = "cannot be trusted"
+            writer.writerow({key: cell(value) for key, value in row.items()})
+    for group in (breakdown := report["breakdown"] or {}).get("groups", ()):
+        about = {
+            "metric": breakdown["metric"],
+            "role": "exploratory",
+            "arm": group["arm"],
+            "units": group["units"],
+        }
+        about["exploratory_group"] = f"{breakdown['fact']}: {group['value'] or '(not given)'}"
+        writer.writerow({key: cell(value) for key, value in (common | about | _figures(group)).items()})
     return text.getvalue()
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        # Where the list separator is a semicolon, a spreadsheet starts a new cell at each.
-        value = re.sub(r"(?<=[;\t\r\n])(?=[ \"]*[=+\-@])", "'", value)
-        return f"'{value}" if _NOT_TAKEN_AS_TEXT.match(value) else value
-    return f"{value:.10g}" if isinstance(value, float) else value
+def _figures(effect: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: effect.get(key) for key in ("mean", *_EFFECT)}

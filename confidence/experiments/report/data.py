@@ -23,30 +23,43 @@ FORMAT = 1
 _NEEDS = ("experiments", "numpy", "scipy", "sqlalchemy", "alembic")
 
 
-def report_data(file: str | os.PathLike[str], db: str | os.PathLike[str]) -> dict[str, Any]:
-    """The report on the experiment in `file`, from a store that must already exist."""
+def report_data(
+    file: str | os.PathLike[str], db: str | os.PathLike[str], by: str | None = None
+) -> dict[str, Any]:
+    """The report on the experiment in `file`, from a store that must already exist.
+
+    `by` is a fact by which to break the primary metric down.
+    """
     definition = loader.load(file)
     extras.require(*_NEEDS)
     from ...store.database import Database
 
     with closing(Database(db, create=False)) as database:
-        return report_of(definition, database)
+        return report_of(definition, database, by=by)
 
 
-def report_of(definition: Definition, database: Database, now: float | None = None) -> dict[str, Any]:
+def report_of(
+    definition: Definition, database: Database, now: float | None = None, by: str | None = None
+) -> dict[str, Any]:
     extras.require(*_NEEDS)
     from ..analysis.unit_data import read
 
     now = time.time() if now is None else now
-    return analyse(definition, read(definition, database, now), now)
+    return analyse(definition, read(definition, database, now), now, by)
 
 
-def analyse(definition: Definition, readings: UnitData, now: float) -> dict[str, Any]:
-    from ..analysis import checks, effects, statistics, verdict
+def analyse(definition: Definition, readings: UnitData, now: float, by: str | None = None) -> dict[str, Any]:
+    from ..analysis import advice, breakdown, checks, effects, statistics, verdict
 
     compared = effects.pairs(definition, readings)
     metrics = effects.metrics(definition, readings, compared)
     results = checks.run(definition, readings, compared, metrics) if len(readings.arm) else []
+    reached = verdict.reach(definition, readings, compared, metrics, results)
+    planned = effects.planned_units(definition, len(compared))
+    for effect in [
+        each for metric in metrics for each in metric["effects"] if reached.status == "unreliable"
+    ]:
+        effect["shown"]["finding"] = "cannot be trusted"
     return {
         "format": FORMAT,
         "experiment": definition.name,
@@ -56,7 +69,10 @@ def analyse(definition: Definition, readings: UnitData, now: float) -> dict[str,
         "confidence_level": 1 - statistics.ALPHA,
         "outcome_window": in_words(definition.window) if definition.window else None,
         "planned_sample_size": definition.planned,
-        "verdict": asdict(verdict.reach(definition, readings, compared, metrics, results)),
+        "verdict": asdict(reached),
+        "advice": advice.advise(reached, metrics, int(readings.ripe.sum()), planned).to_dict(),
+        "facts": sorted(readings.facts),
+        "breakdown": None if by is None else breakdown.by_fact(definition, readings, compared, by),
         "checks": results,
         "arms": _arms(definition, readings),
         "metrics": metrics,
