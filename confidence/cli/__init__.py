@@ -15,7 +15,7 @@ from .output import UNUSABLE, complain, own_fault
 
 # Each is the function `command` of the module of that name, loaded only when it is used.
 _COMMANDS = (
-    *("run", "convert", "explain", "cues", "check", "test", "diff", "init", "rules"),
+    *("run", "scan", "convert", "explain", "cues", "check", "test", "suggest", "diff", "init", "rules"),
     *("chat", "workbench", "serve", "export", "mcp", "experiment"),
 )
 _INTERRUPTED = 130

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_args
 
 from ...domain.decision import Action, Basis
 from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED
-from ...errors import InputError
+from ...errors import InputError, RuleError
 from ...formats import detect
 from ...formats.json_yaml import yaml_data, yaml_line
 from ...formats.speakers import SpeakerRoles
@@ -25,6 +25,7 @@ from ...rulebase.model import Fact, RuleSet, owners_of_values
 from ...rulebase.state import State
 from ...rulebase.typed_state import read_state
 from ...selection.strategy import Strategy
+from ...support import bundled
 from ...support.parameters import read_spec
 from ...support.wording import counted
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, readable_format
@@ -114,6 +115,19 @@ def load(
     report.raise_errors()
     assert rules is not None
     return Suite(path, rules, list(filter(None, cases)), notes)
+
+
+def of_the_pack(rules: RuleSet) -> Path | None:
+    """The cases of the nearest bundled pack that the rules extend."""
+    return next((beside(file) for file in rules.files[1:] if file in bundled.packs().values()), None)
+
+
+def inherited(rules: RuleSet, readers: SharedReaders) -> list[Case]:
+    """The pack's cases; none if they cannot be run, as when they name a rule that is disabled."""
+    try:
+        return load(path, rules, readers=readers).cases if (path := of_the_pack(rules)) else []
+    except RuleError:
+        return []
 
 
 def _holds_cases(top: Entry, path: Path) -> bool:

@@ -41,10 +41,10 @@ class Result:
 
 def run(suite: Suite, engine: str | None = None) -> list[Result]:
     evaluator = Evaluator(suite.rules, engine)
-    return [_run(case, evaluator) for case in suite.cases]
+    return [run_case(case, evaluator) for case in suite.cases]
 
 
-def _run(case: Case, evaluator: Evaluator) -> Result:
+def run_case(case: Case, evaluator: Evaluator) -> Result:
     result, rules = Result(case.name), evaluator.rules
     by_turn: dict[int, list[Expectation]] = {}
     for expectation in case.expectations:
@@ -65,6 +65,12 @@ def _run(case: Case, evaluator: Evaluator) -> Result:
                 )
                 result.failures.append(problem)
     return result
+
+
+def is_met(expected: Expectation, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> bool:
+    named = [rules.by_id[id] for id in expected.values] if expected.key == "matched" else []
+    matched = {rule.id for rule in named if supporting_dimensions(rule.when, inputs.state) is not None}
+    return _fault(expected, inputs, decision, matched, rules) is None
 
 
 def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[DecisionInput, Decision]]]:
