@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 # The workers fill the cores already, so numpy's own threads would only spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-pytest_plugins = ["support.servers"]
+pytest_plugins = ["support.servers", "support.workbench"]
 _VARIABLES = (
     *("CONFIDENCE_MODEL", "CONFIDENCE_PROVIDER", "CONFIDENCE_TIMEOUT", "CONFIDENCE_CONTEXT"),
     *("OLLAMA_HOST", "OLLAMA_MODEL", "OLLAMA_API_KEY", "OLLAMA_CONTEXT_LENGTH"),

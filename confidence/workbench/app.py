@@ -9,7 +9,6 @@ from fastapi import FastAPI, Response
 from ..service.http.app import bare_app
 from ..service.http.errors import Refusal
 from .routes import routes
-from .stored import Stored
 from .workspace import Workspace
 
 _PAGE = Path(__file__).parent / "page"
@@ -26,14 +25,14 @@ _HEADERS = {
 }
 
 
-def create_app(workspace: Workspace, stored: Stored) -> FastAPI:
+def create_app(workspace: Workspace) -> FastAPI:
     app = bare_app(title="Confidence Engine workbench")
-    app.include_router(routes(workspace, stored))
-    files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
+    app.include_router(routes(workspace))
+    files = {path.relative_to(_PAGE).as_posix(): path for path in _PAGE.rglob("*") if path.suffix in _TYPES}
 
-    @app.get("/")
-    @app.get("/{name}")
-    def page(name: str = "index.html") -> Response:
+    @app.get("/{name:path}")
+    def page(name: str) -> Response:
+        name = name or "index.html"
         if name not in files:
             raise Refusal(404, "no_such_route", "there is no such route")
         return Response(files[name].read_bytes(), 200, _HEADERS, _TYPES[files[name].suffix])

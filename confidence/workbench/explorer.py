@@ -14,7 +14,7 @@ from ..rulebase.typed_state import read_state
 from ..runtime.decide import decide, typed_input
 from ..selection.strategy import ENTRY_POINTS, Strategy
 from ..selection.weighted import Weighted
-from .replays import obstacles
+from .replays import obstacles, roles
 
 _PRIORITY = Strategy("priority")
 
@@ -35,7 +35,11 @@ def explore(evaluator: Evaluator, facts: Mapping[str, Any], why_not: str | None)
         if strategy.replayable:  # others may call a model, and cost money at every click
             strategies[name] = {decide(inputs, evaluator, strategy).behaviour: 1.0}
     explained = explain_decision(inputs, decision, rules, why_not)
-    return explained | {"strategies": strategies, "obstacles": obstacles(inputs, decision, rules)}
+    return explained | {
+        "strategies": strategies,
+        "obstacles": obstacles(inputs, decision, rules),
+        "roles": roles(decision),
+    }
 
 
 def chart(evaluator: Evaluator, facts: Mapping[str, Any], down: str, across: str) -> dict[str, Any]:
@@ -44,13 +48,26 @@ def chart(evaluator: Evaluator, facts: Mapping[str, Any], down: str, across: str
         raise InputError("the map needs two different dimensions")
     rows, columns = ((*ASSESSED[fact], UNDETERMINED) for fact in (down, across))
 
-    def cell(row: str, column: str) -> dict[str, str]:
-        state = read_state({**facts, down: row, across: column}, evaluator.rules)
+    def cell(row: str, column: str) -> dict[str, Any]:
+        own = {down: _in_place_of(facts.get(down), row), across: _in_place_of(facts.get(across), column)}
+        state = read_state({**facts, **own}, evaluator.rules)
         decision = decide(typed_input(state, evaluator.rules), evaluator, _PRIORITY)
-        return {"behaviour": decision.behaviour, "basis": decision.basis, "reason": decision.reason}
+        return {
+            "behaviour": decision.behaviour,
+            "basis": decision.basis,
+            "reason": decision.reason,
+            "facts": own,
+        }
 
     return {
         "rows": rows,
         "columns": columns,
         "cells": [[cell(row, each) for each in columns] for row in rows],
     }
+
+
+def _in_place_of(typed: object, value: str) -> str:
+    """A fact with another present value. What it was before, and how long it has held, stay."""
+    *past, present = str(typed or "").split(",")
+    _, colon, turns = present.partition(":")
+    return ",".join([*past, f"{value}{colon}{turns}"])

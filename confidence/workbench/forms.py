@@ -6,25 +6,43 @@ deeper is shown in words, and only its conditions have to be edited as YAML.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from ..authoring.editing import EditRefused, RuleFile, rule_places
 from ..errors import InputError, RuleError
-from ..rulebase import export
 from ..rulebase.conditions import ALWAYS, All, AnyOf, Condition, Test, in_words, joined, ordered
 from ..rulebase.loading import loader
 from ..rulebase.loading.condition_parser import heard
 from ..rulebase.model import Rule, RuleSet
 from ..rulebase.state import Count, Heard, Previous, Run, Value
-from ..support.wording import normalise_name
-from .yaml_edit import Document
+from ..support.wording import listed, normalise_name
+from .draft import Conflict
 
-_CANNOT_EDIT = "this part of the file shares its text with another, so a form cannot change it. Edit the YAML"
+_LABELS = {
+    "id": "Name",
+    "when": "When",
+    **dict.fromkeys(("presses", "supports", "forbids"), "Then"),
+    "companion": "Companion",
+    "weight": "Weight",
+    "because": "Because",
+    "single_signal": "It may press on one dimension alone",
+}
+_NUMBERS = ("for_turns", "at_least", "at_most", "within_turns")
+# The loader's own words for these are about YAML.
+_REWORDED = {
+    "single-signal": "one dimension alone is a brittle reason to press. Add a second condition, choose "
+    f'"support (a vote)", or tick "{_LABELS["single_signal"]}"',
+    "no-fallback": "a turn might be left with no behaviour. Keep one that may be used when nothing calls for "
+    "stepping in, and that nothing rules out",
+    "stray-companion": "choose a behaviour other than the one that is pressed for",
+}
 
 
 class Form(BaseModel):
@@ -42,9 +60,12 @@ class ConditionForm(Form):
     within_turns: int | None = None
 
 
+Groups = list[Annotated[list[ConditionForm], Field(min_length=1)]]
+
+
 class RuleForm(Form):
     id: str = Field(min_length=1)
-    when: list[Annotated[list[ConditionForm], Field(min_length=1)]] | None = None  # None leaves it as it is
+    when: Groups | None = None  # None leaves it as it is
     presses: list[str] = []
     supports: list[str] = []
     forbids: list[str] = []
@@ -54,46 +75,63 @@ class RuleForm(Form):
     single_signal: bool = False
 
 
-def table(text: str, rules: RuleSet, path: Path) -> dict[str, Any]:
+def table(file: RuleFile) -> dict[str, Any]:
     """Every rule, the disabled ones too, with what the drop-downs offer."""
-    document = Document(text)
-    here = {normalise_name(id): member.start_mark.line + 1 for id, member in _rules_in(document)}
-    everything = rules
-    if document.members("disable"):
-        with suppress(RuleError):  # a disabled rule is never checked, so it may be a broken one
-            everything = loader.load_text(document.set(document.top, "disable", None).text, path)
-    facts = {name: {"kind": fact.kind, "values": list(fact.values)} for name, fact in rules.facts.items()}
+    rules, document = file.rules, file.document
+    everything = _loaded_without(file, "disable") or rules
+    inherited = _loaded_without(file, "disable", "rules")
+    lines = {id: document.node(("rules", at)).start_mark.line + 1 for id, at in rule_places(document).items()}
     return {
         "rules": [
-            _form_of(rule).model_dump()
-            | {
+            {
+                "form": form_of(rule).model_dump(),
                 "words": in_words(rule.when),
-                "line": here.get(normalise_name(rule.id)),
+                "line": lines.get(normalise_name(rule.id)),
                 "file": Path(rule.place.source.name).name if rule.place else "",
                 "disabled": rule.id not in rules.by_id,
+                # It keeps its place in the table when it is changed, so that no row moves under the pointer.
+                "inherited": form_of(inherited.by_id[rule.id]).model_dump()
+                if inherited and rule.id in inherited.by_id
+                else None,
             }
             for rule in everything.rules
         ],
         "behaviours": list(rules.behaviours),
+        "cues": list(rules.facts[rules.built_in("said")].values),
         "facts": {
-            name: fact | {"has_past": rules.has_past(name), "own": name in rules.host_facts}
-            for name, fact in facts.items()
+            name: {
+                "kind": fact.kind,
+                "values": list(fact.values),
+                "has_past": rules.has_past(name),
+                "own": name in rules.host_facts,
+            }
+            for name, fact in rules.facts.items()
         },
     }
 
 
-def _rules_in(document: Document) -> list[tuple[str, yaml.Node]]:
-    found = [(document.find(member, "id"), member) for member in document.members("rules")]
-    return [(str(pair[1].value).strip(), member) for pair, member in found if pair]
+def _loaded_without(file: RuleFile, *keys: str) -> RuleSet | None:
+    """None if it then has errors: a disabled rule is never checked, so it may be a broken one."""
+    document = file.document
+    with suppress(RuleError, StopIteration, yaml.YAMLError):
+        for key in keys:
+            document = document.remove((key,))
+        return file.rules if document is file.document else loader.load_text(document.text, file.path)
+    return None
 
 
-def _form_of(rule: Rule) -> RuleForm:
-    parts = rule.when.parts if isinstance(rule.when, All) else (rule.when,)
+def groups_of(condition: Condition) -> Groups | None:
+    """None if it is nested too deeply."""
+    parts = condition.parts if isinstance(condition, All) else (condition,)
     groups = [part.parts if isinstance(part, AnyOf) else (part,) for part in parts]
     forms = [[_condition_form(each) for each in group if isinstance(each, Test)] for group in groups]
+    return forms if sum(map(len, forms)) == sum(map(len, groups)) else None
+
+
+def form_of(rule: Rule) -> RuleForm:
     return RuleForm(
         id=rule.id,
-        when=forms if sum(map(len, forms)) == sum(map(len, groups)) else None,
+        when=groups_of(rule.when),
         presses=list(rule.presses),
         supports=list(rule.supports),
         forbids=list(rule.forbids),
@@ -125,7 +163,7 @@ def _condition_form(test: Test) -> ConditionForm:
 def _test(form: ConditionForm, rules: RuleSet) -> Condition:
     words, bounded = frozenset(map(str, form.values)), form.at_least is not None or form.at_most is not None
     if not words and (form.fact == "delivered" or not bounded):
-        raise InputError(f"the condition on {form.fact} needs a value")
+        raise InputError(f"the condition on {form.fact.replace('_', ' ')} needs a value", ("when",))
     if form.fact == "delivered":
         least = form.at_least if bounded else 1
         return Test(Count(words, form.within_turns), least=least, most=form.at_most, negated=form.negated)
@@ -141,94 +179,90 @@ def _test(form: ConditionForm, rules: RuleSet) -> Condition:
     return Test((Previous if form.was else Value)(form.fact), values, least, most, form.negated)
 
 
-def _rule(form: RuleForm, when: Condition, rules: RuleSet) -> Rule:
-    if form.when is not None:
-        when = joined(All, [joined(AnyOf, [_test(each, rules) for each in group]) for group in form.when])
+def condition_of(groups: Groups, rules: RuleSet) -> Condition:
+    return joined(All, [joined(AnyOf, [_test(each, rules) for each in group]) for group in groups])
+
+
+def rule_of(form: RuleForm, when: Condition, rules: RuleSet) -> Rule:
+    when = when if form.when is None else condition_of(form.when, rules)
     if not (form.presses or form.supports or form.forbids):
-        raise InputError("choose at least one behaviour for the rule to press, support or forbid")
+        raise InputError("choose at least one behaviour to press for, support or forbid", ("presses",))
     effects = (tuple(form.supports), tuple(form.presses), tuple(form.forbids))
     said = form.because.strip()
     return Rule(form.id.strip(), when, *effects, form.companion, form.weight, said, form.single_signal)
 
 
-def put(text: str, path: Path, form: RuleForm, replacing: str | None) -> str:
-    """Adds a rule, or changes one. An inherited rule is changed by writing it out in this file."""
-    rules, document = loader.load_text(text, path), Document(text)
-    old = rules.by_id.get(replacing or "")
-    if replacing and old is None:
-        raise InputError(f"there is no rule '{replacing}' in force")
-    new = _rule(form, old.when if old else ALWAYS, rules)
-    taken = {
-        normalise_name(id)
-        for id in (*rules.by_id, *[str(each.value) for each in document.members("disable")])
-    }
-    if normalise_name(new.id) in taken - {normalise_name(replacing or "")}:
-        raise InputError(f"another rule is called '{new.id}'")
-    own = [
-        at
-        for at, (id, _) in enumerate(_rules_in(document))
-        if old and normalise_name(id) == normalise_name(old.id)
-    ]
-    if old and not own and normalise_name(old.id) != normalise_name(new.id):
-        raise InputError("an inherited rule keeps its name. Disable it and add another")
-
-    def change(document: Document) -> Document:
-        if old is None or not own:
-            return document.append("rules", export.rule_data(new))
-        was, now = export.rule_data(old, canonical=True), export.rule_data(new, canonical=True)
-        for key in [key for key in now | was if was.get(key) != now.get(key)]:
-            document = document.set(_rules_in(document)[own[0]][1], key, export.rule_data(new).get(key))
-        return document
-
-    if old and export.rule_data(old, canonical=True) == export.rule_data(new, canonical=True):
-        return text
-    return _verified_edit(change, document, rules, path, {new.id, replacing or new.id})
+def put(
+    file: RuleFile, before: dict[str, Any] | None, after: dict[str, Any], *, insist: bool = False
+) -> RuleFile:
+    """`before` is the form as it was opened, or None for a new rule."""
+    with in_the_forms_words(_LABELS, "rules"):
+        form = RuleForm.model_validate(after)
+        if before is None:
+            return file.put_rule(rule_of(form, ALWAYS, file.rules))
+        opened = RuleForm.model_validate(before)
+        if (old := file.rules.by_id.get(opened.id)) is None:
+            if not insist:
+                raise Conflict("this rule has meanwhile been removed, renamed or disabled")
+            return put(
+                file.switch_rule(opened.id, on=True),
+                before if opened.id in file.document.words(("disable",)) else None,
+                after,
+            )
+        was, mine, now = (each.model_dump() for each in (opened, form, form_of(old)))
+        form = RuleForm.model_validate(joined_edits(was, mine, now, _LABELS, insist=insist))
+        if form.when == groups_of(old.when):
+            form.when = None
+        return file.put_rule(rule_of(form, old.when, file.rules), old.id)
 
 
-def remove(text: str, path: Path, id: str) -> str:
-    """Takes a rule out of this file. If it replaced an inherited one, that comes back."""
-    rules, document = loader.load_text(text, path), Document(text)
-    member = next(
-        (member for each, member in _rules_in(document) if normalise_name(each) == normalise_name(id)), None
-    )
-    if member is None:
-        raise InputError(f"'{id}' is not in this file")
-    return _verified_edit(lambda document: document.drop("rules", member), document, rules, path, {id})
+def joined_edits(
+    before: dict[str, Any],
+    after: dict[str, Any],
+    now: dict[str, Any],
+    labels: Mapping[str, str],
+    *,
+    insist: bool,
+) -> dict[str, Any]:
+    """What was changed in a form, on top of whatever was changed elsewhere while it was open."""
+    mine = {key: value for key, value in after.items() if value != before.get(key)}
+    clashes = [f'"{labels[key]}"' for key, value in mine.items() if now[key] not in (before.get(key), value)]
+    if clashes and not insist:
+        raise Conflict(f"{listed(dict.fromkeys(clashes))} has also been changed in another tab, or on disk")
+    return now | mine
 
 
-def switch(text: str, path: Path, id: str, *, on: bool) -> str:
-    """Adds a rule to `disable`, or takes it off."""
-    rules, document = loader.load_text(text, path), Document(text)
-    ids = [
-        str(each.value)
-        for each in document.members("disable")
-        if normalise_name(str(each.value)) != normalise_name(id)
-    ]
-    ids += [] if on else [id]
-    return _verified_edit(
-        lambda each: each.set(each.top, "disable", ids or None), document, rules, path, {id}
-    )
+@contextmanager
+def in_the_forms_words(labels: Mapping[str, str], *subject: str) -> Iterator[None]:
+    """Errors name the control that is at fault, where they would name a key of the file.
 
+    `subject` is the keys under which the form's own part of the file is.
+    """
 
-def _verified_edit(
-    change: Callable[[Document], Document], document: Document, before: RuleSet, path: Path, ids: set[str]
-) -> str:
-    """An anchor or an alias can carry an edit to where it was not meant, so the result is compared."""
+    def worded(path: Iterable[object], message: str) -> str:
+        label = next((labels[key] for key in path if isinstance(key, str) and key in labels), None)
+        message = re.sub(r"'(\w+)'", lambda key: "it" if key[1] in (*labels, *_NUMBERS) else key[0], message)
+        return f"{label}: {message}" if label else message
+
     try:
-        text = change(document).text
-    except (yaml.YAMLError, ValueError):
-        raise InputError(_CANNOT_EDIT) from None
-    try:
-        after = loader.load_text(text, path)
-    except RuleError as error:
-        if any(problem.code in ("syntax", "duplicate-key") for problem in error.problems):
-            raise InputError(_CANNOT_EDIT) from None
+        yield
+    except Conflict:
         raise
-    meanings = [export.meaning(rules, canonical=True) for rules in (before, after)]
-    for meaning in meanings:
-        meaning["rules"] = [
-            rule for rule in meaning["rules"] if normalise_name(rule["id"]) not in map(normalise_name, ids)
-        ]
-    if meanings[0] != meanings[1]:
-        raise InputError(_CANNOT_EDIT)
-    return text
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(worded((*fault["loc"], "requires"), fault["msg"].replace("Input", "it"))) from None
+    except InputError as error:
+        raise InputError(worded((*error.path, *["requires"] * ("when" in error.path)), error.cause)) from None
+    except EditRefused as error:
+        lines = []
+        for problem, path in zip(error.problems, error.paths, strict=True):
+            message = _REWORDED.get(problem.code) or problem.message
+            if not (subject and all(map(_same_key, path, subject))) and problem.code not in _REWORDED:
+                lines.append(f"something else depends on it, on line {problem.line} of the YAML: {message}")
+            else:
+                lines.append(worded((*path[2:], "name"), message))
+        raise InputError("\n".join(dict.fromkeys(lines))) from None
+
+
+def _same_key(one: object, other: str) -> bool:
+    return normalise_name(str(one)) == normalise_name(other)

@@ -1,32 +1,31 @@
-"""The workbench as its user meets it: the real command, in a real browser."""
+"""An expert's everyday tasks, from thousands of conversations to a saved rule."""
 
 import json
-import os
-import re
-import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
 
 import httpx
-import pytest
-from playwright.sync_api import expect, sync_playwright
-from support.servers import ROOT, Server, environment, eventually
+from playwright.sync_api import expect
+from support.servers import ROOT, Server, eventually
+from support.simulated import RESOLVED, Traffic
+from support.workbench import (
+    MARKUP,
+    RULES,
+    apply,
+    button,
+    choose,
+    label,
+    open_file,
+    press,
+    region,
+    reply,
+    save,
+    turn,
+    view,
+)
 
-from confidence import Store
+from confidence import Experiment, Store
 
-expect.set_options(timeout=30_000)
-RULES = """\
-# Our tutoring rules. Ask before changing them.
-extends: default  # follow the pack
-
-rules:
-  # From the spring review
-  - id: no-challenge-at-first
-    when: {phase: orienting}  # only at the very start
-    forbids: [challenge_assumption]
-"""
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b> &amp; </script>"
 STUCK = "She has 3 bags of 12 apples and gives away 4, so she has 12 - 4 = 8 apples."
 DIALOGUE = {
     "id": "apples",
@@ -43,227 +42,275 @@ DIALOGUE = {
 }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("CONFIDENCE_TEST_CHROMIUM") or shutil.which("chromium")
-    if not path:
-        pytest.skip("there is no chromium on PATH, or in CONFIDENCE_TEST_CHROMIUM: .ci/run installs one")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-component-update"])
-
-
-@pytest.fixture
-def start(tmp_path):
-    """Starts the command in the scratch folder, and gives its address."""
-    with ExitStack() as stack:
-
-        def start(*arguments):
-            command = [sys.executable, "-m", "confidence", "workbench", "--no-browser", *map(str, arguments)]
-            process = subprocess.Popen(
-                command, cwd=tmp_path, env=environment(), stderr=subprocess.PIPE, text=True
-            )
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return re.search(r"http://\S+", process.stderr.readline())[0]
-
-        yield start
-
-
-@pytest.fixture
-def visit(browser, start):
-    """Opens the page. At the end, nothing must have gone wrong in it, and no request have gone elsewhere."""
-    faults, context = [], browser.new_context(viewport={"width": 1366, "height": 800})
-
-    def visit(*arguments, refusals=()):
-        url, page = start(*arguments), context.new_page()
-        expected = [f"status of {status}" for status in refusals]
-        page.on(
-            "console", lambda said: any(each in said.text for each in expected) or faults.append(said.text)
-        )
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda asked: asked.url.startswith((url, "data:")) or faults.append(asked.url))
-        page.goto(url)
-        return page
-
-    yield visit
-    context.close()
-    assert faults == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def view(page, name):
-    page.get_by_role("link", name=name).click()
-
-
-def open_file(page, path):
-    press(page, "Open a file")
-    page.get_by_label("File", exact=True).set_input_files(path)
-    press(page, "Open")
-
-
-def turn(page, number):
-    return page.locator(f'[data-turn="{number}"]')
-
-
-def test_from_a_transcript_to_a_saved_rule(visit, write, cli):
+def test_from_a_list_through_a_mark_to_a_suggested_rule(visit, write, cli):
     rules = write("r.yaml", RULES)
     page = visit(rules)
     expect(page.get_by_role("listbox", name="Turns").get_by_role("option")).to_have_count(16)
-    open_file(page, write("in/dialogue.jsonl", json.dumps(DIALOGUE).encode("utf-16")))
+    calm = [{"id": f"calm {n}", "turns": [{"answer": f"Where is order {n}?"}]} for n in range(60)]
+    open_file(page, write("in/all.jsonl", "\n".join(map(json.dumps, [*calm, DIALOGUE])).encode("utf-16")))
+    rows = page.locator(".conversations tbody tr")
+    expect(rows.first).to_contain_text("oing round in circles")
+    press(page, "Next page")
+    expect(rows).to_have_count(11)
+    label(page, "Search").fill("order 17")
+    expect(rows).to_have_count(1)
+    label(page, "Search").fill("")
+    for name, value, found in (
+        ("Cue", "asks", "60 of"),
+        ("Dimension", "progress=looping", "1 of"),
+        ("Behaviour", "pause", "1 of"),
+    ):
+        label(page, name).select_option(value)
+        expect(page.get_by_role("heading", name=found)).to_be_visible()
+        label(page, name).select_option("")
+    press(page, "Turns", "apples")
     expect(turn(page, 4)).to_contain_text(f"<i>s</i> {MARKUP}")
     turn(page, 4).click()
     expect(page.locator(".chain")).to_contain_text(MARKUP)
     assert page.locator("main img, main script, .said b, .said i").count() == 0
 
-    turn(page, 3).click()
+    turn(page, 2).click()
+    press(page, "Next step-in")
     expect(page.locator(".chain .verdict")).to_contain_text("Pause")
+    expect(page.locator('[data-rule="loop-needs-a-pause"]')).to_contain_text("decided")
     page.locator("summary", has_text="looping").click()
-    expect(page.locator(".reading[open]")).to_contain_text(f"turn 2 {STUCK}")
-    page.get_by_role("combobox", name="Why not").select_option("summarise")
-    expect(page.locator(".why-not")).to_contain_text("Why not summarise: vetoed")
-    page.get_by_role("combobox", name="Why not").select_option("narrow_focus")
-    expect(page.locator(".why-not")).to_contain_text("short of convergence")
-    press(page, "This should have been…")
-    press(page, "Save the case")
-    expect(page.locator("#notice")).to_contain_text("Saved to r.cases.yaml")
-    assert cli("test", rules).status == 1
+    expect(page.locator(".reading[open]")).to_contain_text("Ended on the same statement as turn 2")
+    for behaviour, action in (("conclude", "Save the case"), ("narrow_focus", "Replace the mark")):
+        press(page, "This should have been…")
+        label(page, "Behaviour").select_option(behaviour)
+        apply(page, action)
+        expect(turn(page, 3)).to_contain_text(f"should be {behaviour.replace('_', ' ')}")
+    assert cli("test", rules, "--json").json["failed"] == 1
+    press(page, "Make this pass")
+    expect(page.locator(".suggestion").first).to_contain_text("apples, turn 3")
+    apply(page, "Use suggestion 1")
+    expect(turn(page, 3)).to_contain_text("as marked")
 
     view(page, "Rules")
-    expect(page.get_by_role("region", name="Your cases")).to_contain_text("1 of 1 fail")
-    press(page, "Add a rule")
-    page.get_by_label("Name", exact=True).fill("hint-in-a-loop")
-    page.get_by_label("Value", exact=True).select_option("looping")
-    page.get_by_label("Behaviour", exact=True).select_option("narrow_focus")
-    page.get_by_role("dialog").get_by_label("Weight").fill("8.5")
-    page.get_by_label("It may press on one dimension alone").check()
-    page.get_by_label("Because").fill(MARKUP)
-    press(page, "Apply")
-    expect(page.get_by_role("region", name="Your cases")).to_contain_text("now passes")
-    expect(page.get_by_role("region", name="States that change")).to_contain_text("pause → narrow focus")
+    expect(region(page, "Your cases")).to_contain_text("now passes")
+    expect(region(page, "Turns that change")).to_contain_text("pause → narrow focus")
     assert rules.read_text() == RULES
-    press(page, "apples, turn 3")
-    expect(turn(page, 3)).to_contain_text("→ narrow focus")
-    expect(page.locator(".chain .decision")).to_contain_text(MARKUP)
-
-    view(page, "Rules")
-    press(page, "Save")
-    expect(page.locator("#draft")).to_contain_text("✓ saved")
+    save(page)
     assert rules.read_text().startswith(RULES)
     assert cli("test", rules).status == 0
     assert sorted(path.name for path in rules.parent.iterdir()) == ["in", "r.cases.yaml", "r.yaml"]
+    page.get_by_text("Those that pass").first.click()
+    press(page, "Delete apples, turn 3")
+    expect(region(page, "Your cases")).to_contain_text("none yet")
+    button(page.locator("#notice"), "Undo").click()
+    expect(region(page, "Your cases")).to_contain_text("1 of 1 pass")
+
+
+def test_a_fact_a_behaviour_a_tool_a_threshold_and_a_rule_by_form(visit, write, cli):
+    rules = write("r.yaml", RULES)
+    page = visit(rules, refusals=[422])
+    view(page, "Rules")
+    press(page, "Facts", "Add a fact")
+    label(page, "Name").fill("tier")
+    label(page, "Its values").fill("free\npaid")
+    apply(page)
+    press(page, "Behaviours", "Add a behaviour")
+    label(page, "Name").fill("escalate")
+    label(page, "Guidance").fill(MARKUP)
+    label(page, "Afterwards").select_option("hand_over")
+    apply(page)
+    press(page, "Tools", "Add a tool")
+    label(page, "Name").fill("wait_for_build")
+    page.get_by_label("It waits for something").check()
+    apply(page)
+    press(page, "Thresholds", "Edit progress")
+    label(page, "Loop turns").fill("99")
+    press(page, "Apply")
+    expect(page.get_by_role("alert")).to_contain_text("Loop turns: ")
+    label(page, "Loop turns").fill("3")
+    apply(page)
+
+    press(page, "Rules", "Add a rule")
+    label(page, "Name").fill("paid-and-stuck")
+    label(page, "Value").focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    label(page, "Behaviour").press_sequentially("challenge")
+    page.keyboard.press("Enter")
+    expect(page.locator(".chip")).to_have_text(["stalled ✕", "challenge assumption ✕"])
+    press(page, "Remove challenge assumption")
+    choose(page, "Behaviour", "esc")
+    press(page, "Apply")
+    expect(page.get_by_role("alert")).to_contain_text('tick "It may press on one dimension alone"')
+    press(page, "Add a condition")
+    label(page, "Fact").last.select_option("tier")
+    choose(page, "Value", "paid")
+    apply(page)
+    save(page)
+    decided = cli("explain", "--rules", rules, "progress=stalled", "tier=paid", "--json").json
+    assert (decided["behaviour"], decided["action"], decided["guidance"]) == ("escalate", "hand_over", MARKUP)
+    assert all(
+        part in rules.read_text() for part in ("waits: true", "loop_turns: 3", "# only at the very start")
+    )
+
+
+def test_a_cue_by_form_and_by_example_and_a_rule_that_counts_it(visit, write):
+    page = visit(rules := write("r.yaml", RULES))
+    press(page, "Paste")
+    label(page, "Transcript").fill(
+        "Agent: Hello.\nSam: Please CLOSE my account.\nAgent: Why?\nSam: Take me off your books for good"
+    )
+    apply(page, "Open")
+    view(page, "Rules")
+    press(page, "Cues", "Add a cue")
+    label(page, "Name").fill("leaving")
+    label(page, "Phrases").fill("close my account\n")
+    apply(page)
+    press(page, "Rules", "Add a rule")
+    label(page, "Name").fill("twice")
+    label(page, "Fact").select_option("said")
+    choose(page, "Value", "leav")
+    label(page, "at least").fill("2")
+    choose(page, "Behaviour", "pause")
+    apply(page)
+    view(page, "Conversation")
+    expect(turn(page, 1).locator('mark[title*="leaving"]')).to_have_text("CLOSE my account")
+    turn(page, 2).click()
+    press(page, "This is an example of…")
+    label(page, "Cue").select_option("leaving")
+    apply(page, "Add it to the cue")
+    expect(turn(page, 2)).to_contain_text("→ pause")
+    press(page, "This is not leaving")
+    apply(page, "Add it to the cue")
+    expect(turn(page, 2)).not_to_contain_text("leaving")
+    save(page)
+    assert "said: {cue: leaving, at_least: 2}" in rules.read_text()
+    assert "[close my account]\n    not_examples: [Take me off your books for good]\n" in rules.read_text()
 
 
 def test_a_typo_is_marked_on_its_line_and_cannot_be_saved(visit, write):
-    page = visit(write("r.yaml", RULES))
+    page = visit(rules := write("r.yaml", RULES), refusals=[422])
     view(page, "Rules")
     press(page, "YAML")
     page.get_by_label("Rules as YAML").fill(RULES.replace("orienting", "orientng"))
     expect(page.locator(".marks .error")).to_have_attribute("data-line", "7")
     expect(page.locator(".marks .error u")).to_have_text("orientng")
     expect(page.get_by_role("region", name="Problems")).to_contain_text("Did you mean 'orienting'?")
-    expect(page.get_by_role("button", name="Save")).to_be_disabled()
+    press(page, "Save")
+    expect(page.locator("#notice")).to_contain_text("Nothing was saved")
     page.get_by_label("Rules as YAML").fill(RULES + "# mended\n")
+    page.keyboard.press("Control+s")
+    eventually(lambda: page.wait_for_timeout(50) or rules.read_text() == RULES + "# mended\n")
     expect(page.locator(".marks .error")).to_have_count(0)
-    expect(page.get_by_role("button", name="Save")).to_be_enabled()
 
 
 def test_a_file_that_is_broken_from_the_start_can_be_mended(visit, write):
     rules = write("r.yaml", "extends: defualt\n")
     page = visit(rules)
     page.get_by_label("Rules as YAML").fill("extends: default\n")
-    press(page, "Save")
-    eventually(lambda: rules.read_text() == "extends: default\n")
+    save(page)
+    assert rules.read_text() == "extends: default\n"
     view(page, "Conversation")
     expect(turn(page, 16)).to_contain_text("conclude")
 
 
-def test_a_pack_is_reweighted_into_a_new_file_and_a_change_on_disk_wins(visit, tmp_path):
-    page = visit(refusals=[409])
-    view(page, "Rules")
-    page.get_by_label("Weight of long-stall").fill("3.3")
-    page.keyboard.press("Enter")
-    expect(page.locator("#draft")).to_contain_text("unsaved")
-    page.get_by_label("Use rapid-gains").click()
-    expect(page.locator(".listing")).to_contain_text("Disabled")
-    press(page, "Save")
-    expect(page.locator("#draft")).to_contain_text("✓ saved")
-    text = (rules := tmp_path / "my-rules.yaml").read_text()
-    assert all(part in text for part in ("extends: default", "weight: 3.3", "disable: [rapid-gains]"))
-
-    press(page, "Undo")
-    rules.write_text(f"{text}# a colleague's note\n")
-    press(page, "Save")
-    expect(page.get_by_role("dialog")).to_contain_text("nothing was saved")
-    press(page, "Drop my draft and load the file")
-    expect(page.locator("#draft")).to_contain_text("✓ saved")
-    assert rules.read_text() == f"{text}# a colleague's note\n"
-
-
-def test_pasted_typed_and_stored_conversations(visit, tmp_path):
-    with Store(tmp_path / "confidence.db") as store:
-        store.step("kept/1", 1, {"answer": "The boiler trips at noon."})
+def test_pasted_chats_show_every_message_under_its_own_name(visit):
     page = visit(refusals=[422])
     press(page, "Paste")
-    page.get_by_label("Transcript", exact=True).fill('{"turns": [{"anser": "x"}]}')
+    label(page, "Transcript").fill('{"turns": [{"anser": "x"}]}')
     press(page, "Open")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean 'answer'?")
-    page.get_by_label("Transcript", exact=True).fill("Host: What happened?\nGuest: The lift stopped.")
-    page.get_by_label("The facilitator's name").fill("Host")
-    press(page, "Open")
-    expect(turn(page, 1)).to_contain_text("facilitator What happened?")
+    asked = "Thank you for getting in touch today, and could you tell me what has happened to the lift?"
+    label(page, "Transcript").fill(f"Agent: {asked}\nSam: This is ridiculous.\nAgent: I will send someone.")
+    apply(page, "Open")
+    expect(turn(page, 1)).to_contain_text(f"Agent {asked}")
+    assert turn(page, 1).locator(".question").evaluate("p => p.scrollHeight <= p.clientHeight + 1")
+    expect(turn(page, 1).locator("mark")).to_contain_text("ridiculous")
+    expect(page.locator(".unanswered")).to_contain_text("Agent I will send someone.")
+    press(page, "Paste")
+    label(page, "Transcript").fill("Host: What happened?\nGuest: The lift stopped.")
+    label(page, "The facilitator's name").fill("Host")
+    apply(page, "Open")
+    expect(turn(page, 1)).to_contain_text("Host What happened?")
+    expect(page.locator(".timeline h2")).to_contain_text("pasted 2")
 
+
+def test_stored_conversations_and_a_holdout_can_be_listed_marked_closed_and_kept(visit, write, tmp_path):
+    arms = "control: {weight: 0.5}, held: {weight: 0.5, deliver: false}"
+    experiment = Experiment(write("e.yaml", f"name: trial\narms: {{{arms}}}\n"), tmp_path / "confidence.db")
+    ids = {experiment.assign(f"c{n}").arm: f"c{n}" for n in range(20)}
+    for id in ids.values():
+        experiment.start(id).feed([*DIALOGUE["messages"][:6], *DIALOGUE["messages"][4:6]])
+    experiment.close()
+    with Store(tmp_path / "confidence.db") as store:
+        store.step("kept/1", 1, {"answer": "The boiler trips at noon."})
+    page = visit("--experiment", "e.yaml")
     press(page, "Stored")
-    page.get_by_label("The latest").select_option("kept/1")
-    press(page, "Open")
+    label(page, "The latest").select_option("kept/1")
+    apply(page, "Open")
     expect(turn(page, 1)).to_contain_text("The boiler trips at noon.")
-
-    press(page, "Type live")
-    press(page, "Start")
-    for number in (1, 2, 3):
-        page.get_by_label("The reply").fill("The pump stops at night, and only at night.")
-        page.keyboard.press("Enter")
-        expect(turn(page, number)).to_be_visible()
-    expect(turn(page, 3)).to_contain_text("looping")
+    press(page, "Close", "Stored")
+    apply(page, "Open them all")
+    expect(page.locator(".conversations tbody tr")).to_have_count(3)
+    press(page, ids["control"])
+    expect(turn(page, 4)).to_contain_text("decide direction")
+    view(page, "List")
+    press(page, ids["held"])
+    expect(page.locator(".timeline h2")).to_contain_text("holdout")
+    expect(turn(page, 4)).to_contain_text("pause")  # as nobody was paused on the turn before
+    press(page, "This should have been…")
+    apply(page, "Save the case")
+    page.wait_for_timeout(500)
+    page = visit("--experiment", "e.yaml")
+    expect(page.locator(".turns")).to_contain_text("as marked")
+    view(page, "Experiments")
+    expect(page.get_by_role("row", name="held holdout")).to_contain_text("given no advice")
+    expect(region(page, "Advice")).to_contain_text("Keep running.")
 
 
 def test_a_typed_conversation_takes_its_advice_and_facts_and_can_be_corrected(visit, write):
     paid = "rules: [{id: paid, when: {tier: paid, turn: 1}, presses: connect}]"
     page = visit(write("r.yaml", f"extends: default\nfacts: {{tier: [free, paid]}}\n{paid}\n"))
     press(page, "Type live")
-    page.get_by_role("dialog").get_by_label("tier").select_option("paid")
-    press(page, "Start")
-
-    def reply(number, text):
-        page.get_by_label("The reply").fill(text)
-        page.keyboard.press("Enter")
-        expect(turn(page, number)).to_contain_text(text)
-
-    for number in (1, 2, 3, 4):
-        reply(number, "The pump stops at night, and only at night.")
-    expect(turn(page, 1)).to_contain_text("connect")
-    expect(turn(page, 3)).to_contain_text("pause")
-    expect(turn(page, 4)).to_contain_text("decide direction")
+    label(page, "tier").select_option("paid")
+    apply(page, "Start")
+    said = "The pump stops at night, and only at night."
+    expect(label(page, "The reply")).to_be_focused()
+    page.keyboard.type(f"{said}\n" * 4)  # with no pause after Enter
+    for number, behaviour in ((1, "connect"), (3, "pause"), (4, "decide direction")):
+        expect(turn(page, number)).to_contain_text(f"user {said}")
+        expect(turn(page, number)).to_contain_text(behaviour)
     press(page, "Take one back")
     expect(turn(page, 4)).to_have_count(0)
-    reply(4, "The timer cuts its power.")
+    expect(label(page, "The reply")).to_have_value(said)
+    reply(page, 4, "The timer cuts its power.")
+    turn(page, 2).click()
+    press(page, "Edit this turn")
+    label(page.get_by_role("dialog"), "The reply").fill("It is on a timer.")
+    apply(page)
+    expect(turn(page, 2)).to_contain_text("It is on a timer.")
+    expect(turn(page, 4)).to_contain_text("The timer cuts its power.")
 
 
 def test_the_explorer(visit):
-    page = visit()
+    page = visit(refusals=[422])
+    turn(page, 7).click()
+    expect(page.locator(".chain h2")).to_have_text("Turn 7")
+    expect(page.locator(".chain .verdict")).to_contain_text("Expose uncertainty")
     press(page, "Open in the explorer")
-    panel = page.get_by_role("complementary", name="Readiness")
-    expect(panel.locator(".verdict")).to_contain_text("Expose uncertainty")
+    result, here = page.locator(".result"), page.locator('.map [aria-pressed="true"]')
+    expect(result).to_contain_text("Expose uncertainty")
+    expect(here).to_contain_text("expose uncertainty")
+    label(page, "Why not").select_option("summarise")
+    press(page, "Try it")
+    expect(result).to_contain_text("Summarise")
+
     press(page, "Clear all")
-    expect(panel.locator(".verdict")).to_contain_text("too early to tell")
-    page.locator('[data-key="deepening strong"]').click()
-    expect(panel.locator(".verdict")).to_contain_text("Validate")
-    page.get_by_label("progress", exact=True).select_option("looping")
-    expect(page.locator('[data-key="exploring weak"]')).to_contain_text("pause")
-    expect(panel).to_contain_text("weighted")
+    expect(result).to_contain_text("too early to tell")
+    label(page, "turn").focus()
+    page.keyboard.type("5\t12", delay=150)
+    expect(label(page, "open unknowns")).to_have_value("12")
+    expect(label(page, "open unknowns")).to_be_focused()
+    page.locator('[data-cell="deepening strong"]').click()
+    expect(result).to_contain_text("Validate")
+    label(page, "delivered, oldest first").fill("puase")
+    expect(result).to_contain_text("Did you mean 'pause'?")
+    expect(page.locator(".verdict")).to_have_count(0)
 
 
 def test_the_report_on_an_experiment(visit, tmp_path):
@@ -275,29 +322,65 @@ def test_the_report_on_an_experiment(visit, tmp_path):
     assert page.locator(".plots img").first.evaluate("image => image.decode().then(() => image.naturalWidth)")
 
 
+def test_an_early_winner_against_a_holdout_and_then_harm(visit, tmp_path):
+    plan = f"{RESOLVED}planned_sample_size: 800\nguardrails: [{{metric: rating, direction: increase}}]\n"
+    traffic = Traffic(tmp_path, plan, "held: {weight: 0.5, deliver: false}, advised: {weight: 0.5}")
+
+    def add(units, lower):
+        for n in range(units):
+            facts = {"tenant": "ab"[n % 2]}
+            traffic.add("held", {"resolved": n % 5 == 0, "rating": 3 + n % 3}, facts=facts)
+            traffic.add("advised", {"resolved": n % 5 > 0, "rating": 3 + n % 3 - lower}, facts=facts)
+        traffic.save()
+
+    add(60, 0)
+    page = visit("--experiment", traffic.file, "--db", traffic.db)
+    view(page, "Experiments")
+    expect(page.locator(".outcome.good")).to_contain_text("advised is better")
+    expect(region(page, "Advice")).to_contain_text("Keep running.advised is ahead, but only 120 of 800")
+    page.get_by_label("Break down by").select_option("tenant")
+    expect(page.locator(".report")).to_contain_text("Exploratory: ")
+    add(200, 2)
+    press(page, "Refresh")
+    expect(page.locator(".outcome.bad")).to_contain_text("does harm")
+    expect(region(page, "Advice")).to_contain_text("You can stop.")
+
+
 def test_a_thousand_turns_by_keyboard_alone_and_on_a_phone(visit, write):
     page = visit()
     turns = [{"answer": f"Sensor {n} reads high.", "findings": [{"id": n}]} for n in range(1000)]
     open_file(page, write("long.json", json.dumps(turns)))
     expect(turn(page, 1000)).to_be_attached()
-    expect(page.locator('.turns [aria-selected="true"]')).to_have_count(1)
-    page.get_by_label("Only where it steps in").focus()
+    button(page, "Close").focus()
     page.keyboard.press("Tab")
     for key, number in (("End", 1000), ("ArrowUp", 999), ("Home", 1), ("PageDown", 11)):
         page.keyboard.press(key)
         expect(page.locator(".chain h2")).to_have_text(f"Turn {number}")
         expect(turn(page, number)).to_be_focused()
     page.keyboard.press("Enter")
-    page.keyboard.press("ArrowDown")
+    expect(page.locator(".chain")).to_be_focused()
+    label(page, "Why not").press("ArrowDown")
     expect(page.locator(".why-not")).to_contain_text("Why not conclude")
-    expect(page.get_by_role("combobox", name="Why not")).to_be_focused()
+    expect(label(page, "Why not").first).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(turn(page, 11)).to_be_focused()
 
-    page.set_viewport_size({"width": 375, "height": 700})
-    press(page, "Back to the turns")
-    for name in ("Rules", "Explorer", "Experiments", "Conversation"):
+    page.set_viewport_size({"width": 420, "height": 700})
+    expect(page.locator(".chain")).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").locator(".verdict")).to_be_in_viewport()
+    for key in ("Shift+Tab", "Shift+Tab", "Tab", "Tab"):
+        page.keyboard.press(key)
+        assert page.evaluate("Boolean(document.activeElement.closest('dialog'))")
+    page.keyboard.press("Escape")
+    expect(turn(page, 11)).to_be_focused()
+    for name in ("List", "Rules", "Experiments", "Explorer"):
         view(page, name)
-        expect(page.get_by_role("region", name=name, exact=True)).not_to_be_empty()
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        expect(region(page, name)).not_to_be_empty()
+        assert page.evaluate("document.documentElement.scrollWidth") == 420
+        expect(button(page, "Save")).to_be_in_viewport()
+    page.locator('[data-cell="concluding strong"]').click()
+    expect(page.locator(".result .verdict")).to_be_in_viewport()
 
 
 def test_another_site_cannot_drive_it_and_plain_serve_writes_no_rules(start, write, tmp_path):
@@ -307,12 +390,13 @@ def test_another_site_cannot_drive_it_and_plain_serve_writes_no_rules(start, wri
         assert (
             "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
         )
-        saving = {"text": "extends: tutor", "stamp": http.post("/workbench/start", json={}).json()["stamp"]}
+        saving = {"before": RULES, "after": "extends: tutor"}
         for headers in ({"Origin": "http://other.example"}, {"Origin": "null"}, {"Host": "other.example"}):
-            assert http.post("/workbench/save", json=saving, headers=headers).status_code == 403
-        assert http.post("/workbench/save", json=saving | {"text": "extends: ["}).status_code == 422
-        assert http.post("/workbench/save", json=saving | {"file": "other.yaml"}).status_code == 422
+            assert http.post("/workbench/replace_text", json=saving, headers=headers).status_code == 403
+        assert http.post("/workbench/replace_text", json=saving | {"after": "extends: ["}).status_code == 200
+        assert http.post("/workbench/save", json={}).status_code == 422
+        assert http.post("/workbench/save", json={"file": "other.yaml"}).status_code == 422
         assert http.get("/..%2Fapp.py").status_code == 404
     with Server(tmp_path, "--rules", rules) as server:
-        assert server.ready().http.post("/workbench/save", json=saving).status_code == 404
+        assert server.ready().http.post("/workbench/save", json={}).status_code == 404
     assert rules.read_text() == RULES

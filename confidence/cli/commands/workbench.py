@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 import webbrowser
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -34,9 +35,10 @@ def command(
     reader: Any,
     provider: Provider | None,
 ) -> int:
-    """See conversations, change rules and see the effect, in a browser.
+    """Find troubled conversations, change rules and see the effect, in a browser.
 
-    RULES is a rule file, or a bundled pack, which is then extended by a new file in this folder.
+    RULES is a rule file, or a bundled pack, which is then extended by a file in this folder: my-rules.yaml
+    for the default pack.
     """
     extras.require("server", "fastapi", "uvicorn")
     from ...readers.registry import SharedReaders
@@ -49,12 +51,14 @@ def command(
         from ...experiments.loading import loader
 
         loader.load(experiment)  # a slip in its name is better met here than on the page
-    workspace = Workspace(rules, SharedReaders(model_options.reader_with(reader, provider), provider))
+    readers = SharedReaders(model_options.reader_with(reader, provider), provider)
+    home = Path(click.get_app_dir("confidence-engine")) / "workbench"
+    workspace = Workspace(rules, home, Stored(db, experiment), readers)
 
     def ready(url: str) -> None:
         note(f"The workbench is at {url}/\nRules are saved to {workspace.path}. Stop it with Ctrl-C.")
         if not no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(f"{url}/",), daemon=True).start()
 
-    server.run(create_app(workspace, Stored(db, experiment)), "127.0.0.1", port, ready)
+    server.run(create_app(workspace), "127.0.0.1", port, ready)
     return 0

@@ -1,30 +1,32 @@
 // One turn, from its words to its decision.
-import { app, call, check, showState } from "./app.js";
-import { bar, button, checkbox, clip, dialog, field, h, notify, select, words } from "./dom.js";
-import { DIMENSIONS, convergence, decision, matched, step, vetoes, whyNot, whyNotPicker } from "./readiness.js";
+import { useState } from "./vendor/hooks.js";
+import { cuesHeard, highlighted } from "./cues.js";
+import { bar, button, clip, fault, h, link, sentence, words } from "./dom.js";
+import { markOn } from "./marking.js";
+import { DIMENSIONS, convergence, decision, matched, step, vetoes, whyNot, whyNotPicker, withFacts } from "./readiness.js";
+import { useAnswer } from "./server.js";
+import { openForm, showState, state } from "./state.js";
 
 const QUOTED = 4; // turns behind one signal
-const unfolded = new Set(); // the dimensions that stay open from turn to turn
+const WORTH_SAYING = 0.15; // the least that a signal must measure
 
-function signal([name, { value, turns: numbers = [], ids = [] }], explained, turns, go) {
-  const saidAt = (number) => ({ turn: number, text: turns[number - 1]?.answer || turns[number - 1]?.question || "" });
+function signal({ words: said, turns: numbers = [], ids = [] }, explained, turns, choose) {
+  const saidAt = (number) => ({ turn: number, text: turns[number - 1]?.answer || turns[number - 1]?.before.at(-1)?.text || "" });
   const sources = [...ids.map((id) => explained.items[id]), ...numbers.slice(-QUOTED).map(saidAt)];
-  const quote = ({ turn, text }) => h("li", turn && button(`turn ${turn}`, () => go(turn), { class: "link" }), " ", h("bdi", clip(text, 110)));
-  return h("li", h("b", words(name)), ` ${value}`, h("ul.quotes", sources.map(quote)));
+  const quote = ({ turn, text }) => h("li", turn && link(`turn ${turn}`, () => choose(turn)), " ", h("bdi", clip(text, 110)));
+  return h("li", sentence(said), h("ul.quotes", sources.map(quote)));
 }
 
-function reading(name, explained, turns, go) {
+function reading(name, explained, turns, choose) {
   const { value, certainty, scores, signals } = explained.assessment[name];
-  const measured = Object.entries(signals).filter(([, each]) => each.value);
-  const ontoggle = (event) => (event.target.open ? unfolded.add(name) : unfolded.delete(name));
+  const measured = Object.values(signals).filter((each) => Math.abs(each.value) >= WORTH_SAYING);
   const known = value !== "undetermined";
-  const doubted = known && turns[explained.turn - 1].values[name].doubted;
+  const doubted = known && turns[explained.turn - 1]?.values[name].doubted;
   return h(
     "details.reading",
-    { open: unfolded.has(name), ontoggle },
-    h("summary", { "data-key": name }, h("span", name), known ? h("b", words(value)) : h("span.quiet", "undetermined"), known && h("small", `${certainty.toFixed(2)}${doubted ? ", too low to use" : " certain"}`)),
-    h(".scores", Object.entries(scores).map(([each, score]) => [h("span", words(each)), bar(score), h("small", score.toFixed(2))])),
-    measured.length ? h("ul.plain", measured.map((each) => signal(each, explained, turns, go))) : h("p.quiet", "No signal shows on this turn."),
+    h("summary", h("span", name), known ? h("b", words(value)) : h("span.quiet", "cannot be told"), known && h("small", `${Math.round(certainty * 100)}% sure${doubted ? ", too low to use" : ""}`)),
+    measured.length ? h("ul.plain", measured.map((each) => signal(each, explained, turns, choose))) : h("p.quiet", "No sign shows on this turn."),
+    h(".scores", Object.entries(scores).map(([each, score]) => [h("span", words(each)), bar(score), h("small", `${Math.round(score * 100)}%`)])),
   );
 }
 
@@ -39,37 +41,35 @@ function sufficiency({ value, missing, next_check: next }) {
   );
 }
 
-function shouldHaveBeen(explained) {
-  const behaviour = select(app.table.behaviours, explained.why_not?.behaviour ?? explained.behaviour);
-  const name = h("input", { placeholder: `${explained.conversation_id}, turn ${explained.turn}` });
-  const asState = checkbox("Keep only the assessed facts, and none of the words", false);
-  const about = h("p.quiet", `Turn ${explained.turn}, and what led up to it, becomes a test case in ${app.cases}.`);
-  const { handle } = app;
-  dialog("This should have been…", [about, field("Behaviour", behaviour), field("Name of the case", name), asState], "Save the case", async () => {
-    const expected = { behaviour: behaviour.value, name: name.value, as_state: asState.control.checked };
-    const { stamp } = await call("save_case", { text: app.usable, handle, turn: explained.turn, ...expected });
-    app.stamp ||= stamp;
-    const failing = behaviour.value !== explained.behaviour;
-    notify(`Saved to ${app.cases}.${failing ? " It will fail until the rules select that behaviour." : ""}`, "good");
-    await check();
-  });
-}
-
-export function chain(explained, turns, { ask, go, leave }) {
-  const asking = (name) => (name === explained.behaviour ? h("b", words(name)) : button(words(name), () => ask(name), { class: "link", title: "Why not?" }));
-  const { question, answer } = turns[explained.turn - 1];
+export function Chain({ conversation, turn, choose, leave }) {
+  const { handle, turns, typed, marks } = conversation;
+  const { revision, open, table } = state.status;
+  const [wanted, ask] = useState("");
+  const asked = table.behaviours.includes(wanted) ? wanted : "";
+  const { data: explained, error, busy } = useAnswer("chain", { handle, turn, why_not: asked || null }, revision, open.version);
+  const { answer, heard, behaviour } = turns[turn - 1];
+  const mark = () => openForm("mark", `${handle} ${turn}`, { handle, turn, id: conversation.id, now: behaviour, behaviour: marks[turn]?.behaviour ?? (asked || behaviour), earlier: marks[turn] });
+  const asking = (name) => (name === explained.behaviour ? h("b", words(name)) : link(words(name), () => ask(name), { title: "Why not?" }));
+  const edit = typed && link("Edit this turn", () => openForm("turn", `${handle} ${turn}`, { handle, turn, typed: typed[turn - 1] }));
   return [
-    h(".heading", h("h2", `Turn ${explained.turn}`), button("Open in the explorer", () => showState(explained.state), { class: "link" }), button("Back to the turns", leave, { class: "narrow" })),
-    decision(explained),
-    h(".tools", whyNotPicker(explained, ask), button("This should have been…", () => shouldHaveBeen(explained), { "data-key": "should" })),
-    whyNot(explained),
-    h(
-      ".steps",
-      step("The words", h("details.reading", h("summary", h("span.one-line", { dir: "auto" }, clip(answer || question || "Nothing was said.", 120))), [question, answer].map((text) => text && h("blockquote", { dir: "auto" }, text)))),
-      step("Values, and the signals behind them", DIMENSIONS.map((name) => reading(name, explained, turns, go)), sufficiency(explained.assessment.sufficiency)),
-      matched(explained),
-      convergence(explained, asking),
-      vetoes(explained),
-    ),
+    h(".heading", h("h2", `Turn ${turn}`), leave && button("Back to the turns", leave), edit, explained && link("Open in the explorer", () => showState(explained.state))),
+    fault(error),
+    explained &&
+      h(
+        "div",
+        { "aria-busy": busy },
+        decision(explained),
+        marks[turn] && markOn(marks[turn], behaviour),
+        h(".tools", whyNotPicker(explained, asked, ask), button("This should have been…", mark)),
+        whyNot(explained, (facts) => showState(withFacts(explained.state, facts))),
+        h(
+          ".steps",
+          step("What was heard", answer ? h("blockquote.reply", { dir: "auto" }, highlighted(answer, heard)) : h("p.quiet", "Nothing was said."), cuesHeard(heard, answer)),
+          step("How it is going, and the signs of that", DIMENSIONS.map((name) => reading(name, explained, turns, choose)), sufficiency(explained.assessment.sufficiency)),
+          matched(explained),
+          convergence(explained, asking),
+          vetoes(explained),
+        ),
+      ),
   ];
 }

@@ -1,9 +1,15 @@
 // The transcript, with a lane for each dimension running down beside it.
-import { app, call, coalesced, shelve } from "./app.js";
-import { chain } from "./chain.js";
-import { bar, button, checkbox, clip, count, fill, h, redraw, select, words } from "./dom.js";
-import { composer, openers } from "./opening.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "./vendor/hooks.js";
+import { Chain } from "./chain.js";
+import { Modal, useNarrow } from "./controls.js";
+import { highlighted } from "./cues.js";
+import { bar, button, checkbox, clip, count, fault, h, link, words } from "./dom.js";
+import { listQuery } from "./list.js";
+import { close, openers } from "./opening.js";
 import { DIMENSIONS, outcome, stepsIn } from "./readiness.js";
+import { call, useAnswer } from "./server.js";
+import { go, keep, notify, state } from "./state.js";
+import { composer } from "./typing.js";
 
 const TONES = {
   good: ["accelerating", "strong", "growing", "consolidating", "reducing", "healthy"],
@@ -11,11 +17,12 @@ const TONES = {
   bad: ["looping", "spiralling", "contradictory", "confused", "overloaded"],
 };
 const TONE_OF = new Map(Object.entries(TONES).flatMap(([tone, values]) => values.map((value) => [value, tone])));
-const AT_ONCE = 250; // rows drawn between frames
+const IN_A_ROW = 600; // characters of a message, unless its turn is chosen
+const FIRST_STEP_IN = "stepping in"; // in place of a turn's number
 
 function lane(name, { value, certainty, doubted }) {
   const known = value !== "undetermined";
-  const told = known ? `${name}: ${words(value)}, certainty ${certainty}${doubted ? ", too low for the rules" : ""}` : `${name}: undetermined`;
+  const told = known ? `${name}: ${words(value)}, ${Math.round(certainty * 100)}% certain${doubted ? ", too low for the rules" : ""}` : `${name}: undetermined`;
   return h(
     ".lane",
     { class: [!known ? "unknown" : name === "phase" ? "phase" : TONE_OF.get(value), doubted && "doubted"], title: told, "data-name": name },
@@ -23,110 +30,114 @@ function lane(name, { value, certainty, doubted }) {
   );
 }
 
-function row(turn, at) {
-  const said = (who, text, kind) => text && h(`p.${kind}`, { dir: "auto" }, h("bdi", who), " ", clip(text, 400));
-  return h(
-    ".turn",
-    { role: "option", tabindex: -1, "aria-selected": "false", "data-turn": at + 1, class: stepsIn(turn.basis) && "in" },
-    h(".number", at + 1),
-    h(".said", said(turn.tool ? "call" : "facilitator", turn.question, "question"), said(turn.speaker || "user", turn.answer, "answer")),
-    h(".lanes", DIMENSIONS.map((name) => lane(name, turn.values[name]))),
-    h(".chosen", h("span", stepsIn(turn.basis) && "→ ", outcome(turn))),
-  );
+const message = (kind, speaker, text) => h(`p.${kind}`, { dir: "auto" }, h("bdi", speaker), " ", text);
+
+function Row({ turn, number, chosen, mark }) {
+  return useMemo(() => {
+    const cut = (text) => (chosen ? text : clip(text, IN_A_ROW));
+    const met = mark?.behaviour === turn.behaviour;
+    return h(
+      ".turn",
+      { role: "option", tabindex: chosen ? 0 : -1, "aria-selected": chosen, "data-turn": number, class: stepsIn(turn.basis) && "in" },
+      h(".number", number),
+      h(
+        ".said",
+        turn.before.map(({ speaker, text }) => message("question", speaker, cut(text))),
+        turn.answer && message("answer", turn.speaker, [highlighted(cut(turn.answer), turn.heard), Object.keys(turn.heard).map((cue) => h("span.cue", words(cue)))]),
+      ),
+      h(".lanes", DIMENSIONS.map((name) => lane(name, turn.values[name]))),
+      h(".chosen", h("span", stepsIn(turn.basis) && "→ ", outcome(turn)), mark && h("span.mark", { class: met ? "good" : "warn" }, met ? "✓ as marked" : `⚑ should be ${words(mark.behaviour)}`)),
+    );
+  }, [turn, chosen, mark]);
 }
 
-export function conversationView(root) {
-  const tools = h(".tools");
-  const goal = h("p.goal", { dir: "auto" });
-  const list = h(".turns", { role: "listbox", "aria-label": "Turns", onkeydown: move, onclick: pick });
-  const panel = h("aside.panel.chain", { "aria-label": "This turn" });
-  const foot = h("div");
-  const heads = h(".turn.heads", { "aria-hidden": "true" }, h("div"), h("div", "what was said"), h(".lanes", DIMENSIONS.map((name) => h("div", name))), h("div", "behaviour"));
-  const filter = checkbox("Only where it steps in", false, (only) => list.classList.toggle("only-in", only));
-  fill(root, tools, h(".split", h(".timeline", goal, h(".rows", heads, list), foot), panel));
-  let turns = [];
-  let drawn = {};
-  let asked = "";
+function turnToShow({ turns, typed }, wanted) {
+  if (turns[wanted - 1]) return wanted;
+  if (typed && wanted !== FIRST_STEP_IN) return turns.length;
+  return turns.findIndex(({ basis }) => (wanted === FIRST_STEP_IN ? stepsIn(basis) : basis === "pattern")) + 1 || Math.min(turns.length, 1);
+}
 
-  const explain = coalesced(async (stale) => {
-    if (!turns[app.turn - 1]) return fill(panel, h("p.quiet", "There is no turn to look into yet."));
-    if (!app.table.behaviours.includes(asked)) asked = "";
-    const explained = await call("chain", { text: app.usable, handle: app.handle, turn: app.turn, why_not: asked || null });
-    const ask = (behaviour) => {
-      asked = behaviour;
-      explain().then(() => panel.querySelector(".why-not")?.scrollIntoView({ block: "nearest" }));
-    };
-    const leave = () => {
-      panel.classList.remove("open");
-      list.children[app.turn - 1]?.focus();
-    };
-    if (!stale()) redraw(panel, chain(explained, turns, { ask, leave, go: (turn) => choose(turn, true) }));
-  });
+export function Conversation() {
+  const { kept, status } = state;
+  const handle = kept.handle ?? status.open.first;
+  const { data, error, busy } = useAnswer("timeline", handle && { handle }, status.open.version, status.revision, status.cases_stamp);
+  const shown = data?.handle === handle ? data : null;
+  const turn = shown && turnToShow(shown, kept.turn);
+  const [narrow, [looking, setLooking], list, panel] = [useNarrow(), useState(false), useRef(), useRef()];
+  const row = () => list.current?.querySelector('[aria-selected="true"]');
 
-  function choose(turn, focus) {
-    for (const old of list.querySelectorAll('[aria-selected="true"]')) Object.assign(old, { ariaSelected: "false", tabIndex: -1 });
-    const chosen = list.children[turn - 1];
-    app.turn = turn;
-    if (chosen) {
-      Object.assign(chosen, { ariaSelected: "true", tabIndex: 0 }).scrollIntoView({ block: focus ? "nearest" : "center" });
-      if (focus) chosen.focus({ preventScroll: true });
-    }
-    return explain();
+  useLayoutEffect(() => void (data === null && !busy && keep({ handle: null, turn: null })), [data, busy]); // it was closed
+  useLayoutEffect(() => void row()?.scrollIntoView({ block: "center" }), [shown?.handle]);
+  useLayoutEffect(() => void (shown?.typed && !narrow && document.querySelector(".composer textarea")?.focus()), [shown?.handle]);
+  useLayoutEffect(() => {
+    row()?.scrollIntoView({ block: "nearest" });
+    if (list.current?.contains(document.activeElement)) row()?.focus({ preventScroll: true });
+  }, [turn]);
+
+  const choose = (number) => keep({ handle, turn: number });
+  async function neighbour(by, steppingIn = false) {
+    const next = await call("next_after", { handle, query: listQuery(), by, stepping_in: steppingIn });
+    if (next) keep({ handle: next, turn: steppingIn ? FIRST_STEP_IN : null });
+    else notify(`That was the ${by > 0 ? "last" : "first"} in the list.`, "good");
   }
-
-  function pick(event) {
-    const chosen = event.target.closest(".turn");
-    if (!chosen) return;
-    panel.classList.add("open");
-    choose(Number(chosen.dataset.turn), true);
+  function nextStepIn() {
+    const next = shown.turns.findIndex(({ basis }, at) => at >= turn && stepsIn(basis));
+    return next < 0 ? neighbour(1, true) : choose(next + 1);
   }
-
+  function pick({ target }) {
+    const number = Number(target.closest("[data-turn]")?.dataset.turn);
+    if (number) choose(number), setLooking(true);
+  }
   function move(event) {
-    if (event.key === "Enter") {
-      event.preventDefault();
-      panel.classList.add("open");
-      return panel.querySelector("select")?.focus();
-    }
     const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity }[event.key];
-    if (!by) return;
+    const numbers = shown.turns.map((_, at) => at + 1).filter((each) => !kept.onlyIn || each === turn || stepsIn(shown.turns[each - 1].basis));
+    if (by) choose(numbers[Math.min(Math.max(numbers.indexOf(turn) + by, 0), numbers.length - 1)]);
+    else if (event.key === "n" && !event.ctrlKey && !event.metaKey) nextStepIn();
+    else if (event.key === "Enter") narrow ? setLooking(true) : panel.current.focus();
+    else return;
     event.preventDefault();
-    const only = list.classList.contains("only-in");
-    const shown = turns.map((_, at) => at + 1).filter((turn) => !only || turn === app.turn || stepsIn(turns[turn - 1].basis));
-    choose(shown[Math.min(Math.max(shown.indexOf(app.turn) + by, 0), shown.length - 1)], true);
   }
 
-  function drawTools(open) {
-    const options = app.conversations.map((each) => [each.handle, `${clip(each.source, 32)}: ${clip(each.id, 32)} (${count(each.turns, "turn")})`]);
-    const change = (handle) => shelve({ conversations: app.conversations, handle: Number(handle) });
-    const close = async () => shelve(await call("close", { handle: app.handle }));
-    const picker = open && [select(options, app.handle, change, { "aria-label": "Open conversations", "data-key": "open" }), button("Close", close, { "data-key": "close" })];
-    redraw(tools, picker, openers(), h("span.gap"), filter);
-  }
-
-  return coalesced(async (stale) => {
-    const open = app.conversations.find((each) => each.handle === app.handle);
-    const wanted = { handle: app.handle, length: open?.turns, revision: app.revision };
-    drawTools(open);
-    if (JSON.stringify(wanted) !== JSON.stringify(drawn)) {
-      list.ariaBusy = "true";
-      const timeline = open ? await call("timeline", { text: app.usable, handle: app.handle }) : { turns: [] };
-      if (stale()) return;
-      const same = drawn.handle === wanted.handle;
-      if (!same) fill(foot, open?.source === "typed here" && composer(app.handle));
-      const scrolled = same ? list.parentElement.scrollTop : 0;
-      ({ turns } = timeline);
-      drawn = wanted;
-      fill(goal, timeline.goal && [h("b", "Goal "), timeline.goal]);
-      fill(list);
-      for (let from = 0; from < turns.length; from += AT_ONCE) {
-        if (from) await new Promise((resolve) => setTimeout(resolve));
-        list.append(...turns.slice(from, from + AT_ONCE).map((turn, at) => row(turn, from + at)));
-      }
-      list.parentElement.scrollTop = scrolled;
-      list.ariaBusy = null;
-      if (!same) foot.querySelector("textarea")?.focus();
-    }
-    const first = open?.source === "typed here" ? turns.length : turns.findIndex((turn) => turn.basis === "pattern") + 1;
-    await choose(turns[app.turn - 1] ? app.turn : first || 1);
-  });
+  const leave = () => (setLooking(false), setTimeout(() => row()?.focus()));
+  const chain = turn > 0 && h(Chain, { conversation: shown, turn, choose, leave: narrow && leave });
+  const heads = h(".turn.heads", { "aria-hidden": "true" }, h("div"), h("div", "what was said"), h(".lanes", DIMENSIONS.map((name) => h("div", name))), h("div", "behaviour"));
+  const rows = shown?.turns.map((each, at) => h(Row, { turn: each, number: at + 1, chosen: at + 1 === turn, mark: shown.marks[at + 1] }));
+  const about = shown && [shown.source !== shown.id && shown.source, count(shown.turns.length, "turn"), shown.note].filter(Boolean).join(" · ");
+  return [
+    h(
+      ".tools",
+      h("span.switch", button("‹ Previous", () => neighbour(-1), { disabled: !handle }), button("Next ›", () => neighbour(1), { disabled: !handle })),
+      button("Next step-in", () => shown && nextStepIn(), { title: "The next turn on which it stepped in, here or further down the list (N)" }),
+      h("span.gap"),
+      openers(),
+    ),
+    h(
+      ".split",
+      h(
+        ".timeline",
+        { "aria-busy": busy },
+        shown &&
+          h(
+            ".heading",
+            h("h2", h("bdi", clip(shown.id, 80)), " ", h("small", about)),
+            checkbox("Only where it steps in", kept.onlyIn, (on) => keep({ onlyIn: on || null })),
+            button("Close", () => close({ handle }, shown.id)),
+          ),
+        shown?.goal && h("p.goal", { dir: "auto" }, h("b", "Goal "), shown.goal),
+        fault(error),
+        !handle && h("p.empty", "Nothing is open. Open a file, or paste a conversation."),
+        shown &&
+          h(
+            ".rows",
+            heads,
+            h(".turns", { ref: list, role: "listbox", "aria-label": "Turns", class: kept.onlyIn && "only-in", onkeydown: move, onclick: pick }, rows),
+            shown.unanswered.length > 0 && h(".turn.unanswered", h("div"), h(".said", shown.unanswered.map(({ speaker, text }) => message("question", speaker, text)), h("small", "No reply yet, so there is nothing to decide."))),
+          ),
+        shown?.typed && composer(handle, shown.typed),
+      ),
+      narrow
+        ? looking && chain && h(Modal, { title: "This turn", class: "panel chain", onclose: leave }, chain)
+        : h("aside.panel.chain", { ref: panel, tabindex: -1, "aria-label": "This turn", onkeydown: ({ key }) => key === "Escape" && leave() }, chain || h("p.quiet", "There is no turn to look into yet. ", link("See the list", () => go("list")))),
+    ),
+  ];
 }

@@ -1,105 +1,57 @@
-// Builds the page from nodes. A string only ever becomes a text node, so no one's text can be markup.
+// Small pieces that every view is built from. A string only ever becomes text, so no one's words can be markup.
+import { h as element } from "./vendor/preact.js";
 
+// `h("p.quiet", {attributes}, ...children)`, where the attributes may be left out. The tag may be a component.
 export function h(tag, attributes, ...children) {
+  if (attributes?.constructor !== Object) [attributes, children] = [{}, [attributes, ...children]];
+  if (typeof tag !== "string") return element(tag, attributes, ...children);
   const [name, ...classes] = tag.split(".");
-  const node = document.createElement(name || "div");
-  node.classList.add(...classes);
-  if (attributes?.constructor !== Object) children.unshift(attributes);
-  else {
-    for (const [key, value] of Object.entries(attributes)) {
-      if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
-      else if (key === "class") node.classList.add(...[value].flat().filter(Boolean));
-      else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
-    }
-  }
-  return fill(node, children);
-}
-
-export function fill(node, ...children) {
-  const all = document.createDocumentFragment();
-  for (const child of children.flat(Infinity)) if (child || child === 0) all.append(child);
-  node.replaceChildren(all);
-  return node;
-}
-
-// Redraws, and gives the focus back to the control with the same `data-key`.
-export function redraw(node, ...children) {
-  const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
-  fill(node, children);
-  if (key) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
+  const all = [classes, attributes.class].flat().filter(Boolean).join(" ");
+  return element(name || "div", { ...attributes, class: all || undefined }, ...children);
 }
 
 export const words = (name) => String(name).replaceAll("_", " ");
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const count = (n, noun) => `${n.toLocaleString("en-GB")} ${noun}${n === 1 ? "" : "s"}`;
+export const whole = (number) => number.toLocaleString("en-GB");
+export const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);
 export const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text);
+export const replaced = (list, at, ...items) => list.toSpliced(at, 1, ...items);
 
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick: () => onclick(), ...attributes }, label);
+export const link = (label, onclick, attributes = {}) => button(label, onclick, { class: "link", ...attributes });
+export const bar = (share) => h("span.bar", { "aria-hidden": "true" }, h("i", { style: { width: `${Math.round(share * 100)}%` } }));
+export const fault = (error) => error && h("p.fault", { role: "alert" }, sentence(error.message));
 
-let ids = 0;
-export function field(label, control, hint) {
-  control.id ||= `field-${++ids}`;
-  return h(".field", h("label", { for: control.id }, label), control, hint && h("small", hint));
+export function input(value, onchange, attributes = {}, tag = "input") {
+  return h(tag, { value: value ?? "", oninput: ({ target }) => onchange(target.value), ...attributes });
 }
+export const textarea = (value, onchange, attributes = {}) => input(value, onchange, { dir: "auto", ...attributes }, "textarea");
 
 // Each option is a name, or a value with its label.
 export function select(options, chosen, onchange, attributes = {}) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, words(option)]));
-  const node = h("select", attributes, pairs.map(([value, label]) => h("option", { value }, label)));
-  node.value = chosen ?? "";
-  node.addEventListener("change", () => onchange?.(node.value));
-  return node;
+  const choices = pairs.map(([value, label]) => h("option", { value, key: value }, label));
+  return h("select", { value: chosen ?? "", onchange: ({ target }) => onchange(target.value), ...attributes }, choices);
 }
 
 export function checkbox(label, checked, onchange, attributes = {}) {
-  const input = h("input", { type: "checkbox", checked, onchange: () => onchange?.(input.checked), ...attributes });
-  return h("label.tick", input, h("span", label));
+  const box = h("input", { type: "checkbox", checked: Boolean(checked), onchange: ({ target }) => onchange(target.checked), ...attributes });
+  return h("label.tick", box, h("span", label));
 }
 
-export function bar(share) {
-  const filled = h("i");
-  filled.style.width = `${Math.round(share * 100)}%`;
-  return h("span.bar", { "aria-hidden": "true" }, filled);
-}
-
-// A heading that starts with # is over numbers. The first cell of each row names it.
+// A heading that starts with # is over numbers. The first cell of each row names it. A row may have a `key`.
 export function table(headings, rows, attributes = {}) {
-  const numeric = headings.map((heading) => String(heading).startsWith("#") && "number");
+  const numeric = headings.map((heading) => typeof heading === "string" && heading.startsWith("#") && "number");
   const head = headings.map((text, at) => h("th", { scope: "col", class: numeric[at] }, numeric[at] ? text.slice(1) : text));
   const cell = (content, at) => (at ? h("td", { class: numeric[at] }, content) : h("th", { scope: "row" }, content));
-  const body = rows.map((cells) => h("tr", cells.map(cell)));
+  const body = rows.map((cells) => h("tr", { key: cells.key }, cells.map(cell)));
   return h(".scroll", h("table", attributes, h("thead", h("tr", head)), h("tbody", body)));
 }
+export const keyed = (key, cells) => Object.assign(cells, { key });
 
-export function notify(message, tone = "plain") {
-  const notice = document.getElementById("notice");
-  const lines = [message].flat();
-  const shown = h(".notice", { class: tone }, h("div", lines.map((line) => h("p", line))), button("Dismiss", () => shown.remove()));
-  fill(notice, lines.length > 0 && shown);
-  if (tone === "good") setTimeout(() => shown.remove(), 8000);
-}
-
-// `submit` may throw, and its message is then shown in the dialog, with all that was typed still there.
-export function dialog(title, content, action, submit, ...more) {
-  const fault = h("p.fault", { role: "alert" });
-  const go = action && h("button.primary", action);
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (go.getAttribute("aria-disabled")) return;
-    go.setAttribute("aria-disabled", "true");
-    try {
-      await submit();
-      node.close();
-    } catch (error) {
-      fill(fault, error.brief ?? error.message);
-    } finally {
-      go.removeAttribute("aria-disabled");
-    }
-  };
-  const buttons = h(".buttons", more, button("Cancel", () => node.close()), go);
-  const node = h("dialog", { "aria-label": title, onclose: () => node.remove() }, h("form", { onsubmit }, h("h2", title), content, fault, buttons));
-  document.body.append(node);
-  node.showModal();
-  return node;
+const SHOWN = 6;
+export function firstFew(items) {
+  const rest = items.slice(SHOWN);
+  return [h("ul.plain", items.slice(0, SHOWN)), rest.length > 0 && h("details", h("summary", `${rest.length} more`), h("ul.plain", rest))];
 }

@@ -1,60 +1,73 @@
 // The report on a running experiment, as `confidence experiment report` gives it.
-import { app, call, coalesced } from "./app.js";
-import { button, count, fill, h, percent, redraw, sentence, table } from "./dom.js";
+import { useState } from "./vendor/hooks.js";
+import { button, count, fault, h, percent, select, table, whole, words } from "./dom.js";
+import { useAnswer } from "./server.js";
+import { keep, state } from "./state.js";
 
-const STATUSES = { ok: ["good", "✓ fine"], warning: ["warn", "! warning"], failed: ["bad", "✕ failed"] };
+const CHECKS = { ok: ["good", "✓ fine"], warning: ["warn", "! warning"], failed: ["bad", "✕ failed"] };
 const FINDINGS = { better: "good", worse: "bad" };
-const whole = (number) => number.toLocaleString("en-GB");
+const VERDICTS = { winner: ["good", "✓"], harmful: ["bad", "✕"], control_wins: ["bad", "✕"], unreliable: ["warn", "!"] };
+const ROLES = { primary: "primary: it decides the winner", guardrail: "guardrail: it must not get worse" };
 
-function effects({ metrics, arms, confidence_level: level }) {
+function effects({ metrics, arms, verdict, confidence_level: level }) {
+  const tone = (finding) => (verdict.status !== "unreliable" && FINDINGS[finding]) || "quiet";
   const row = (metric) => ({ arm, shown, finding }) => [
-    [metric.name, metric.role !== "other" && h("small", metric.role)],
+    [words(metric.name), ROLES[metric.role] && h("small", ROLES[metric.role])],
     arm,
+    h("span.badge", { class: tone(finding) }, shown.finding),
     ...["control_mean", "mean", "difference", "interval"].map((key) => shown[key]),
-    h("span.badge", { class: FINDINGS[finding] ?? "quiet" }, shown.finding),
   ];
   const rows = metrics.flatMap((metric) => metric.effects.map(row(metric)));
-  const about = `Each arm against ${arms[0].name}. The ${Math.round(level * 100)}% intervals hold however often you look.`;
-  return rows.length > 0 && [h("h3", "Effects"), h("p.quiet", about), table(["metric", "arm", "#control", "#this arm", "#difference", "#interval", "finding"], rows)];
+  const about = `Each arm against ${arms[0].name}. The true difference is in the plausible range, with ${Math.round(level * 100)}% confidence, however often you look.`;
+  return rows.length > 0 && [h("h3", "Effects"), h("p.quiet", about), table(["metric", "arm", "finding", "#control", "#this arm", "#difference", "#plausible range"], rows)];
+}
+
+function breakdown({ facts, breakdown: parts, metrics }) {
+  const row = ({ value, arm, units, shown }) => [value ?? h("span.quiet", "not given"), arm, whole(units), ...["control_mean", "mean", "difference", "interval"].map((key) => shown[key])];
+  const picker = h("label.inline", "Break down by", select([["", "nothing"], ...facts], parts?.fact, (fact) => keep({ by: fact || null })));
+  return (
+    facts.length > 0 && [
+      h(".heading", h("h3.gap", `${words(metrics[0].name)}, by a fact `, h("span.badge.warn", "exploratory")), picker),
+      parts && [h("p.quiet", parts.caveat), table([parts.fact, "arm", "#units", "#control", "#this arm", "#difference", "#plausible range"], parts.groups.map(row))],
+    ]
+  );
 }
 
 function plots({ plots: drawn, metrics }) {
   const figure = ({ name, role }) =>
-    Object.hasOwn(drawn, name) && h("figure", { class: role }, h("figcaption", name), h("img", { src: `data:image/svg+xml;base64,${drawn[name]}`, alt: `The difference in ${name}, with its interval, as the units came in` }));
+    Object.hasOwn(drawn, name) && h("figure", { class: role }, h("figcaption", words(name)), h("img", { src: `data:image/svg+xml;base64,${drawn[name]}`, alt: `The difference in ${name}, with its interval, as the units came in` }));
   return Object.keys(drawn).length > 0 && [h("h3", "As the units came in"), h(".plots", metrics.map(figure))];
 }
 
 function report(data, refresh) {
-  const check = ({ title, status, message }) => [title, h("span.badge", { class: STATUSES[status][0] }, STATUSES[status][1]), message];
-  const arm = (each) => [[each.name, !each.deliver && h("small", "holdout")], each.rules, each.strategy, percent(each.weight), ...["units", "waiting", "analysed"].map((key) => whole(each[key]))];
+  const { verdict, advice } = data;
+  const [tone, sign] = VERDICTS[verdict.status] ?? [];
+  const check = ({ title, status, message }) => [title, h("span.badge", { class: CHECKS[status][0] }, CHECKS[status][1]), message];
+  const arm = (each) => [[each.name, !each.deliver && h("small", "holdout: given no advice")], each.rules, each.strategy, percent(each.weight), ...["units", "waiting", "analysed"].map((key) => whole(each[key]))];
   const shadow = (each) => h("p", `In the shadow, ${each.arm} would have chosen the same on ${percent(each.agreement)} of ${count(each.turns, "turn")}.`);
   return [
-    h(".heading", h("h2", data.experiment), h("small", `as of ${new Date(data.generated_at).toLocaleString("en-GB")}`), button("Refresh", refresh, { "data-key": "refresh" })),
+    h(".heading", h("h2", data.experiment), h("small", `as of ${new Date(data.generated_at).toLocaleString("en-GB")}`), button("Refresh", refresh)),
     data.description && h("p.quiet", data.description),
-    h(".decision.in", h("p.verdict", h("strong", data.verdict.headline)), data.verdict.detail.split("\n").map((line) => h("p", line))),
+    h(".decision.outcome", { class: tone }, h("p.verdict", h("strong", sign && `${sign} `, verdict.headline)), verdict.detail.split("\n").map((line) => h("p", line))),
+    h("section.decision.in", { "aria-label": "Advice" }, h("p.verdict", h("strong", advice.headline)), h("p", advice.why)),
+    h("p", h("small", "An arm is one of the versions being compared. A unit is whoever was given an arm at random: a user, or else one conversation.")),
     effects(data),
+    breakdown(data),
     plots(data),
     data.checks.length > 0 && [h("h3", "Checks"), table(["check", "result", "detail"], data.checks.map(check))],
     h("h3", "Arms"),
-    table(["arm", "rules", "strategy", "#weight", "#units", "#waiting", "#analysed"], data.arms.map(arm)),
+    table(["arm", "rules", "strategy", "#share of traffic", "#units", "#outcome awaited", "#analysed"], data.arms.map(arm)),
     data.shadows.map(shadow),
   ];
 }
 
-export function experimentsView(root) {
-  const sheet = h(".report");
-  fill(root, sheet);
-  const refresh = coalesced(async () => {
-    if (!app.experiment) {
-      const how = h("pre", "confidence workbench --experiment experiment.yaml --db confidence.db");
-      return fill(sheet, h("h2", "No experiment is open"), h("p", "To see the report on one, name its file and the store that it runs in:"), how);
-    }
-    if (!sheet.children.length) fill(sheet, h("p.quiet", "Working out the report…"));
-    try {
-      redraw(sheet, report(await call("report"), refresh));
-    } catch (error) {
-      fill(sheet, h("h2", "There is no report yet"), h("p.fault", sentence(error.message)), button("Try again", refresh));
-    }
-  });
-  return refresh;
+export function Experiments() {
+  const [round, setRound] = useState(0);
+  const { experiment } = state.status;
+  const { data, error, busy } = useAnswer("report", experiment && { by: state.kept.by }, round);
+  const refresh = () => setRound(round + 1);
+  const how = h("pre", "confidence workbench --experiment experiment.yaml --db confidence.db");
+  if (!experiment) return h(".report", h("h2", "No experiment is open"), h("p", "To see the report on one, name its file and the store that it runs in:"), how);
+  if (error) return h(".report", h("h2", "There is no report yet"), fault(error), button("Try again", () => (keep({ by: null }), refresh())));
+  return h(".report", { "aria-busy": busy }, data ? report(data, refresh) : h("p.quiet", "Working out the report…"));
 }

@@ -1,58 +1,74 @@
-import { app, call, check, on, setDraft, shelve } from "./app.js";
-import { conversationView } from "./conversation.js";
-import { count, fill, h, notify } from "./dom.js";
-import { experimentsView } from "./experiments.js";
-import { explorerView } from "./explorer.js";
-import { rulesView } from "./rules.js";
+// The frame around the views: the way between them, saving, notices and whichever form is open.
+import { render } from "./vendor/preact.js";
+import { Conversation } from "./conversation.js";
+import { CueExampleForm } from "./cues.js";
+import { EntryForm } from "./declarations.js";
+import { button, h, sentence } from "./dom.js";
+import { Experiments } from "./experiments.js";
+import { Explorer } from "./explorer.js";
+import { restore } from "./keeping.js";
+import { List } from "./list.js";
+import { MarkForm, Suggestions } from "./marking.js";
+import { FileForm, PasteForm, StoredForm, TypedForm } from "./opening.js";
+import { RuleForm } from "./rule-form.js";
+import { Rules } from "./rules.js";
+import { ConflictForm, diskNotice, save, saving } from "./saving.js";
+import { call, refresh } from "./server.js";
+import { notify, onChange, set, state } from "./state.js";
+import { TurnForm } from "./typing.js";
+
+const VIEWS = { list: List, conversation: Conversation, rules: Rules, explorer: Explorer, experiments: Experiments };
+const FORMS = {
+  ...{ file: FileForm, paste: PasteForm, stored: StoredForm, typed: TypedForm, turn: TurnForm, mark: MarkForm },
+  ...{ suggest: Suggestions, example: CueExampleForm, rule: RuleForm, entry: EntryForm, conflict: ConflictForm },
+};
+const WATCH = 2000; // milliseconds between looks for changes from another tab or on disk
+
+function notice({ lines, tone, action }) {
+  const dismiss = () => set({ notice: null });
+  const act = action && button(action[0], () => (dismiss(), action[1]()));
+  return h(".notice", { class: tone }, h("div", lines.map((line) => h("p", line))), h(".buttons", act, button("Dismiss", dismiss)));
+}
+
+function Page() {
+  const { status, kept } = state;
+  const asked = location.hash.slice(1);
+  const view = !status.table ? "rules" : Object.hasOwn(VIEWS, asked) ? asked : "conversation";
+  const tab = (name) => h("a", { href: `#${name}`, "aria-current": name === view ? "page" : undefined }, sentence(name));
+  const Form = status.table || kept.dialog?.startsWith("form conflict") ? FORMS[kept[kept.dialog]?.kind] : null;
+  return [
+    h("header.top", h("h1", h("img", { src: "icon.svg", alt: "", width: 22, height: 22 }), h("span", "Confidence Engine")), h("nav", { "aria-label": "Views" }, Object.keys(VIEWS).map(tab)), saving()),
+    h("div", { id: "banner", role: "status" }, state.stopped ? h("p.bad", state.stopped) : diskNotice(), status.notes.map((note) => h("p.warn", note))),
+    h("main", h("section", { id: `view-${view}`, key: view, "aria-label": sentence(view) }, h(VIEWS[view], {}))),
+    h("div", { id: "notice", role: "status" }, state.notice && notice(state.notice)),
+    Form && h(Form, { key: kept.dialog }),
+  ];
+}
 
 addEventListener("unhandledrejection", (event) => {
+  if (!event.reason?.code) return; // a fault of the page's own, which belongs in the console
   event.preventDefault();
-  notify(event.reason.brief ?? event.reason.message, "bad");
+  notify(sentence(event.reason.message), "bad");
+});
+addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+  event.preventDefault();
+  save();
 });
 
-const started = await call("start");
-Object.assign(app, started, { saved: started.text });
-shelve(started);
-await check();
-
-const makers = { conversation: conversationView, rules: rulesView, explorer: explorerView, experiments: experimentsView };
-const refreshers = new Map();
-let showing;
-
-function route() {
-  const asked = location.hash.slice(1);
-  showing = !app.usable ? "rules" : Object.hasOwn(makers, asked) ? asked : "conversation";
-  for (const name of Object.keys(makers)) {
-    document.getElementById(`view-${name}`).hidden = name !== showing;
-    document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === showing ? "page" : null;
-  }
-  if (!refreshers.has(showing)) refreshers.set(showing, makers[showing](document.getElementById(`view-${showing}`)));
-  refresh();
-}
-
-function refresh() {
-  showDraft();
-  refreshers.get(showing)();
-}
-
-function showDraft() {
-  const { errors } = app.checked;
-  const unsaved = app.text !== app.saved;
-  const state = errors ? `✕ ${count(errors, "error")}` : unsaved ? "● unsaved changes" : app.stamp ? "✓ saved" : "no changes yet";
-  const tone = errors ? "bad" : unsaved ? "warn" : "quiet";
-  fill(document.getElementById("draft"), h("b", { title: app.folder }, app.file), " ", h("span.badge", { class: tone }, state));
-}
-
-on("checked", refresh);
-on("conversations", refresh);
-on("draft", showDraft);
-addEventListener("hashchange", route);
-addEventListener("beforeunload", (event) => app.text !== app.saved && event.preventDefault());
-// Someone who also has the file open in an editor sees their changes here on coming back.
-addEventListener("focus", async () => {
-  const { text, stamp } = await call("start").catch(() => app);
-  if (app.text !== app.saved || stamp === app.stamp) return;
-  Object.assign(app, { saved: text, stamp });
-  await setDraft(text);
+set({ status: await call("status") });
+await restore();
+const root = document.body.appendChild(document.createElement("div"));
+const draw = () => render(h(Page, {}), root);
+let due = false;
+onChange(() => {
+  if (!due) queueMicrotask(() => ((due = false), draw()));
+  due = true;
 });
-route();
+addEventListener("hashchange", draw);
+addEventListener("focus", refresh);
+draw();
+for (;;) {
+  await new Promise((resolve) => setTimeout(resolve, WATCH));
+  if (!document.hidden) await refresh();
+}

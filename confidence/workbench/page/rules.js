@@ -1,91 +1,72 @@
-// The rules as a table or as YAML, beside what saving them would do.
-import { app, call, setDraft } from "./app.js";
-import { button, checkbox, fill, h, redraw, table, words } from "./dom.js";
-import { editor } from "./editor.js";
+// The rule file as tables or as YAML, beside what saving it would do.
+import { useState } from "./vendor/hooks.js";
+import { numberOf } from "./conditions.js";
+import { NumberBox, Switch } from "./controls.js";
+import { editEntry, entries, SECTIONS } from "./declarations.js";
+import { button, h, input, keyed, sentence, table, words } from "./dom.js";
+import { Editor } from "./editor.js";
 import { effects } from "./readiness.js";
-import { reviewPanel } from "./review.js";
-import { ruleForm } from "./ruleform.js";
+import { Review } from "./review.js";
+import { editRule } from "./rule-form.js";
+import { change, useAnswer } from "./server.js";
+import { keep, state } from "./state.js";
 
-export function rulesView(root) {
-  const history = []; // drafts before each edit by form; the text box has an undo of its own
-  let edits = Promise.resolve();
-  let mode = app.usable ? "table" : "yaml";
-  const search = h("input", { type: "search", placeholder: "Find a rule", "aria-label": "Find a rule", oninput: drawTable });
-  const [tools, listing, yaml] = [h(".tools"), h(".listing"), editor()];
-  const panel = h("aside.panel.review", { "aria-label": "Before saving" });
-  const review = reviewPanel(panel, (line) => {
-    show("yaml");
-    yaml.goTo(line);
-  });
-  fill(root, tools, h(".split", h(".work", listing, yaml.node), panel));
+const TABS = [["rules", "Rules"], ...Object.keys(SECTIONS).map((name) => [name, sentence(name)]), ["yaml", "YAML"]];
 
-  // One at a time, so that each starts from the draft that the last one left.
-  function edit(request) {
-    const done = edits.then(async () => {
-      const { text } = await call("edit", { text: app.text, ...request });
-      history.push({ before: app.text, after: text });
-      await setDraft(text);
-    });
-    edits = done.catch(drawTable);
-    return done;
-  }
-
-  function show(wanted) {
-    mode = wanted;
-    draw();
-  }
-
-  function row(rule) {
-    const toggle = (on) => edit({ action: on ? "enable" : "disable", id: rule.id });
-    const reweigh = ({ target }) => target.reportValidity() && edit({ action: "put", id: rule.id, rule: { ...keysOf(rule), when: null, weight: target.valueAsNumber } });
-    const weighed = rule.presses.length + rule.supports.length > 0 && !rule.disabled;
-    const weight = { type: "number", min: 0.001, step: "any", required: true, value: rule.weight, onchange: reweigh };
-    return [
-      checkbox(h("code", rule.id), !rule.disabled, toggle, { "aria-label": `Use ${rule.id}`, "data-key": `use ${rule.id}` }),
-      [h("div", { class: rule.disabled && "off" }, words(rule.words)), h("small", rule.disabled ? "Disabled" : rule.because)],
-      [effects(rule), rule.companion && h("small", `with ${words(rule.companion)}`)],
-      weighed && h("input", { ...weight, "aria-label": `Weight of ${rule.id}`, "data-key": `weight ${rule.id}` }),
-      !rule.disabled && button("Edit", () => ruleForm(keysOf(rule), rule, edit), { "aria-label": `Edit ${rule.id}`, "data-key": `edit ${rule.id}` }),
-    ];
-  }
-
-  function drawTable() {
-    if (app.checked.errors) return fill(listing, h("p.empty", "The table comes back once the errors in the YAML are mended."));
-    const wanted = words(search.value.toLowerCase()).split(/\s+/);
-    const text = (rule) => words([rule.id, rule.words, rule.because, rule.presses, rule.supports, rule.forbids].join(" ").toLowerCase());
-    const found = app.table.rules.filter((rule) => wanted.every((word) => text(rule).includes(word)));
-    const inherited = found.filter((rule) => !rule.line);
-    const groups = [
-      [`In ${app.file}`, found.filter((rule) => rule.line)],
-      ["Inherited patterns: the heaviest that matches wins", inherited.filter((rule) => rule.presses.length).sort((a, b) => b.weight - a.weight)],
-      ["Inherited votes: they count when dimensions agree", inherited.filter((rule) => !rule.presses.length && rule.supports.length)],
-      ["Inherited vetoes", inherited.filter((rule) => !rule.presses.length && !rule.supports.length)],
-    ];
-    const none = search.value ? "No rule here fits that." : "Nothing yet. Add a rule, or change one below.";
-    const group = ([title, rules], at) =>
-      (rules.length > 0 || !at) && [h("h2", title), rules.length ? table(["rule", "when", "then", "weight", ""], rules.map(row), { class: "rules" }) : h("p.empty", none)];
-    redraw(listing, groups.map(group));
-  }
-
-  function draw() {
-    const tab = (label, name) => button(label, () => show(name), { "aria-pressed": String(mode === name), "data-key": name });
-    const undoable = history.at(-1)?.after === app.text;
-    const add = button("Add a rule", () => ruleForm(null, null, edit), { disabled: app.checked.errors > 0, "data-key": "add" });
-    const undo = button("Undo", () => setDraft(history.pop().before), { disabled: !undoable, "data-key": "undo" });
-    search.dataset.key = "search";
-    redraw(tools, h(".switch", { role: "group", "aria-label": "Show the rules as" }, tab("Table", "table"), tab("YAML", "yaml")), add, undo, mode === "table" && search);
-    listing.hidden = mode !== "table";
-    yaml.node.hidden = mode !== "yaml";
-    if (mode === "table") drawTable();
-    else yaml.draw();
-  }
-
-  return () => {
-    draw();
-    return review();
-  };
+function row(listed) {
+  const { form: rule, disabled, inherited, line } = listed;
+  const { id } = rule;
+  const present = () => state.status.table.rules.find((each) => each.form.id === id)?.form ?? rule;
+  const reweigh = (typed) => change("put_rule", () => ({ before: present(), after: { ...present(), weight: numberOf(typed) ?? present().weight } }));
+  const weighed = rule.presses.length + rule.supports.length > 0 && !disabled;
+  return keyed(id, [
+    h(Switch, { label: h("code", id), on: !disabled, commit: (on) => change("switch_rule", { id, on }), "aria-label": `Use ${id}` }),
+    [h("div", { class: disabled && "off" }, words(listed.words)), h("small", disabled ? "Disabled" : rule.because)],
+    [effects(rule), rule.companion && h("small", `with ${words(rule.companion)}`)],
+    weighed && h(NumberBox, { value: rule.weight, min: 0.001, commit: reweigh, "aria-label": `Weight of ${id}` }),
+    !disabled && [button("Edit", () => editRule(listed), { "aria-label": `Edit ${id}` }), inherited && line && h("small", "changed")],
+  ]);
 }
 
-function keysOf({ id, when, presses, supports, forbids, companion, weight, because, single_signal }) {
-  return structuredClone({ id, when, presses, supports, forbids, companion, weight, because, single_signal });
+function ruleTables(search) {
+  const wanted = words(search.toLowerCase()).split(/\s+/);
+  const text = ({ form, words: when }) => words([form.id, when, form.because, form.presses, form.supports, form.forbids].join(" ").toLowerCase());
+  const found = state.status.table.rules.filter((rule) => wanted.every((word) => text(rule).includes(word)));
+  const kindOf = ({ inherited }) => (!inherited ? "own" : ["presses", "supports", "forbids"].find((effect) => inherited[effect].length));
+  const { own = [], presses = [], supports = [], forbids = [] } = Object.groupBy(found, kindOf);
+  const groups = [
+    ["Your own rules", own],
+    ["Inherited patterns: each is enough by itself, and the heaviest that matches wins", presses.sort((a, b) => b.inherited.weight - a.inherited.weight)],
+    ["Inherited votes: they count when two dimensions agree, which is called convergence", supports],
+    ["Inherited vetoes: each rules behaviours out", forbids],
+  ];
+  const none = search ? "No rule here fits that." : "None yet. Add a rule, or change one below.";
+  return groups.map(([title, rules], at) => (rules.length > 0 || !at) && [h("h2", title), rules.length ? table(["rule", "when", "then", "weight", ""], rules.map(row), { class: "rules" }) : h("p.empty", none)]);
+}
+
+export function Rules() {
+  const { status, kept } = state;
+  const [goTo, setGoTo] = useState(null);
+  const checked = useAnswer("problems", {}, status.text, status.revision);
+  const tab = !status.table ? "yaml" : (kept.tab ?? "rules");
+  const show = (name) => (setGoTo(null), keep({ tab: name }));
+  const blank = status.table?.sections[tab]?.new;
+  const add = tab === "rules" ? button("Add a rule", () => editRule(null)) : blank && button(`Add a ${SECTIONS[tab].noun}`, () => editEntry(tab, blank));
+  const tables = () => (status.errors ? h("p.empty", "The tables come back once the errors in the YAML are mended.") : tab === "rules" ? ruleTables(kept.search ?? "") : entries(tab));
+  if (!status.table && kept.tab !== "yaml") keep({ tab: "yaml" }); // so that it stays once the last error is mended
+  return [
+    h(
+      ".tools",
+      h(".switch", { role: "group", "aria-label": "Part of the file" }, TABS.map(([name, label]) => button(label, () => show(name), { "aria-pressed": tab === name }))),
+      !status.errors && add,
+      button("Undo", () => change("undo"), { "aria-disabled": !status.can_undo }),
+      tab === "rules" && input(kept.search, (search) => keep({ search }), { type: "search", placeholder: "Find a rule", "aria-label": "Find a rule" }),
+      button("Skip to the review", () => document.querySelector(".review").focus(), { class: "skip" }),
+    ),
+    h(
+      ".split",
+      h(".work", tab === "yaml" ? h(Editor, { problems: checked.data?.problems ?? [], goTo }) : h(".listing", tables())),
+      h("aside.panel.review", { "aria-label": "Before saving", tabindex: -1 }, h(Review, { checked, goTo: (line) => (keep({ tab: "yaml" }), setGoTo({ line })) })),
+    ),
+  ];
 }

@@ -2,17 +2,20 @@
 
 import random
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
 import yaml
 from support import generators
 
-from confidence import InputError, RuleError
+from confidence import InputError
+from confidence.authoring.editing import RuleFile
 from confidence.rulebase.export import rule_data
 from confidence.rulebase.loading.loader import load_text
 from confidence.support import bundled
-from confidence.workbench import forms
+from confidence.workbench import declaration_forms, forms
+from confidence.workbench.draft import Conflict
 
 PATH = Path("rules.yaml")
 NEW = forms.RuleForm(
@@ -60,43 +63,145 @@ def comments(text):
 
 
 def form(text, id, /, **changes):
-    listed = next(
-        rule for rule in forms.table(text, load_text(text, PATH), PATH)["rules"] if rule["id"] == id
-    )
-    return forms.RuleForm(**{key: listed[key] for key in forms.RuleForm.model_fields} | changes)
+    return forms.RuleForm(**forms.form_of(load_text(text, PATH).by_id[id]).model_dump() | changes)
+
+
+def put(text, wanted, replacing):
+    before = replacing and form(text, replacing).model_dump()
+    return forms.put(RuleFile(text, PATH), before, wanted.model_dump()).text
+
+
+def switch(text, id, *, on):
+    return RuleFile(text, PATH).switch_rule(id, on=on).text
+
+
+def remove(text, id):
+    return RuleFile(text, PATH).remove_rule(id).text
 
 
 @pytest.mark.parametrize("text", LAYOUTS)
 def test_adding_changing_disabling_and_removing_work_in_any_layout(text):
-    added = forms.put(text, PATH, NEW, None)
+    added = put(text, NEW, None)
     assert form(added, "new") == NEW
-    heavier = forms.put(added, PATH, form(added, "new", weight=2.5, because=""), "new")
+    heavier = put(added, form(added, "new", weight=2.5, because=""), "new")
     assert form(heavier, "new") == NEW.model_copy(update={"weight": 2.5, "because": ""})
-    off = forms.switch(heavier, PATH, "long-stall", on=False)
+    off = switch(heavier, "long-stall", on=False)
     assert "long-stall" not in load_text(off).by_id
-    back = forms.remove(forms.switch(off, PATH, "long-stall", on=True), PATH, "new")
+    back = remove(switch(off, "long-stall", on=True), "new")
     assert load_text(back).rules == load_text(text).rules
     assert comments(back) == comments(text)
 
 
 def test_a_change_touches_only_its_own_key():
-    assert forms.put(MINE, PATH, form(MINE, "mine"), "mine") == MINE
-    changed = forms.put(MINE, PATH, form(MINE, "mine", supports=["validate"]), "mine")
+    assert put(MINE, form(MINE, "mine"), "mine") == MINE
+    changed = put(MINE, form(MINE, "mine", supports=["validate"]), "mine")
     assert changed == MINE.replace("[clarify]", "[validate]")
-    reweighted = forms.put(MINE, PATH, form(MINE, "mine", weight=2), "mine")
+    reweighted = put(MINE, form(MINE, "mine", weight=2), "mine")
     assert reweighted == MINE.replace("and thin.\n", "and thin.\n      weight: 2\n")
 
 
-def test_comments_inside_what_is_replaced_or_removed_are_kept():
-    changed = forms.put(MINE, PATH, form(MINE, "mine", when=NEW.when), "mine")
-    assert comments(changed) == comments(MINE)
-    assert comments(forms.remove(MINE, PATH, "mine")) == [
-        each for each in comments(MINE) if "not a" not in each
-    ]
+def test_a_changed_condition_leaves_the_others_and_a_removed_one_takes_its_comment():
+    when = [[{"fact": "phase", "values": ["focusing", "exploring"]}], [{"fact": "turn", "at_least": 3}]]
+    changed = put(MINE, form(MINE, "mine", when=when), "mine")
+    assert changed == MINE.replace("focusing ", "[exploring, focusing] ").replace(
+        "evidence: weak", "turn: {at_least: 3}"
+    )
+    assert comments(remove(MINE, "mine")) == [*comments(MINE)[:3], "# Second", "# The end"]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("phase: [focusing, exploring]  # both", "phase: [focusing, exploring, deepening]  # both"),
+        ("phase: {is: [Focusing, exploring]}", "phase: {is: [Focusing, exploring, deepening]}"),
+        (
+            "phase:\n  - focusing  # a\n  - exploring  # b",
+            "phase:\n  - focusing  # a\n  - exploring  # b\n  - deepening",
+        ),
+        (
+            "phase: [\n  focusing,  # a\n  exploring  # b\n  ]",
+            "phase: [\n  focusing,  # a\n  exploring,  # b\n  deepening\n  ]",
+        ),
+        (
+            "all:\n  - phase: [focusing, exploring]  # a",
+            "all:\n  - phase: [focusing, exploring, deepening]  # a",
+        ),
+    ],
+)
+def test_adding_a_value_changes_nothing_else(written, expected):
+    def file(phase):
+        when = textwrap.indent(f"evidence: weak  # thin\n{phase}", " " * 6)
+        return f"extends: default\nrules:\n  - id: a\n    when:\n{when}\n    forbids: connect\n"
+
+    wanted = form(file(written), "a")
+    wanted.when[1][0].values.append("deepening")
+    assert put(file(written), wanted, "a") == file(expected)
+
+
+def test_comments_stay_with_their_items():
+    text = "extends: default\ndisable:\n  - rapid-gains  # eager\n  - long-stall  # slow\n"
+    assert switch(text, "opening-move", on=False) == f"{text}  - opening-move\n"
+    assert switch(text, "rapid-gains", on=True) == text.replace("  - rapid-gains  # eager\n", "")
+    text = "extends: default\nrules:\n  - id: a\n    when: always\n    forbids: connect\n    # for now\n"
+    assert put(text, NEW, None).startswith(f"{text}  - id: new\n")
+
+
+def test_a_form_keeps_what_was_changed_while_it_was_open_or_says_so():
+    opened = form(MINE, "mine").model_dump()
+    meanwhile = RuleFile(put(MINE, form(MINE, "mine", weight=3), "mine"), PATH)
+    both = forms.put(meanwhile, opened, opened | {"because": "Mine."}).rules.by_id["mine"]
+    assert (both.weight, both.because) == (3, "Mine.")
+    with pytest.raises(Conflict, match='"Weight" has also been changed'):
+        forms.put(meanwhile, opened, opened | {"weight": 4})
+    assert forms.put(meanwhile, opened, opened | {"weight": 4}, insist=True).rules.by_id["mine"].weight == 4
+    with pytest.raises(Conflict, match="removed"):
+        forms.put(meanwhile.remove_rule("mine"), opened, opened)
+
+
+def entry(file, section, name, **changes):
+    listed = declaration_forms.listing(file)[section]
+    old = next((each["values"] for each in listed["entries"] if each["name"] == name), None)
+    return declaration_forms.put(
+        file, section, name, old, (old or listed["new"]["values"]) | changes, insist=False
+    )
+
+
+def test_behaviours_facts_tools_and_thresholds_by_form():
+    file = entry(RuleFile(MINE, PATH), "facts", "tier", values=["free", "", " no "])
+    paid = [[{"fact": "tier", "values": ["no"]}]]
+    file = entry(file, "behaviours", "escalate", guidance="Call: now.", requires=paid, action="hand_over")
+    file = entry(file, "facts", "spent", kind="a number", one_turn=True)
+    file = entry(entry(file, "tools", "bash"), "tools", "wait", waits=True)
+    file = entry(file, "thresholds", "progress", window=6)
+    file = entry(file, "behaviours", "orient", phases=[], cooldown=2)
+    rules = file.rules
+    assert rules.host_facts["tier"].values == ("free", "no") and rules.host_facts["spent"].one_turn
+    assert (rules.behaviours["escalate"].action, rules.behaviours["orient"].phases) == ("hand_over", ())
+    assert (rules.thresholds.progress.window, list(rules.tools)) == (6, ["bash", "wait"])
+    assert "guidance" not in file.document.keys(("behaviours", "orient"))
+    assert comments(file.text) == comments(MINE)
+    with pytest.raises(InputError, match=r"^Window: "):
+        entry(file, "thresholds", "progress", window=99)
+    with pytest.raises(InputError, match=r"^Guidance: "):
+        entry(file, "behaviours", "silent")
+    with pytest.raises(InputError, match="something else depends on it"):
+        entry(file, "facts", "tier", values=["free"])
+
+
+@pytest.mark.parametrize("pack", bundled.packs())
+def test_applying_an_untouched_form_changes_nothing(pack):
+    file = RuleFile(f"extends: {pack}\n", PATH)
+    for section, listed in declaration_forms.listing(file).items():
+        for each in listed["entries"][:3]:
+            values = each["values"]
+            assert (
+                declaration_forms.put(file, section, each["name"], values, values, insist=False).text
+                == file.text
+            )
 
 
 def test_an_inherited_rule_is_changed_by_writing_it_out():
-    text = forms.put(MINE, PATH, form(MINE, "winding-up-with-doubts", weight=1), "winding-up-with-doubts")
+    text = put(MINE, form(MINE, "winding-up-with-doubts", weight=1), "winding-up-with-doubts")
     assert text.startswith(MINE.removesuffix("# The end\n"))
     assert load_text(text).by_id["winding-up-with-doubts"].weight == 1
 
@@ -105,9 +210,12 @@ def test_an_inherited_rule_is_changed_by_writing_it_out():
 def test_every_bundled_rule_fits_a_form(pack):
     text = f"extends: {pack}"
     rules = load_text(text)
-    for listed in forms.table(text, rules, PATH)["rules"]:
-        filled = forms.RuleForm(**{key: listed[key] for key in forms.RuleForm.model_fields})
-        assert forms._rule(filled, None, rules) == rules.by_id[listed["id"]]
+    for listed in forms.table(RuleFile(text, PATH))["rules"]:
+        filled = forms.RuleForm(**listed["form"])
+        rule = rules.by_id[filled.id]
+        assert rule_data(forms.rule_of(filled, rule.when, rules), canonical=True) == rule_data(
+            rule, canonical=True
+        )
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -117,7 +225,7 @@ def test_any_rule_can_be_made_into_any_other(seed):
     text = yaml.safe_dump(generators.rule_file(rng, 4), sort_keys=False, **style)
     first, second = rng.sample(["r0", "r1", "r2", "r3"], 2)
     wanted = form(text, second, id="renamed")
-    before, after = load_text(text).by_id, load_text(forms.put(text, PATH, wanted, first)).by_id
+    before, after = load_text(text).by_id, load_text(put(text, wanted, first)).by_id
     expected = rule_data(before[second], canonical=True) | {"id": "renamed"}
     if wanted.when is None:
         expected["when"] = rule_data(before[first], canonical=True)["when"]
@@ -126,10 +234,10 @@ def test_any_rule_can_be_made_into_any_other(seed):
 
 
 def test_what_cannot_be_done_is_refused_in_words():
-    with pytest.raises(InputError, match="another rule is called 'Other'"):
-        forms.put(MINE, PATH, NEW.model_copy(update={"id": "Other"}), None)
-    with pytest.raises(RuleError, match="on progress alone"):
-        forms.put(MINE, PATH, NEW.model_copy(update={"when": NEW.when[:1]}), None)
+    with pytest.raises(InputError, match="Name: another rule is called 'Other'"):
+        put(MINE, NEW.model_copy(update={"id": "Other"}), None)
+    with pytest.raises(InputError, match=r'^Then: .* tick "It may press on one dimension alone"'):
+        put(MINE, NEW.model_copy(update={"when": NEW.when[:1]}), None)
     shared = """
     extends: default
     rules:
@@ -137,5 +245,5 @@ def test_what_cannot_be_done_is_refused_in_words():
       - {id: b, when: *early, forbids: validate}
     """
     with pytest.raises(InputError, match="Edit the YAML"):
-        forms.put(shared, PATH, form(shared, "a", when=NEW.when), "a")
-    assert "*early" not in forms.put(shared, PATH, form(shared, "b", when=NEW.when), "b")
+        put(shared, form(shared, "a", when=NEW.when), "a")
+    assert "*early" not in put(shared, form(shared, "b", when=NEW.when), "b")
