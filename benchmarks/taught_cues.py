@@ -138,7 +138,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=("tuning", "held-out"), default="held-out")
-    parser.add_argument("--trials", type=int, default=5)
+    parser.add_argument("--trials", type=int, default=4)
     parser.add_argument("--reader", action="append", choices=("text", "meaning"))
     arguments = parser.parse_args()
     accuracy(arguments.folder, arguments.part, arguments.trials, arguments.reader or ["text", "meaning"])

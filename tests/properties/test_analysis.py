@@ -6,7 +6,7 @@ Brute force shares nothing with it: states are typed out, and the real evaluator
 import random
 from collections import Counter
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, cycle, product
 
 import pytest
 from support import generators
@@ -204,7 +204,10 @@ def test_a_copy_of_a_rule_is_always_found_redundant(seed):
 
 
 @pytest.mark.parametrize("seed", range(18))
-def test_shares_and_differences_are_counted_exactly(seed):
+def test_shares_and_differences_are_counted_exactly(seed, monkeypatch):
+    if seed % 2:  # as if the first layout were too much work, so that the axes are laid out again
+        answers = cycle([True, False])
+        monkeypatch.setattr(Census, "_too_much", lambda self: next(answers))
     rng, facts = random.Random(seed), FACT_SETS[seed % len(FACT_SETS)]
     data = generators.rule_file(rng, 8, facts)
     old, new = (

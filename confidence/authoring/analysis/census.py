@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from math import prod
+from math import log, prod
 
 from ...rulebase.conditions import Condition
 from ...rulebase.model import RuleSet
@@ -35,10 +35,14 @@ class Census:
         self._rule_sets, self._also = rule_sets, also
         every = axes(rule_sets, also)
         self.states = prod(len(axis.cases) for axis in every)
-        self._lay(grid(every, sum(len(rules.rules) for rules in rule_sets)))
+        size = sum(len(rules.rules) for rules in rule_sets)
+        self._lay(grid(every, size))
         self.whole = self._choosers[0]  # never a sample, so it can be searched
-        parts = prod(map(len, self._alike.values()))
-        self.sampled = parts * max(self.whole.space.full.bit_length(), _NARROWEST) > _WORK
+        if self._too_much():
+            # An axis whose cases are mostly alike wastes bits, so those that tests tell apart go first.
+            told_apart = {axis: log(len(self._groups(axis.key))) / log(len(axis.cases) + 1) for axis in every}
+            self._lay(grid(sorted(every, key=lambda axis: -told_apart[axis]), size))
+        self.sampled = self._too_much()
         if self.sampled:
             self._lay(sample(every, SAMPLE))
         self.counted = SAMPLE if self.sampled else self.states
@@ -46,13 +50,20 @@ class Census:
     def _lay(self, layout: Layout) -> None:
         spaces = [Space(layout, rules, self._also) for rules in self._rule_sets]
         self._choosers = [SymbolicPriority(space) for space in spaces]
-        self._alike: dict[str, list[list[int]]] = {}  # for each outer axis, its cases in groups
-        for key in layout.outer:
-            masks = [space.passing(test)[1] for space in spaces for test in space.tests.get(key, ())]
-            groups: dict[tuple[int, ...], list[int]] = {}
-            for case in range(len(layout.axes[key].cases)):
-                groups.setdefault(tuple([mask >> case & 1 for mask in masks]), []).append(case)
-            self._alike[key] = list(groups.values())
+        self._alike = {key: self._groups(key) for key in layout.outer}
+
+    def _groups(self, key: str) -> list[list[int]]:
+        """An axis's cases, with those together that no test tells apart."""
+        spaces = [chooser.space for chooser in self._choosers]
+        masks = [space.passing(test)[1] for space in spaces for test in space.tests.get(key, ())]
+        groups: dict[tuple[int, ...], list[int]] = {}
+        for case in range(len(spaces[0].layout.axes[key].cases)):
+            groups.setdefault(tuple([mask >> case & 1 for mask in masks]), []).append(case)
+        return list(groups.values())
+
+    def _too_much(self) -> bool:
+        bits = self._choosers[0].space.full.bit_length()
+        return prod(map(len, self._alike.values())) * max(bits, _NARROWEST) > _WORK
 
     def parts(self) -> Iterator[Part]:
         for groups in product(*self._alike.values()):
