@@ -50,9 +50,7 @@ def measure(name, *, remembers=True, calls=1, **arguments):
                 for each in near:
                     costs[each].append(taken[-1])
     early, late = mean(costs[EARLY]), mean(costs[LATE])
-    print(
-        f"{name}: {early * 1000:.2f} ms, then {late * 1000:.2f} ms, {late / early:.1f} times as much"
-    )
+    print(f"{name}: {early * 1000:.2f} ms, then {late * 1000:.2f} ms, {late / early:.1f} times as much")
     return late / early
 
 

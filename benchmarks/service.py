@@ -127,9 +127,7 @@ async def one_large_batch(server):
     body, before = json.dumps({"messages": messages}), server.megabytes("VmRSS")
     await (await Client().open(server.port)).send("/v1/conversations/batch/messages", body)
     peak, after = server.megabytes("VmHWM"), server.megabytes("VmRSS")
-    print(
-        f"{BATCH:,} turns in {len(body) / 1e6:.1f} MB: {before:.0f} MB before, {after:.0f} after"
-    )
+    print(f"{BATCH:,} turns in {len(body) / 1e6:.1f} MB: {before:.0f} MB before, {after:.0f} after")
     print(f"  {peak:.0f} MB at the peak{verdict(peak <= 350, 'at most 350')}")
     return peak <= 350
 

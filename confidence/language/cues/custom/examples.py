@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from heapq import nlargest
 
 from ....domain.declarations import Cue
@@ -21,7 +20,6 @@ _SENTENCES = 12  # likewise
 _READ_WHOLE = 3  # up to this many sentences may make one request between them
 _NEARLY = 0.8  # of a threshold
 _SECOND_CUE = 1.25  # of its threshold, since a passage seldom does two things
-_PAIRS = 4096  # remembered
 
 
 def sentences_of(text: str) -> list[Passage]:
@@ -42,7 +40,6 @@ def passages(text: str) -> list[Passage]:
 class Examples:
     def __init__(self, cues: Sequence[Cue], similarity: Similarity):
         self.cues, self.similarity = cues, similarity
-        self._between = lru_cache(maxsize=_PAIRS)(similarity.between)
         self._word_for_word: dict[tuple[str, ...], list[int]] = {}
         for at, cue in enumerate(cues):
             for example in cue.examples:
@@ -66,7 +63,7 @@ class Examples:
         scores[first] = 0.0
         second = scores.index(runner_up := max(scores))
         needed = _SECOND_CUE * thresholds[second]
-        if runner_up >= needed and runner_up - best * self._between(first, second) >= needed:
+        if runner_up >= needed and runner_up - best * self.similarity.between(first, second) >= needed:
             yield second
 
     def _is_excepted(self, passage: Passage, cue: Cue) -> bool:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import hypot, log, sqrt
 from statistics import median
 
@@ -74,6 +74,7 @@ class Spelling:
         self._rarity = {run: by_count[count - 1] for run, count in having.items()}
         self._vector = lru_cache(maxsize=_REMEMBERED // 8)(self._vector_of)
         self._word = lru_cache(maxsize=_REMEMBERED)(self._score_word)
+        self._to_every_cue = cache(self._compare_cue)
         self._lanes = struct.Struct(f"<{len(examples)}I")
         self._packed: defaultdict[str, int] = defaultdict(int)
         self._centres: list[Vector] = []
@@ -126,11 +127,19 @@ class Spelling:
             scores, length = self._word(word)
             packed += scores
             squared += length
-        scale = squared and 1 / (sqrt(squared) * _UNIT * _WEIGHT_STEPS)
-        return [lane * scale for lane in self._lanes.unpack(packed.to_bytes(self._lanes.size, "little"))]
+        return self._unpacked(packed, squared and 1 / (sqrt(squared) * _UNIT * _WEIGHT_STEPS))
 
     def between(self, first: int, second: int) -> float:
-        return _dot(self._centres[first], self._centres[second])
+        return self._to_every_cue(first)[second]
+
+    def _compare_cue(self, at: int) -> list[float]:
+        steps = _WEIGHT_STEPS**2  # a centre has many small weights
+        centre, rarity = self._centres[at].items(), self._rarity
+        packed = sum([self._packed[run] * round(weight / rarity[run] * steps) for run, weight in centre])
+        return self._unpacked(packed, 1 / (_UNIT * steps))
+
+    def _unpacked(self, packed: int, scale: float) -> list[float]:
+        return [lane * scale for lane in self._lanes.unpack(packed.to_bytes(self._lanes.size, "little"))]
 
     def nearest(self, text: str, others: Sequence[str]) -> float:
         vector = self._vector_of(text)
