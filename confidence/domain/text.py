@@ -23,7 +23,7 @@ class ToolStep:
     sleeps: bool = False
     pending: bool = False  # the result says that something is still under way
     nothing: bool = False  # it found nothing, or had no effect
-    reports: bool = False  # it is the agent reporting its own items
+    reports: bool = False  # the agent only reports its items, or writes down a thought
     held_back: bool = False  # a supervisor answered in the tool's place
     has_content: bool = False  # the result is more than an acknowledgement or a word or two
     form: str = ""  # a fingerprint of the result without its numbers or the order of its lines

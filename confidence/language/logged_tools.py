@@ -40,7 +40,8 @@ def action_in(said: str, reply: str, *, as_before: bool) -> tuple[str, str] | No
 
     `as_before` says that an earlier reply was such a result.
     """
-    if not said:
+    may_act = _FENCE in said or "<" in said or "ction" in said or "ACTION" in said
+    if not (said and (may_act or as_before or reply.startswith("<"))):  # as in most chat, which must be quick
         return None
     reasoning, action, last = _split(said)
     if _WRAPPED.match(reply) or _PROMPT.search(reply[-_EDGE:]):

@@ -35,11 +35,15 @@ _LOOKS = _SEARCHES | _set(
     "test tests view"
 )
 _WAITS = _set("await poll sleep wait")
+_THINKS = _set("think thinking sequentialthinking todos todowrite")
 _STEPS_ON = _set("advance dequeue down forward left next pop prev previous random right scroll step up")
 _FINISHES = re.compile(
     r"(?:finish|done|submit|terminate|final_?answer|submit_?(?:answer|solution)|attempt_?completion"
     r"|task_?(?:complete|completed|done)|(?:complete|finish|end)_?task|final_?result)",
     re.IGNORECASE,
+)
+_FINISHING_COMMAND = re.compile(
+    r"submit$|finish\[|echo \w{0,40}(?:complete_task|task_complete|final_(?:output|answer))"
 )
 
 # Arguments, by name.
@@ -51,6 +55,7 @@ _INCIDENTAL = _set(
     timeout_seconds timeout_sec"""
 )
 _PIXELS = _set("x y coordinate coordinates")
+_FEW_WORDS = 3  # arguments as short as `button: Next day` say what is done
 _NEAR, _SMALLEST_PIXEL = 20, 50  # clicks this near are one click; smaller numbers may be a grid's cells
 
 _STARTS = r"(?:^|[;&|(\n]|\b(?:sudo|xargs|do|then) )\s{0,8}"
@@ -61,11 +66,13 @@ _SHELL_CHANGES = re.compile(
     | git\ (?:add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm
         |stash|switch)\b
     | (?:[\w.-]{{1,30}}\ ){{1,3}}(?:install|uninstall|restart)\b
-    | (?:update|delete\ from|alter|drop)\ \w
     )
     | \b(?:cat|echo|printf)\b[^\n|;&]{{0,300}}(?<![\d>-])>>?\ ?(?!/dev/|&)[\w./~$"']
     | \.write(?:_text|lines)?\(""",
     re.VERBOSE,
+)
+_SQL_CHANGES = re.compile(
+    r"(?:insert into|delete from|update \S{1,80} set|(?:create|alter|drop) (?:table|index|view))\s"
 )
 _SHELL_SEARCHES = re.compile(r"(?:^|&& ?)(?:git grep|[ef]?grep|rg|ag|find|fd|locate|which|select)\s")
 _SHELL_WAITS = re.compile(r"\b(?:sleep|start-sleep)[ (]\s{0,4}[-\d$]|^(?:wait|watch)\b")
@@ -88,6 +95,7 @@ class ToolCall:
     searches: bool
     waits: bool
     steps_on: bool  # it asks for the next of something, so the same call is meant to give a new result
+    thinks: bool  # it only writes down a thought or a plan
     finishes: bool
 
 
@@ -114,44 +122,41 @@ def split(question: str) -> tuple[str, Any]:
 
 def read(question: str, ignored: Collection[str] = ()) -> ToolCall:
     name, arguments = split(question)
-    given = arguments if isinstance(arguments, dict) else {"command": str(arguments)}
+    given = arguments if isinstance(arguments, dict) else {"command": _as_text(arguments)}
     given = {key: value for key, value in given.items() if key not in ignored}
     verbs = _verbs(name)
     for key in sorted(_OPERATIONS.intersection(given)):
         if isinstance(operation := given[key], str) and operation.isidentifier():
             verbs = _verbs(operation) + verbs
-    first_verb = next((verb for verb in verbs if verb in _CHANGES or verb in _LOOKS), "")
-    if first_verb not in _CHANGES:  # a ticket's `description` is its content; a command's is a remark on it
+    verb = next((each for each in verbs if each in _CHANGES or each in _LOOKS), "")
+    if verb not in _CHANGES:  # a ticket's `description` is its content; a command's is a remark on it
         given = {key: value for key, value in given.items() if key.lower() not in _INCIDENTAL} or given
     values = [(key.lower(), text) for key in sorted(given) for text in _texts(key.lower(), given[key])]
     commands = [_ends(text).strip().lower() for key, text in values if key in _COMMANDS]
     command = " ".join(commands)
-    script = command or " ".join(
-        [text[:_READ].lower() for key, text in values if key in ("sql", "query", "q")]
-    )
+    statement = command or " ".join([text[:_READ].strip().lower() for key, text in values if key in _QUERIES])
     words = _WORD.findall(_ends(" ".join([text for _, text in values])).lower())
-    changes = first_verb in _CHANGES or (not first_verb and bool(_SHELL_CHANGES.search(command)))
-    searches = not changes and (
-        first_verb in _SEARCHES or not _QUERIES.isdisjoint(given) or bool(_SHELL_SEARCHES.search(script))
+    changes = verb in _CHANGES or bool(
+        _SQL_CHANGES.match(statement) or (not verb and _SHELL_CHANGES.search(command))
     )
+    searches = not changes and (
+        verb in _SEARCHES or not _QUERIES.isdisjoint(given) or bool(_SHELL_SEARCHES.search(statement))
+    )
+    sleeps = not changes and len(command) <= _SHORT_COMMAND and bool(_SHELL_WAITS.search(command))
     return ToolCall(
         name=name,
         identity="\0".join([name, *[f"{key}={text}" for key, text in values]]),
         words=words,
         subjects=_subjects(values),
         changes=changes,
-        looks=first_verb in _LOOKS or searches,
+        looks=not changes and (verb in _LOOKS or searches),
         searches=searches,
         # An empty command is how a terminal is asked for more of a running program's output.
-        waits=not _WAITS.isdisjoint(verbs)
-        or commands == [""]
-        or (not changes and len(command) <= _SHORT_COMMAND and bool(_SHELL_WAITS.search(command))),
+        waits=sleeps or not _WAITS.isdisjoint(verbs) or commands == [""],
         steps_on=not _STEPS_ON.isdisjoint(verbs if len(words) > _FEW_WORDS else verbs + words),
-        finishes=_finishes(name or command, given if name else {}),
+        thinks=not _THINKS.isdisjoint(verbs),
+        finishes=_finishes(name, given) or bool(_FINISHING_COMMAND.match(command)),
     )
-
-
-_FEW_WORDS = 3  # arguments as short as `button: Next day` say what is done
 
 
 def _verbs(name: str) -> list[str]:
@@ -159,8 +164,11 @@ def _verbs(name: str) -> list[str]:
 
 
 def _finishes(name: str, arguments: dict[str, Any]) -> bool:
-    """`submit` with arguments may be a form's."""
-    return bool(_FINISHES.fullmatch(name)) and not (name.lower() == "submit" and arguments)
+    """`submit` with arguments may be a form's, and `finish` with an id may be of some job."""
+    of_something = (name.lower() == "submit" and arguments) or any(
+        key.lower().endswith("id") for key in arguments
+    )
+    return bool(_FINISHES.fullmatch(name)) and not of_something
 
 
 def _ends(text: str) -> str:
@@ -175,7 +183,14 @@ def _texts(key: str, value: Any) -> Iterator[str]:
     elif isinstance(value, list) and all(isinstance(each, str) for each in value):
         yield " ".join(value)
     else:
-        yield value if isinstance(value, str) else json.dumps(value, sort_keys=True, ensure_ascii=False)
+        yield _as_text(value)
+
+
+def _as_text(value: Any) -> str:
+    try:
+        return value if isinstance(value, str) else json.dumps(value, sort_keys=True, ensure_ascii=False)
+    except RecursionError:  # it was only just shallow enough to be parsed
+        return ""
 
 
 def _subjects(values: list[tuple[str, str]]) -> list[str]:

@@ -74,7 +74,8 @@ _FAILED = re.compile(
 )
 # In a long result these are as likely to be its content.
 _REFUSED = re.compile(
-    r"""\b(?:unauthori[sz]ed|forbidden|invalid|rejected|unavailable|cannot|can't|could\ ?n[o']t|unable\ to
+    r"""\b(?:unauthori[sz]ed|forbidden|cannot|can't|could\ ?n[o']t|unable\ to
+    | invalid(?=\ \w)|rejected(?=:)|(?:service|temporarily)\ unavailable
     | (?:does\ not|doesn't)\ exist|not\ (?:allowed|permitted|authori[sz]ed|supported|recogni[sz]ed|a\ valid)
     | too\ many\ requests|rate\ limit(?:ed|\ exceeded|\ reached)|bad\ (?:request|gateway)
     | segmentation\ fault)\b
@@ -83,9 +84,9 @@ _REFUSED = re.compile(
     | \b(?:ok|success)["']?:\ ?false""",
     re.VERBOSE,
 )
+_BLANK = re.compile(r"""(?:[\[\](){},\s"']|none|null|nil)+""")
 _NOTHING = re.compile(
-    r"""^(?:[\[\](){},\s"']|none|null|nil)+$
-    | ^\{\s*(?:["']\w{1,30}["']:\ ?(?:\[\]|\{\}|null|0|""),?\s*)+\}$
+    r"""^\{\s*(?:["']\w{1,30}["']:\ ?(?:\[\]|\{\}|null|0|""),?\s*)+\}$
     | ["'](?:results|items|hits|matches|rows|data|documents|records)["']:\ ?\[\]
     | \b(?:no|0|zero)\ (?:\w{1,20}\ )?(?:results?|match(?:es)?|rows|hits|records|documents|files\ found)\b
       (?!\ affected)
@@ -122,6 +123,7 @@ class ToolOutput:
     text: str  # in lower case, with what is volatile masked and without a harness's wrapping
     failed: bool
     nothing: bool  # it says that nothing was found, or that nothing happened
+    blank: bool  # it is an empty value, such as `[]` or `null`
     pending: bool
     done: bool  # it is silent, or says only that the call was carried out
 
@@ -160,11 +162,14 @@ def read(result: str, *, failed: bool | None = None, steps_on: bool = False) -> 
             _masked_if_measure if own and steps_on and not nothing else _masked_unless_own if own else _masked
         )
         text = _VOLATILE.sub(mask, text)
+    done = not (failed or nothing) and (not text.strip("§ ") or _opens_with_success(text))
+    blank = brief and bool(_BLANK.fullmatch(text))
+    return ToolOutput(text, failed, nothing, blank, brief and bool(_PENDING.search(text)), done)
+
+
+def _opens_with_success(text: str) -> bool:
     opening = _SENTENCE_END.split(text[:_BRIEF], 1)[0]
-    done = not (failed or nothing) and (
-        not text.strip("§ ") or bool(_DONE.search(opening) and not _NEGATED.search(opening))
-    )
-    return ToolOutput(text, failed, nothing, brief and bool(_PENDING.search(text)), done)
+    return bool(_DONE.search(opening) and not _NEGATED.search(opening))
 
 
 def _unwrapped(text: str) -> str:
@@ -180,7 +185,9 @@ def _failed(text: str, exit_code: int | None) -> bool:
         return bool(text) or exit_code > 1  # a silent 1 is how a search says that it found nothing
     if len(text) <= _BRIEF:
         return bool(_FAILED.search(text) or _REFUSED.search(text))
-    return bool(_FAILED.search(text[:_EDGE]) or _FAILED.search(text[-_EDGE:]))
+    first, last = text[:_EDGE].split("\n")[:_ERROR_LINES], text[-_EDGE:].split("\n")[-_ERROR_LINES:]
+    # What follows "The file has been edited" is the file.
+    return any(map(_FAILED.search, first[:1] + last[-1:] if _opens_with_success(text) else first + last))
 
 
 def error_words(text: str) -> list[str]:

@@ -10,6 +10,8 @@ from ..domain.declarations import Tool
 from ..domain.narrative import Turn
 from ..domain.text import TextFeatures, ToolStep
 from ..language import tool_calls, tool_output
+from ..language.tool_calls import ToolCall
+from ..language.tool_output import ToolOutput
 from ..language.words import FUNCTION_WORDS, fingerprint
 from . import report_tool
 
@@ -34,40 +36,11 @@ _CHANTED = 0.5  # the share of a message that repeated sentences must make up
 def of_result(turn: Turn, declared: Tool | None = None) -> TextFeatures:
     declared = declared or _UNDECLARED
     call = tool_calls.read(turn.question or "", declared.ignore_arguments)
+    if declared.changes_state:
+        call.changes, call.looks, call.searches = True, False, False
     output = tool_output.read(turn.answer or "", failed=turn.failed, steps_on=call.steps_on)
-    attached = "".join([f"\0{digest}" for digest in turn.attachments or ()])
-    silent = not (output.text or attached)
-    nothing = output.nothing or (silent and call.searches)
-    acknowledged = output.done and not (nothing or attached)
-    reports = report_tool.is_named(call.name)
-    lines = _lines(output.text)
-    step = ToolStep(
-        result=fingerprint(f"{output.failed}\0{output.text}{attached}"),
-        words=_sample([word for word in call.words if word not in FUNCTION_WORDS]),
-        subjects=_sample(call.subjects),
-        lines=_sample([*lines, *(turn.attachments or ())]),
-        changes=not output.failed
-        and (
-            declared.changes_state
-            or (
-                not nothing and (call.changes or (acknowledged and not (call.looks or call.waits or reports)))
-            )
-        ),
-        sleeps=call.waits,
-        pending=output.pending and not (output.failed or call.changes),
-        nothing=nothing and not declared.changes_state,
-        reports=reports and not output.failed,
-        held_back=(turn.answer or "").startswith(HELD_BACK),
-        has_content=not (acknowledged or declared.changes_state)
-        and bool(attached or len(lines) > 1 or len(output.text.split(None, _SUBSTANCE)) > _SUBSTANCE),
-    )
-    if output.failed:
-        words, asked = set(tool_output.error_words(output.text)), set(call.words)
-        step.error, step.echoed = _sample(words - asked), _sample(words & asked)
-    elif step.has_content and not call.steps_on and len(output.text) <= _COUNTED:
-        step.form = fingerprint("\n".join(sorted(_NUMBER.sub("0", output.text).split("\n"))) + attached)
-        step.total = sum(map(int, _NUMBER.findall(output.text)))
-        step.size = len(output.text.split())
+    step = _step(call, output, turn.attachments or [], surely_changes=declared.changes_state)
+    step.held_back = (turn.answer or "").startswith(HELD_BACK)
     identity = fingerprint(call.identity)
     return TextFeatures(
         call=identity,
@@ -78,9 +51,47 @@ def of_result(turn: Turn, declared: Tool | None = None) -> TextFeatures:
     )
 
 
+def _step(call: ToolCall, output: ToolOutput, attachments: list[str], *, surely_changes: bool) -> ToolStep:
+    attached, lines = "".join([f"\0{digest}" for digest in attachments]), _lines(output.text)
+    step = ToolStep(
+        result=fingerprint(f"{output.failed}\0{output.text}{attached}"),
+        words=_sample([word for word in call.words if word not in FUNCTION_WORDS]),
+        subjects=_sample(call.subjects),
+        lines=_sample([*lines, *attachments]),
+        sleeps=call.waits,
+    )
+    if output.failed:
+        words, asked = set(tool_output.error_words(output.text)), set(call.words)
+        step.error, step.echoed = _sample(words - asked), _sample(words & asked)
+        return step
+    step.reports = call.thinks or report_tool.is_named(call.name)
+    step.pending = output.pending and not call.changes
+    step.nothing = not (attached or surely_changes) and _found_nothing(call, output)
+    acknowledged = (output.done or output.blank) and not (step.nothing or attached)
+    acts = call.changes or (acknowledged and not (call.looks or call.waits))
+    step.changes = acts and not (step.nothing or step.reports)
+    says_much = bool(attached) or len(lines) > 1 or len(output.text.split(None, _SUBSTANCE)) > _SUBSTANCE
+    step.has_content = says_much and not (acknowledged or surely_changes)
+    if step.has_content and not call.steps_on and len(output.text) <= _COUNTED:
+        step.form = fingerprint("\n".join(sorted(_NUMBER.sub("0", output.text).split("\n"))) + attached)
+        step.total = sum(map(int, _NUMBER.findall(output.text)))
+        step.size = len(output.text.split())
+    return step
+
+
+def _found_nothing(call: ToolCall, output: ToolOutput) -> bool:
+    """Silence and `null` are also what a function returns when it has done its work."""
+    if output.blank:
+        return call.looks or (output.text.startswith("[") and not call.changes)
+    return output.nothing or (call.searches and not output.text)
+
+
 def times_said(said: str | None) -> int:
     """How often an assistant has said the same thing since the last turn, if that is most of what it said."""
     if not said:
+        return 0
+    third = len(said) // 3  # what is most of a message lies at one of its thirds, which is quick to rule out
+    if said.count(said[third : third + _SENTENCE]) < 2 and said.count(said[-third:][:_SENTENCE]) < 2:
         return 0
     prose = "\n".join(said.split("```")[::2])  # code and tables repeat themselves with good reason
     sentences = Counter(
