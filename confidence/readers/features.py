@@ -112,7 +112,14 @@ def _objects(text: TextFeatures) -> bool:
         return False
     if "dispute" in text.signs or "conflict" in text.signs or "checks" in text.prompt_signs:
         return True
-    return not text.prompt_questions and "closing" not in text.said and "no_change" not in text.said
+    if (
+        text.prompt_questions
+        or "correction" in text.signs
+        or not text.said.isdisjoint(("closing", "no_change"))
+    ):
+        return False
+    # After a facilitator's statement, a plain no may only turn it down or change the subject.
+    return not text.prompt_words or len(text.terms & text.prompt) >= _TAKEN_UP or not text.terms
 
 
 def _winds_up(text: TextFeatures, answer: Utterance) -> float:

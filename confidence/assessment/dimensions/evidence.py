@@ -49,6 +49,7 @@ def assess(view: View, settings: Evidence) -> Reading:
         ungrounded = 1 - len(grounded) / len(conclusions) if conclusions else 0.0
         unsound = max(len(premises) / sum(map(len, ids.values())), ungrounded)
         weak, mixed, strong = _grades(count, stated, sources, unsound, settings)
+        strong = damped(strong, not stated and view.now.is_setback)
     trust = 1.0 if stated and stated >= len(guesses) else settings.text_trust
     contradictory = 0.0
     if ledger.conflicts[False]:
@@ -118,6 +119,9 @@ def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
         and finding.status != "withdrawn"
         and (finding.sources or finding.kind == "assumption" or finding.status != "provisional")
     ]
+    # An account that has just been confirmed replaces the attempts before it.
+    if view.now.changes.firmed and "confirmation" in view.now.text.prompt_signs:
+        signs = [finding for finding in signs if finding.status != "weakened"]
     # Talk moves on: once no new sign has come for a while, the old ones no longer describe it.
     lately = view.active[-_FRESH:][0].turn if view.active else 0
     return signs if any(finding.turn >= lately and finding.grade != "thin" for finding in signs) else []

@@ -10,7 +10,17 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Uncertainty
-from ..scoring import HALF, TREND_TURNS, of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..scoring import (
+    HALF,
+    TREND_TURNS,
+    damped,
+    of_items,
+    of_turns,
+    pick_value,
+    ramp,
+    threshold_score,
+    yield_to,
+)
 from ..tracking.ledger import latest
 from ..tracking.memory import TurnRecord
 from ..tracking.window import View
@@ -111,6 +121,7 @@ def _from_chat(
     # A group always has some questions in the air.
     shift = settings.shift * (1 if view.now.text.prompt_words or not view.now.speaker else _IN_A_GROUP)
     increasing, reducing = threshold_score(net, shift), threshold_score(-net, settings.shift)
+    reducing = damped(reducing, view.now.is_setback)
     lingering = any(view.now.turn - unknowns[id].turn >= _LONG_OPEN for id in latest(waiting))
     asymmetric = min(1.0, reducing + _EDGE) if lingering and answered >= _MEANWHILE else 0.0
     in_balance = left_open + failed > 0 and answered > 0

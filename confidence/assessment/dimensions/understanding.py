@@ -12,7 +12,17 @@ from __future__ import annotations
 
 from ...domain.assessment import Reading, Signal
 from ...domain.thresholds import Understanding
-from ..scoring import HALF, TREND_TURNS, of_items, of_turns, pick_value, ramp, threshold_score, yield_to
+from ..scoring import (
+    HALF,
+    TREND_TURNS,
+    damped,
+    of_items,
+    of_turns,
+    pick_value,
+    ramp,
+    threshold_score,
+    yield_to,
+)
 from ..tracking.memory import TurnRecord
 from ..tracking.window import View, Window
 
@@ -29,9 +39,10 @@ _NEW_FACTS = (0.5, 1.5)  # those for each sign of coherence, from little being n
 _FIRMING = 0.25  # how much of an insight it is to firm up a finding or sharpen a question
 _FURTHER_SETBACK, _FURTHER_SETBACKS = 0.25, 2  # what each adds in a turn that has had one, and how many do
 _OLD_GROUND, _SAME_AGAIN = 0.55, 0.75  # the recurrence from which a turn is not news
-_IN_CHAT = 0.75  # the share of `insights` that the signs in chat must add up to
+_IN_CHAT = 0.7  # the share of `insights` that the signs in chat must add up to
 _REASON, _ANSWER, _UPTAKE = 0.75, 0.5, 0.4  # how much of an insight each of those is
 _MISHEARD, _CORRECTED, _ASKED_WHAT = 0.7, 0.9, 1.0  # how much of a setback each is
+_A_SENTENCE = 4  # words; a facilitator that says less builds on nothing
 _FADES = 0.7  # the share of a misunderstanding that is left a turn later
 _SEVERAL_TURNS = (2, 4)  # turns of one kind in the window that are a sign, and a sure one
 
@@ -47,10 +58,7 @@ def assess(view: View, settings: Understanding) -> Reading:
     realised = [seen.turn for seen in window if "realisation" in seen.text.signs and _is_news(seen)]
     lost = [seen.turn for seen in window if seen.text.is_lost]
     chat = [seen for seen in window if seen.from_text and not seen.tool]
-    crossed = {seen.turn: weight for seen in chat if (weight := _crossed_wires(seen))}
-    built = {seen.turn: weight for seen in chat if (weight := _building(seen))}
-    agreed = [seen.turn for seen in chat if _is_confirming(seen)]
-    rutted = [seen.turn for seen in chat if not _is_news(seen) or "no_change" in seen.text.said]
+    crossed, built, agreed, rutted = _signs_in_chat(chat)
 
     upset = sum(map(_upset, window)) if unsettled else 0.0
     if chat:  # there, questions are answered in passing, whether or not anything is cleared up
@@ -62,12 +70,18 @@ def assess(view: View, settings: Understanding) -> Reading:
     )
     clear = 1 - ramp(confused, _SOME_CONFUSION, 1.0)
     growing = _growing(lately, len(insights) + HALF * len(realised), settings)
-    if built and _is_news(window[-1]):
+    if window and window[-1].turn in built:
         growing = max(growing, threshold_score(sum(built.values()), settings.insights * _IN_CHAT))
-    growing *= clear
+    growing = damped(growing * clear, view.now.is_setback)
     consolidating = (
         max(_consolidating(lately, len(cleared)), _ends_in(agreed, window, bonus=bool(firmed))) * clear
     )
+    if view.now.is_setback:
+        consolidating = damped(consolidating, 1)
+    elif view.now.text.winds_up and view.now.text.goodwill >= HALF and window and not window[-1].is_setback:
+        consolidating = max(
+            consolidating, view.now.text.winds_up * ramp(len(built) + len(agreed), 0, _SEVERAL)
+        )
     sense_made = len(insights) + HALF * len(cleared) + _FIRMING * (len(firmed) + len(sharpened))
     static = max(_static(window, sense_made, settings), _ends_in(rutted, window))
 
@@ -89,7 +103,7 @@ def assess(view: View, settings: Understanding) -> Reading:
         }
 
     scores = {
-        "growing": yield_to(growing, consolidating) if agreed else growing,
+        "growing": yield_to(growing, consolidating) if chat else growing,
         "static": yield_to(static, confused),
         "confused": confused,
         "consolidating": consolidating,
@@ -118,7 +132,7 @@ def _growing(lately: Window, insights: float, settings: Understanding) -> float:
 def _consolidating(lately: Window, cleared: int) -> float:
     """Several turns firm up or draw together what is known, and add little."""
     drawn = len(lately.firmed) + len(lately.syntheses)
-    if not drawn:
+    if not drawn or (lately.window[-1].from_text and not lately.syntheses):  # there, `_is_confirming` tells
         return 0.0
     coherence = drawn + HALF * cleared
     quiet = 1 - ramp(len(lately.facts) / coherence, *_NEW_FACTS)
@@ -144,6 +158,25 @@ def _is_news(seen: TurnRecord) -> bool:
     return seen.recurrence < (_SAME_AGAIN if rethought else _OLD_GROUND)
 
 
+def _signs_in_chat(chat: list[TurnRecord]) -> tuple[dict[int, float], dict[int, float], list[int], list[int]]:
+    """Turns of misunderstanding and of building, with weights; those that confirm; those that get nowhere."""
+    crossed, built, agreed, rutted = {}, {}, [], []
+    for seen in chat:
+        if weight := _crossed_wires(seen):
+            crossed[seen.turn] = weight
+        fruitless = (
+            "no_change" in seen.text.said or "unable" in seen.text.prompt_signs or seen.changes.reopened
+        )
+        if fruitless or not _is_news(seen):
+            rutted.append(seen.turn)
+        elif not seen.is_setback:
+            if weight := _building(seen):
+                built[seen.turn] = weight
+            if _is_confirming(seen):
+                agreed.append(seen.turn)
+    return crossed, built, agreed, rutted
+
+
 def _crossed_wires(seen: TurnRecord) -> float:
     """The facilitator did not understand, or was told that it had not, or was not understood."""
     text = seen.text
@@ -165,23 +198,22 @@ def _fading(weights: dict[int, float], turn: int) -> float:
 def _building(seen: TurnRecord) -> float:
     """A new reason or a point seen, an answer that tells something, or the facilitator's use of the last."""
     text = seen.text
-    if not _is_news(seen) or text.friction >= HALF or text.unread:
+    if text.unread:
         return 0.0
     reasoned = "gives_reason" in text.said or "realisation" in text.signs
-    answered = bool(seen.changes.closed and text.prompt_words)
-    return seen.advance * (_REASON * reasoned + _ANSWER * answered) + _UPTAKE * seen.overlap.uptake
+    answered = bool(seen.changes.closed) and text.prompt_words >= _A_SENTENCE
+    return seen.advance * (_REASON * reasoned + _ANSWER * answered) + _UPTAKE * seen.overlap.uptake * (
+        text.prompt_words >= _A_SENTENCE
+    )
 
 
 def _is_confirming(seen: TurnRecord) -> bool:
     """One side finds the other's account right, or the problem turns out to be solved."""
     text = seen.text
-    if text.friction >= HALF or not text.prompt_words or not _is_news(seen):
-        return False
-    return (
-        bool(seen.changes.firmed)
-        or "resolved" in text.said
-        or ("agrees" in text.said and len(text.terms) < _SEVERAL)
-    )
+    if "resolved" in text.said or ("confirmation" in text.prompt_signs and seen.changes.firmed):
+        return True
+    checked = "checks" in text.prompt_signs or bool(seen.changes.firmed)
+    return checked and "agrees" in text.said and len(text.terms) < _SEVERAL
 
 
 def _ends_in(turns: list[int], window: list[TurnRecord], *, bonus: bool = False) -> float:

@@ -8,6 +8,7 @@ from ...domain.text import TextFeatures
 from .ledger import Record
 
 Ids = tuple[str, ...]
+_FRICTION = 0.4
 
 
 @dataclass(slots=True)
@@ -71,6 +72,13 @@ class TurnRecord:
     fruitless: float = 0.0  # how far an agent's step was wasted, from 0 to 1
     setbacks: float = 0.0  # the attempts in a row before this one that ended as it did, by weight
     waited: int = 0  # the patience used up by the unmarked polls or reminders that end with this one
+
+    @property
+    def is_setback(self) -> bool:
+        """In chat, something has just gone wrong, which ends any run of good signs."""
+        text = self.text
+        plain = text.friction >= _FRICTION or "misheard" in text.prompt_signs or "unable" in text.prompt_signs
+        return self.from_text and (plain or bool(self.changes.setbacks))
 
     @property
     def recited(self) -> bool:

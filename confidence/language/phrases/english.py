@@ -140,7 +140,10 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "crashes|crashed|locked out|unable to)",
         "((doesnt|does not|dont|do not) work|(isnt|is not|not) working|i (cant|cannot|can not))",
     ),
-    "cannot_do": ("i (cant|cannot|can not) (find|see|do|wait|thank|believe|make|right now|until)",),
+    "cannot_do": (
+        "i (cant|cannot|can not) (find|see|do|wait|thank|believe|make|right now|until)",
+        "i (dont|do not) have (it|that|my|one|the)",
+    ),
     # Words of one kind, which let the model carry what it learns of one over to the others.
     "wrongness": (
         "(wrong|wrongly|incorrect|incorrectly|false|inaccurate|untrue|mistake|mistakes|messed up)",
@@ -215,6 +218,11 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "(i|we) (really |still |just |)(dont|do not) (understand|know) "
         "(the question|what you mean|what that is|what that means|how to do that)",
         "(not sure|no idea) what (you mean|that means|that is)",
+        "((say|explain|tell me) (that |it |this |)(once |)again|repeat (that|"
+        "it|what|yourself|please)|^repeat$)",
+        "(one more time( please|)$|^pardon( me|)$|^come again|what did you "
+        "(just |)say|(didnt|did not) (quite |)catch)",
+        "(^|please |you )(elaborate|clarify|explain (further|more))",
     ),
     # These ask about a step only if they point back at it, which `builtin` looks for.
     "how_to": (

@@ -17,6 +17,8 @@ _OF_FORM = frozenset({"offers_more", "greeting", "invitation", "misheard", "outc
 _IN_QUOTES = re.compile(r'["“]([^"“”]+)["”]?$')
 _HALF_AN_ANSWER = 4  # with more terms than this, "not sure, but..." goes on to answer
 _MOST_OPEN = 20
+_INFORMATIVE = 5  # the terms with which a statement counts as an answer, whatever its words
+_ACCEPTED = 0.5  # the goodwill in a reply which shows that it was one
 _UNHAPPY = 0.4  # the friction in a reply which shows that what it replies to was no answer
 
 
@@ -105,14 +107,27 @@ def _judge_answers(draft: Draft, prompt: Utterance, reply: TextFeatures) -> None
     )
     for note in [each for each in draft.notes.questions if each.speaker != FACILITATOR]:
         just_asked = note.turn == draft.turn - 1
-        if told and not failed and (just_asked or not note.doubted or _covers(terms, note.terms)):
+        if told and not failed and _answers(terms, note, prompt, reply, just_asked=just_asked):
             _resolve(draft, note)
-        elif just_asked and (failed or not prompt.questions):  # asking back may be on the way to an answer
+        elif just_asked and (failed or not (told or prompt.questions)):  # asking back may lead to an answer
             _reopen(draft, note, turn=note.turn)
 
 
+def _answers(
+    told: frozenset[str], question: Note, prompt: Utterance, reply: TextFeatures, *, just_asked: bool
+) -> bool:
+    """Whether there is a sign of an answer. A brief remark that shares nothing with the question is none."""
+    if _covers(told, question.terms):
+        return True
+    if not just_asked and question.doubted:
+        return False
+    accepted = reply.goodwill >= _ACCEPTED or "realisation" in reply.signs
+    informative = len(told) >= _INFORMATIVE or any(term[:1].isdigit() for term in told)
+    return accepted or informative or not told.isdisjoint(question.terms) or (prompt.yes_or_no and bool(told))
+
+
 def _is_answered(reply: TextFeatures, *, states: bool) -> bool:
-    if reply.gives_no_answer and len(reply.terms) <= _HALF_AN_ANSWER:
+    if (reply.gives_no_answer or "cannot_do" in reply.signs) and len(reply.terms) <= _HALF_AN_ANSWER:
         return False
     if reply.said & {"confused", "wants_human"} or not (states or reply.responsive):
         return False

@@ -17,9 +17,9 @@ def chat(opening, *rest):
 BOOKING = chat(
     "I need a table.",
     *(
-        "For which day?",
+        "For which day is it?",
         "Friday evening",
-        "How many guests?",
+        "How many guests are coming?",
         "Six adults",
         "Which part of town?",
         "Near the harbour",
@@ -65,7 +65,7 @@ UNANSWERED = chat(
 SAME = chat("The pump overheats at night.", *("Why does it stop?", "The pump overheats at night.") * 3)
 CONFIRMING = chat(
     "I want a flight to Lisbon.",
-    *("A flight to Lisbon, is that right?", "Yes.", "Shall I book the early one?", "Yes please."),
+    *("A flight to Lisbon, is that right?", "Yes.", "Please confirm the early one.", "Yes please."),
 )
 EXAMPLES = {
     ("phase", "orienting"): chat("My pump is broken."),
