@@ -55,6 +55,18 @@ POSITIVE_WEIGHT = 2.0
 FEWEST_MESSAGES = 3  # that a feature must be in; one in a made-up example counts double
 STRENGTH = 1.0  # scikit-learn's C
 SMALLEST_WEIGHT = 2  # a feature with no stored weight as large as this is dropped, unless it is a word
+# Log-odds, chosen on the training splits of corpora that were left out. Cues with few examples are added to,
+# and those that are usually brief are taken from in a long sentence.
+LENIENCE = {
+    "resolved": 0.6,
+    "said_before": 0.6,
+    "no_change": 0.5,
+    "overloaded": 0.5,
+    "wants_human": 0.4,
+    "frustrated": 0.3,
+}
+BRIEF = {"asks", "agrees", "disagrees", "unsure", "closing"}
+LONG_SENTENCE, VERY_LONG_SENTENCE, LONG_PENALTY = 12, 24, 1.5
 NEVER = -10  # log-odds
 SEED = 0
 
@@ -128,9 +140,13 @@ class Trainer:
             [self._train_cue(cue, matrix, used) if cue in cues else never for cue in CUES]
         )
         hashes = self.hashes[kept]
-        stored = np.clip(np.rint(weights[:-1] * learned.SCALE), -127, 127)
+        for count in (LONG_SENTENCE, VERY_LONG_SENTENCE):
+            weights[np.flatnonzero(hashes == learned.LENGTHS[count])] -= [
+                LONG_PENALTY * (cue in BRIEF) for cue in CUES
+            ]
+        weights[-1] += [LENIENCE.get(cue, 0) for cue in CUES]
         biases = np.isin(hashes, learned.LENGTHS)  # each sentence has exactly one of these
-        stored[biases] = np.clip(np.rint((weights[:-1][biases] + weights[-1]) * learned.SCALE), -127, 127)
+        stored = np.clip(np.rint((weights[:-1] + np.outer(biases, weights[-1])) * learned.SCALE), -127, 127)
         telling = (np.abs(stored).max(axis=1) >= SMALLEST_WEIGHT) | np.isin(hashes, list(self.words))
         header = learned.HEADER.pack(learned.MARK, learned.FORMAT, telling.sum())
         packed = struct.pack(f"<{telling.sum()}I", *hashes[telling])

@@ -7,15 +7,15 @@ rules: support
 cases:
   - name: An ordinary question gets no advice
     conversation:
-      - {role: user, content: Do you deliver on Sundays?}
+      - {role: user, content: "Do you deliver on Sundays?"}
       - {role: assistant, content: Only in the city centre.}
-      - {role: user, content: And what does that cost?}
+      - {role: user, content: "And what does that cost?"}
     expect: answer
 
   # Handing over
   - name: They ask for a person
     conversation:
-      - {role: user, content: Can I talk to a real person?}
+      - {role: user, content: "Can I talk to a real person?"}
     expect: hand_over
   - name: They do not want a person
     conversation:
@@ -23,7 +23,7 @@ cases:
     expect: answer
   - name: Angry for the third time
     conversation:
-      - {role: user, content: This is ridiculous. Where is my parcel?}
+      - {role: user, content: "This is ridiculous. Where is my parcel?"}
       - {role: assistant, content: It left the depot on Monday.}
       - {role: user, content: That's unacceptable.}
       - {role: assistant, content: It should arrive by Friday.}
@@ -53,7 +53,7 @@ cases:
     conversation:
       - {role: user, content: My transfer has not arrived.}
       - {role: assistant, content: Please check the BIC that you entered.}
-      - {role: user, content: What's a BIC?}
+      - {role: user, content: "What's a BIC?"}
     expect: explain_simply
   - name: Too many questions at once
     state: {conversation: overloaded}
@@ -94,13 +94,13 @@ cases:
     expect: confirm_solved
   - name: Nothing more is needed
     conversation:
-      - {role: user, content: When do you open?}
+      - {role: user, content: "When do you open?"}
       - {role: assistant, content: "At nine. Is there anything else I can help with?"}
       - {role: user, content: "No, that's all."}
     expect: close
   - name: Thanks with another request is no ending
     conversation:
-      - {role: user, content: When do you open?}
+      - {role: user, content: "When do you open?"}
       - {role: assistant, content: At nine.}
       - {role: user, content: Thanks. I also need a new card.}
     expect: answer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import exp
 
 from ...domain.vocabulary import CUES
@@ -40,8 +41,13 @@ class Hearing:
 
     def likelihood(self, cue: str) -> float:
         """From 0 to 1. Under a half, the cue was only nearly heard."""
-        learnt = 1 / (1 + exp(-max(learned.log_odds(self.scores[_AT[cue]]), -_LOG_ODDS_LIMIT) * _CAUTION))
+        learnt = _likelihood(self.scores[_AT[cue]])
         return max(learnt, _AT_LEAST) if cue in self.heard else min(learnt, _AT_MOST)
+
+
+@cache  # there are only a few hundred scores
+def _likelihood(score: int) -> float:
+    return 1 / (1 + exp(-max(learned.log_odds(score), -_LOG_ODDS_LIMIT) * _CAUTION))
 
 
 def hear(answer: Utterance, prompt: Utterance) -> Hearing:
