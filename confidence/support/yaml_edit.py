@@ -67,8 +67,8 @@ def block(data: dict[str, Any], column: int) -> str:
     for key, value in data.items():
         name = inline(key, in_brackets=False)
         line = f"{name}: {inline(value, in_brackets=False)}"
-        # A section is laid out to be added to, however little it starts with.
-        spread = column + len(line) > _WIDTH or (not column and bool(value))
+        # Sections and sentences are laid out to be added to, however few they start with.
+        spread = column + len(line) > _WIDTH or (not column and bool(value)) or _has_sentences(value)
         if spread and isinstance(value, dict):
             line = f"{name}:\n{inner}{block(value, column + 2)}"
         elif spread and isinstance(value, list) and (column or isinstance(value[0], dict)):
@@ -76,6 +76,11 @@ def block(data: dict[str, Any], column: int) -> str:
             line = f"{name}:" + "".join(f"\n{inner}- {_member(each, nested)}" for each in value)
         lines.append(line)
     return f"\n{' ' * column}".join(lines)
+
+
+def _has_sentences(value: object) -> bool:
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(" " in each if isinstance(each, str) else _has_sentences(each) for each in members)
 
 
 def _member(item: object, dash: int | None) -> str:

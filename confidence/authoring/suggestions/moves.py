@@ -4,42 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
-from itertools import combinations, count
 
 from ...domain.readiness import Pressure
-from ...domain.vocabulary import ASSESSED, DIMENSIONS, NOTHING_DELIVERED, UNDETERMINED
+from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ...rulebase.conditions import (
     All,
     AnyOf,
     Condition,
     Test,
-    branches,
     in_words,
     joined,
     supporting_dimensions,
     tests,
 )
 from ...rulebase.model import WEIGHT_PLACES, Rule, RuleSet
-from ...rulebase.state import Count, Heard, Previous, Run, Value
-from ...support.wording import clipped, counted, listed, normalise_name
+from ...rulebase.state import Heard, Run, Value
+from ...support.wording import clipped, counted, normalise_name
 from ..testing.loader import Expectation
 from .edits import Edit, Example
+from .new_rules import NewRules, on_one_signal
 from .recording import Moment
 
 _MARGIN = 0.1  # by which one weight is put above another
 _LIGHT = 1.0  # the weight of a pattern that has no rival
-_MOST_CONDITIONS = 3  # in a new rule, unless it memorises
-_MOST_FEATURES = 10  # of a state, that are combined
 _LONGEST_EXAMPLE = 300  # characters
-# These say how far a conversation has got, and nothing of how it is going.
-_CLOCKS = ("turn", "minutes", "tokens", "tool_calls")
 
 
 class Moves:
     def __init__(self, rules: RuleSet, taken_ids: set[str], moment: Moment, expected: Expectation):
         self._rules, self._moment, self._expected = rules, moment, expected
-        self._taken = taken_ids | set(map(normalise_name, rules.by_id))
+        self._new = NewRules(rules, moment.inputs.state, taken_ids)
         self._state, self._decision = moment.inputs.state, moment.decision
         self._readiness = moment.decision.readiness
         self._matched = [rule for rule in rules.rules if self._holds(rule.when)]
@@ -77,7 +71,7 @@ class Moves:
         elif key in ("basis", "steps_in"):
             yield from self._weakening(chosen)
             yield from self._strengthening(chosen)
-            yield from self._new_rules(chosen, forbid=False)
+            yield from self._new.for_behaviour(chosen, self._above_rivals(chosen))
             yield from self._vetoing(chosen)
 
     def _holds(self, condition: Condition) -> bool:
@@ -108,7 +102,7 @@ class Moves:
                 rule, presses=instead, companion=None if rule.companion == name else rule.companion
             )
             yield Edit("effect", f"Have '{rule.id}' press for {name} in place of {chosen}.", changed)
-        yield from self._new_rules(name, forbid=False)
+        yield from self._new.for_behaviour(name, self._above_rivals(name))
         if self._pressure(name) or name in self._readiness.stable:
             yield from self._vetoing(chosen)
 
@@ -188,7 +182,7 @@ class Moves:
                     f"Have '{rule.id}' forbid {name} too.",
                     replace(rule, forbids=(*rule.forbids, name)),
                 )
-        yield from self._new_rules(name, forbid=True)
+        yield from self._new.for_behaviour(name, None)
 
     def _examples(self, cues: Iterable[str], *, is_one: bool) -> Iterator[Edit]:
         text = " ".join(self._moment.text.split())
@@ -233,7 +227,7 @@ class Moves:
             elif isinstance(part, Test) and (narrower := self._excluding(part)):
                 yield from _with_condition(rule, part, narrower)
         tested = {test.quantity.fact for test in tests(rule.when)}
-        for feature in self._features if not rule.supports else ():  # an exception would cast a vote
+        for feature in self._new.features if not rule.supports else ():  # an exception would cast a vote
             if feature.quantity.fact not in tested or isinstance(feature.quantity, Heard):
                 exception: Condition = replace(feature, negated=True)
                 if isinstance(
@@ -257,97 +251,9 @@ class Moves:
             return replace(test, least=found + 1)
         return None
 
-    @cached_property
-    def _features(self) -> list[Test]:
-        """What holds here, as tests."""
-        found, state = [], self._state
-        for name, fact in self._rules.facts.items():
-            value = Value(name).of(state)
-            if fact.kind == "several":
-                heard = [Test(Heard(name, frozenset([each]), 1), least=1) for each in fact.values]
-                found += [test for test in heard if self._holds(test)]
-            elif not isinstance(value, str):
-                if value > 0 and (name not in _CLOCKS or name in self._rules.host_facts):
-                    found.append(Test(Value(name), least=value))
-            elif value != UNDETERMINED and (name, value) != ("answered_by", "user"):
-                found.append(Test(Value(name), frozenset([value])))
-        return found
-
-    @cached_property
-    def _pasts(self) -> list[Test]:
-        """How long each value has held, and what was delivered of late."""
-        found = []
-        for name in ASSESSED:
-            if (value := str(Value(name).of(self._state))) != UNDETERMINED:
-                run = Run(name, frozenset([value]))
-                if (turns := int(run.of(self._state))) > 1:
-                    found.append(Test(run, least=turns))
-                elif (before := Previous(name).of(self._state)) != UNDETERMINED:
-                    found.append(Test(Previous(name), frozenset([before])))
-        for name in self._rules.behaviours:
-            if (times := int((delivered := Count(frozenset([name]), None)).of(self._state))) > 1:
-                found.append(Test(delivered, least=times))
-        return found
-
-    def _new_rules(self, name: str, *, forbid: bool) -> Iterator[Edit]:
-        features = self._features
-        usable = (features + self._pasts)[:_MOST_FEATURES]
-        everything = {test.quantity.fact for test in features}
-        for size in range(1, _MOST_CONDITIONS + 1):
-            for chosen in combinations(usable, size):
-                facts = [test.quantity.fact for test in chosen if not isinstance(test.quantity, Heard)]
-                if len(set(facts)) == len(facts):
-                    whole = size >= len(features) > 1 and {t.quantity.fact for t in chosen} >= everything
-                    yield self._new_rule(name, chosen, forbid=forbid, memorises=whole)
-        unknown = [
-            Test(Value(each), frozenset([UNDETERMINED])) for each in ASSESSED if each not in everything
-        ]
-        turn = Value("turn").of(self._state)
-        clock = [Test(Value("turn"), frozenset([turn]))] * (turn != UNDETERMINED)
-        for exact in (features, features + unknown, features + unknown + self._pasts + clock):
-            if exact:
-                yield self._new_rule(name, exact, forbid=forbid, memorises=True)
-
-    def _new_rule(self, name: str, conditions: Iterable[Test], *, forbid: bool, memorises: bool) -> Edit:
-        when = joined(All, conditions)
-        size, said = len(_parts(when)), in_words(when)
-        about = "for-one-case" if memorises else "when-" + "-and-".join(map(_slug, tests(when)))
-        stem = f"{'no-' * forbid}{name}-{about}".replace("_", "-").replace(" ", "-")
-        ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        id = next(each for each in ids if normalise_name(each) not in self._taken)
-        because = f"{said[0].upper()}{said[1:]}.".replace("_", " ")
-        if forbid:
-            rule = Rule(id, when, forbids=(name,), because=because)
-            return Edit("veto", f"Add a veto: forbid {name} when {said}.", rule, size, memorises)
-        weight = self._above_rivals(name)
-        rule = Rule(
-            id, when, presses=(name,), weight=weight, because=because, single_signal=_on_one_signal(when)
-        )
-        words = f"Add a rule: press for {name} when {said}, with weight {weight:g}."
-        return Edit("rule", words, rule, size, memorises)
-
 
 def _parts(condition: Condition) -> tuple[Condition, ...]:
     return condition.parts if isinstance(condition, All) else (condition,)
-
-
-def _slug(test: Test) -> str:
-    quantity = test.quantity
-    if isinstance(quantity, Count):
-        return f"{listed(quantity.behaviours)}-recurs"
-    if isinstance(quantity, Heard):
-        return listed(quantity.cues)
-    values = quantity.values if isinstance(quantity, Run) else test.values
-    word = str(next(iter(values), quantity.fact))
-    prefix = "after-" if isinstance(quantity, Previous) or quantity.fact == "last_behaviour" else ""
-    return (
-        f"{prefix}{word}" if prefix or quantity.fact in ASSESSED or not values else f"{quantity.fact}-{word}"
-    )
-
-
-def _on_one_signal(when: Condition) -> bool:
-    tested = [{test.quantity.fact for test in branch if not test.negated} for branch in branches(when)]
-    return any(len(facts) == 1 and facts <= DIMENSIONS.keys() for facts in tested)
 
 
 def _reweighted(rule: Rule, weight: float) -> Iterator[Edit]:
@@ -363,7 +269,7 @@ def _with_condition(rule: Rule, old: Condition, new: Condition | None) -> Iterat
     speaks = any(test.speaks_for for test in tests(when)) or not any(
         test.speaks_for for test in tests(rule.when)
     )
-    if speaks and (rule.single_signal or not rule.presses or not _on_one_signal(when)):
+    if speaks and (rule.single_signal or not rule.presses or not on_one_signal(when)):
         change = (
             f'change "{in_words(old)}" to "{in_words(new)}"'
             if new

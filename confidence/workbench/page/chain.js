@@ -7,7 +7,7 @@ import { DIMENSIONS, convergence, decision, matched, step, vetoes, whyNot, whyNo
 import { useAnswer } from "./server.js";
 import { openForm, showState, state } from "./state.js";
 
-const QUOTED = 4; // turns behind one signal
+const QUOTED = 3; // turns behind one signal
 const WORTH_SAYING = 0.15; // the least that a signal must measure
 
 function signal({ words: said, turns: numbers = [], ids = [] }, explained, turns, choose) {

@@ -5,6 +5,22 @@ import { button, checkbox, clip, count, h, input, keyed, select, table, textarea
 import { change } from "./server.js";
 import { openForm, state } from "./state.js";
 
+const BUILT_IN = {
+  asks: "asks something",
+  agrees: "says yes or accepts",
+  disagrees: "says no, objects or corrects the other",
+  unsure: "hedges, or does not know",
+  confused: "does not follow, or asks what is meant",
+  overloaded: "says that it is too much",
+  frustrated: "is annoyed or angry",
+  wants_human: "asks for a person",
+  no_change: "tried it, and nothing changed",
+  said_before: "says that this has been covered",
+  gives_reason: "argues",
+  observes: "reports what they saw, read or measured",
+  resolved: "says that the problem is solved",
+  closing: "thanks, says goodbye or winds up",
+};
 const quoted = (lines) => lines.slice(0, 3).map((line) => `“${clip(line, 40)}”`).join(", ");
 const ticked = ({ controls, values }) => controls.filter(({ kind, key }) => kind === "tick" && values[key]).map(({ label }) => `${label}.`);
 export const SECTIONS = {
@@ -16,8 +32,8 @@ export const SECTIONS = {
   cues: {
     noun: "cue",
     about: "A cue is something that a message does, such as asking to cancel. Rules test it with “said”. What you give a built-in or inherited cue is added to it.",
-    summary: ({ values: { phrases, examples, not_examples: others } }) =>
-      [quoted(phrases), examples.length && count(examples.length, "example"), others.length && `${others.length} that it is not`].filter(Boolean).join("; "),
+    summary: ({ name, values: { phrases, examples, not_examples: others } }) =>
+      [Object.hasOwn(BUILT_IN, name) && `Built in: the speaker ${BUILT_IN[name]}`, quoted(phrases), examples.length && count(examples.length, "example"), others.length && `${others.length} that it is not`].filter(Boolean).join("; "),
   },
   facts: {
     noun: "fact",
@@ -55,7 +71,7 @@ function control({ key, label, kind, hint, options }, value, onchange, entry) {
   if (kind === "conditions") return conditions(label, value, words(entry[key]), onchange, "No condition: it may always be used.");
   if (kind === "tick") return checkbox(label, value, onchange);
   const made = {
-    text: () => textarea(value, onchange, { rows: 2 }),
+    text: () => textarea(value, onchange, { rows: 3 }),
     lines: () => textarea(value.join("\n"), (text) => onchange(text ? text.split("\n") : []), { rows: 3 }),
     several: () => h(Several, { label, chosen: value, options, onchange }),
     one: () => select(options, value, onchange),
