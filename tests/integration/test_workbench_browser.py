@@ -303,7 +303,8 @@ def test_the_explorer(visit):
     press(page, "Clear all")
     expect(result).to_contain_text("too early to tell")
     label(page, "turn").focus()
-    page.keyboard.type("5\t12", delay=150)
+    for key in ("5", "Tab", "1", "2"):
+        page.keyboard.press(key, delay=150)
     expect(label(page, "open unknowns")).to_have_value("12")
     expect(label(page, "open unknowns")).to_be_focused()
     page.locator('[data-cell="deepening strong"]').click()

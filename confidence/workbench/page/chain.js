@@ -43,10 +43,10 @@ function sufficiency({ value, missing, next_check: next }) {
 
 export function Chain({ conversation, turn, choose, leave }) {
   const { handle, turns, typed, marks } = conversation;
-  const { revision, open, table } = state.status;
+  const { revision, table } = state.status;
   const [wanted, ask] = useState("");
   const asked = table.behaviours.includes(wanted) ? wanted : "";
-  const { data: explained, error, busy } = useAnswer("chain", { handle, turn, why_not: asked || null }, revision, open.version);
+  const { data: explained, error, busy } = useAnswer("chain", { handle, turn, why_not: asked || null }, revision, typed, turns.length);
   const { answer, heard, behaviour } = turns[turn - 1];
   const mark = () => openForm("mark", `${handle} ${turn}`, { handle, turn, id: conversation.id, now: behaviour, behaviour: marks[turn]?.behaviour ?? (asked || behaviour), earlier: marks[turn] });
   const asking = (name) => (name === explained.behaviour ? h("b", words(name)) : link(words(name), () => ask(name), { title: "Why not?" }));

@@ -1,8 +1,12 @@
 // Controls that have a little state of their own.
 import { cloneElement } from "./vendor/preact.js";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "./vendor/hooks.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "./vendor/hooks.js";
 import { button, checkbox, fault, h, words } from "./dom.js";
 import { keep, state } from "./state.js";
+
+// Preact's own starts its count again each time that the page is drawn from the top.
+let ids = 0;
+const useId = () => useState(() => `control-${++ids}`)[0];
 
 function Field({ label, control, hint }) {
   const id = useId();
