@@ -1,5 +1,5 @@
 // The way to the server. A question may be asked at any time; changes go one by one, in the order made.
-import { useEffect, useRef, useState } from "./vendor/hooks.js";
+import { useLayoutEffect, useRef, useState } from "./vendor/hooks.js";
 import { notify, set, state } from "./state.js";
 
 const STOPPED = "The workbench has stopped. Start it again, and your work will be there.";
@@ -67,7 +67,7 @@ export function useAnswer(route, body, ...depends) {
   const [result, setResult] = useState({});
   const latest = useRef({}).current;
   Object.assign(latest, { key, body });
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (latest.asking || state.stopped) return;
     latest.asking = true;
     (async () => {
