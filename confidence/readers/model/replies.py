@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
 
 from ...domain.narrative import CouldChange, Importance
 from ...errors import InputError
@@ -108,7 +109,7 @@ class UpdateReply(Additions):
 
 def checked(shape: type[_Reply], data: dict[str, Any]) -> _Reply:
     # Otherwise any stray object would pass for "nothing new", and the answer would go unread.
-    if not data.keys() & {field.alias for field in shape.model_fields.values()}:
+    if not data.keys() & set(map(to_camel, shape.model_fields)):
         raise Unusable(["the reply has none of the keys asked for, such as findings and unknowns"])
     try:
         return shape.model_validate(mended(data))

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Coroutine
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
 
 from ...authoring.check import check_text
 from ...authoring.explain import explain_state
@@ -19,13 +23,20 @@ from .worker_pool import WorkerPool
 _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 
+class _PlainRoute(APIRoute):
+    """For an endpoint that takes the request and gives the response: FastAPI has nothing to work out."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
+
+
 def _never_waits(facilitator: Facilitator) -> bool:
     policy = facilitator.in_force()
     return type(policy.strategy.selector) in (Priority, Weighted) and type(policy.reader) is TextReader
 
 
 def routes(hooks: StoreHooks) -> APIRouter:
-    router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
+    router, deciding, checking = APIRouter(route_class=_PlainRoute), WorkerPool(32), WorkerPool(2)
     never_waits = all(map(_never_waits, (hooks.default, *hooks.named.values())))
 
     def chosen(request: Request) -> Facilitator:
