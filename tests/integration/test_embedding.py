@@ -106,11 +106,11 @@ def test_a_selector_is_found_by_its_entry_point(example, run, write, tmp_path):
     assert behaviours(4) != behaviours(0)
 
 
-def test_the_python_in_the_manual_runs(run, facilitator):
+def test_the_python_in_the_manual_runs(run):
     first, *rest = blocks("embedding.md", "python")
     assert len(first.split("\n")) - first.count("\n\n") - 1 <= 5
-    behaviour, _ = run(sys.executable, "-c", "\n".join([first, *rest]))[0].split(" ", 1)
-    assert behaviour in facilitator.readiness({"phase": "orienting"}).available
+    action, _ = run(sys.executable, "-c", "\n".join([first, *rest]))[0].split(" ", 1)
+    assert action == "continue"
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
