@@ -9,6 +9,7 @@ for every other trial where a file is given, a random real turn, with a random o
 import argparse
 import json
 import random
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -80,6 +81,7 @@ def main():
                 outcome.why_none if not first else "memorises" if first["memorises"] else first["kind"]
             ] += 1
             times.append(seconds)
+            print(f"{number + 1}: {seconds:.1f} s", first and first["words"], file=sys.stderr)
             wrong += bad
     mended = sum(count for kind, count in firsts.items() if kind != "memorises" and " " not in kind)
     print(f"Mended without memorising: {mended} of {arguments.cases}")

@@ -180,7 +180,10 @@ def test_a_cue_by_form_and_by_example_and_a_rule_that_counts_it(visit, write):
     expect(turn(page, 2)).not_to_contain_text("leaving")
     save(page)
     assert "said: {cue: leaving, at_least: 2}" in rules.read_text()
-    assert "- close my account\n    not_examples:\n      - Take me off your books for good\n" in rules.read_text()
+    assert (
+        "- close my account\n    not_examples:\n      - Take me off your books for good\n"
+        in rules.read_text()
+    )
 
 
 def test_a_typo_is_marked_on_its_line_and_cannot_be_saved(visit, write):

@@ -45,7 +45,7 @@ class Edit:
     def touches(self, rules: RuleSet) -> list[Condition]:
         """Where none of these holds, the edit changes nothing."""
         if not isinstance(new := self.result, Rule):
-            return [ALWAYS]
+            return [ALWAYS] if isinstance(new, Behaviour) else []
         return [each.when for each in (new, rules.by_id.get(new.id)) if each]
 
     def written_to(self, file: RuleFile) -> RuleFile:

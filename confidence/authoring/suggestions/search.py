@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby, islice
 from typing import Any
 
 from ...domain.vocabulary import ASSESSED, UNDETERMINED
@@ -38,6 +38,7 @@ OFFERED = 5
 _OF_A_SORT = 2  # of those offered, so that they are not all variants of one idea
 _DEEPEST = 4  # edits in one suggestion
 _BEAM = 2  # unfinished suggestions that are built on
+_RIVALS = 5  # of one rank, whose side effects are worked out: those that match least often
 _SAMPLED_STATES = 120
 _RANKING_TURNS = 200  # real turns on which rivals are compared; those that are offered are tried on all
 _KNOWN = 0.5  # the chance that a dimension is determined, in a sampled state
@@ -159,7 +160,8 @@ class Suggester:
         for guarded in dict.fromkeys([tuple(self._passing), tuple(own)]):
             if suggestions := self._best(at, mending, guarded):
                 return Outcome(suggestions)
-        broken = [self._broken(trial, own) for trial in mending if not trial.teaches]
+        working = [t for t in mending if not t.teaches and not list(self._broken(t, [at]))]
+        broken = [self._broken(trial, own) for trial in working]
         fewest = min(filter(None, map(list, broken)), key=len, default=[])
         if conflicts := [self._cases[each].name for each in fewest]:
             names = listed([f"'{name}'" for name in conflicts])
@@ -181,7 +183,10 @@ class Suggester:
         return "No small edit makes it pass."
 
     def _mending(self, at: int) -> Iterator[_Trial]:
-        """Those that make the case pass, whatever they do to others. Examples are taken on trust for now."""
+        """Those that make the case pass, whatever they do to others.
+
+        Examples, and new rules that could finish the job, are many or costly, so are taken on trust for now.
+        """
         case, recording, taken = self._cases[at], self._recorded[at], self._file.taken_ids()
         unfinished, seen = [self._unedited], set()
         for _ in range(_DEEPEST):
@@ -195,9 +200,12 @@ class Suggester:
                         continue
                     seen.add(key)
                     trial = _Trial(self._rules, (*base.edits, edit))
-                    if trial.teaches or not _has_a_fallback(trial.rules):
-                        yield from [trial] * trial.teaches
-                    elif not (left := trial.unmet(case, trial.moments(recording) or recording.moments)):
+                    if not _has_a_fallback(trial.rules):
+                        continue
+                    on_trust = trial.teaches or (edit.adds_a_rule and len(before) == 1)
+                    if on_trust or not (
+                        left := trial.unmet(case, trial.moments(recording) or recording.moments)
+                    ):
                         yield trial
                     elif edit.unblocks or (expected not in left and len(left) < len(before)):
                         hopeful.append(trial)
@@ -218,7 +226,9 @@ class Suggester:
             room = min(room, 1 if memorises else _OF_A_SORT)
             if room <= 0 or (memorises and found and found[-1].edits[-1].memorises):
                 continue
-            safe = [t for t in alike_in_rank if t.teaches or next(self._broken(t, guarded), None) is None]
+            tried = sorted(alike_in_rank, key=self._reach)
+            working = (t for t in tried if t.teaches or next(self._broken(t, (*guarded, at)), None) is None)
+            safe = list(islice(working, _RIVALS))
             offered: list[Suggestion] = []
             for trial in sorted(safe, key=self._side_effects) if len(safe) > 1 else safe:
                 if len(offered) < room and (suggestion := self._confirmed(at, trial, guarded)):
@@ -226,12 +236,18 @@ class Suggester:
             found += sorted(offered, key=lambda each: (len(each.changes), each.states))
         return found
 
+    @cached_property
+    def _ranking_sample(self) -> list[Recording]:
+        reached = accumulate([len(recording.moments) for recording in self._real], initial=0)
+        return [each for each, turns in zip(self._real, reached, strict=False) if turns < _RANKING_TURNS]
+
+    def _reach(self, trial: _Trial) -> int:
+        """How often its last edit applies: a quick stand-in for its side effects."""
+        touches = trial.edits[-1].touches(self._rules)
+        return sum([len(each.where(touches)) for each in (*self._ranking_sample, *self._states)])
+
     def _side_effects(self, trial: _Trial) -> tuple[int, float]:
-        turns = changed = 0
-        for recording in self._real:
-            changed += len(list(_changes(trial, recording)))
-            if (turns := turns + len(recording.moments)) > _RANKING_TURNS:
-                break
+        changed = sum([len(list(_changes(trial, recording))) for recording in self._ranking_sample])
         return changed, self._share_of_states(trial)
 
     def _share_of_states(self, trial: _Trial) -> float:
@@ -246,10 +262,10 @@ class Suggester:
         except ConfidenceError:
             return None
         evaluator = Evaluator(file.rules, "builtin")
-        failed = [
-            each for each in (at, *self._passing) if runner.run_case(self._cases[each], evaluator).failures
-        ]
-        if set(failed) & {at, *guarded}:
+        if runner.run_case(self._cases[at], evaluator).failures:
+            return None
+        failed = [each for each in self._passing if runner.run_case(self._cases[each], evaluator).failures]
+        if set(failed) & set(guarded):
             return None
         if trial.teaches:
             old, new = (Facilitator(each, reader=self._reader) for each in (self._rules, file.rules))
