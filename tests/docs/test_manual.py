@@ -126,6 +126,13 @@ def test_replaying_an_export_with_the_rules_that_were_in_force(shell):
     assert decision.behaviour in shell("\n".join(lines).replace("REVISION", decision.rules_revision))
 
 
+def test_the_page_on_agents(shell, write):
+    assert "stop_and_report" in shell(commands("agents.md")[0])
+    exec(blocks("agents.md", "python")[0], scope := {})
+    assert scope["decision"].assessment.sufficiency.value == "insufficient"
+    assert confidence.Facilitator(write("tools.yaml", blocks("agents.md", "yaml")[0])).decide([])
+
+
 def test_the_case_calls(monkeypatch, capsys):
     monkeypatch.setattr(confidence, "make_provider", lambda name: Scripted(ANALYSIS, SAFARI_READ))
     exec(blocks("investigations.md", "python")[0], scope := {})

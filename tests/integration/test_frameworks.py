@@ -1,6 +1,7 @@
 """The integrations, in the real frameworks. The same agent is supervised alike in each."""
 
 import asyncio
+import inspect
 
 import pytest
 from support.frameworks import LangChain, OpenAIAgents, PydanticAI
@@ -146,6 +147,14 @@ def test_a_rule_file_of_ones_own_is_obeyed_and_a_broken_one_is_refused_at_once(f
     assert len(agent.ran) == 2
     with pytest.raises(RuleError):
         framework(works, rules=write("bad.yaml", "extends: agent\nrules: [{id: x}]"))
+
+
+def test_what_is_offered_keeps_its_arguments():
+    from confidence.integrations import langchain, openai_agents, pydantic_ai
+
+    for offered in (langchain.Supervisor, pydantic_ai.Supervisor, openai_agents.supervise):
+        given = {name: each.default for name, each in inspect.signature(offered).parameters.items()}
+        assert given.items() >= {"rules": "agent", "report": True, "on_decision": None}.items()
 
 
 def test_the_next_request_on_a_langgraph_thread_is_a_new_run():

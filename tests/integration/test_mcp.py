@@ -40,6 +40,9 @@ def test_an_agent_is_advised_as_the_library_would_and_told_when_to_stop(facilita
         assert "$ref" not in json.dumps(schema)
         for turn in turns:
             jsonschema.validate({"investigation": "a", **turn}, schema)
+        forgetting = {"investigation": "b", "facts": {"tier": None}}
+        jsonschema.validate(forgetting, schema)
+        assert (await call("report_step", **forgetting))["step"] == 1
         advice = [await call("report_step", investigation="a", **turn) for turn in turns]
         assert await call("what_next", investigation="a") == advice[-1]
         return advice

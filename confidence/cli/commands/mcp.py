@@ -32,7 +32,8 @@ def command(
 ) -> int:
     """Advise an agent over MCP: what to do next, and whether to stop.
 
-    The agent's host starts this command, and speaks to it on standard input and output.
+    The agent's host starts this command, and speaks to it on standard input and output. Give it
+    `--rules agent`: the default pack is for talking with a person.
     """
     extras.require("mcp", "mcp", "sqlalchemy", "alembic")
     import asyncio
