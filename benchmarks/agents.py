@@ -167,17 +167,20 @@ def report_cost(folder, other):
 
 
 def report_growth():
-    """One long run of steps that are all new, which fills every memory."""
-    conversation, times = Facilitator("agent").start(), []
-    for number in range(5000):
-        step = {
-            "question": f'read({{"path": "part{number}.py"}})',
-            "answer": f"def part{number}(): ...\n" * 20,
-        }
-        start = time.perf_counter()
-        conversation.step(step)
-        times.append(time.perf_counter() - start)
-    print(f"Cost of turn 5,000 against turn 100: {median(times[-100:]) / median(times[50:150]):.2f} times")
+    """Two runs of steps that are all new, one short and one long, take turns."""
+
+    def seconds(run):
+        part = f"part{run.turn}"
+        start = time.process_time()
+        run.step({"question": f'read({{"path": "{part}.py"}})', "answer": f"def {part}(): ...\n" * 20})
+        return time.process_time() - start
+
+    runs = [Facilitator("agent").start() for _ in range(2)]
+    for run, turns in zip(runs, (50, 4950), strict=True):
+        while run.turn < turns:
+            seconds(run)
+    early, late = map(median, zip(*[[*map(seconds, runs)] for _ in range(100)], strict=True))
+    print(f"Cost of turn 5,000 against turn 100: {late / early:.2f} times")
 
 
 def main():

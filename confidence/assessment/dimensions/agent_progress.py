@@ -1,8 +1,8 @@
 """Whether an agent is stuck, from what `tracking.tool_results` found in each of its steps.
 
 It is *looping* when it goes round a whole cycle of repeats, or makes more repeats in a row than a second look
-at a few things would explain. It is *stalled* when attempt after attempt ends alike, when fruitless steps
-outnumber useful ones (sooner if it makes a call that it has just seen fail), or when it has polled too long.
+at a few things would explain. It is *stalled* when attempt after attempt ends alike, when it is getting
+nowhere and makes a call that it has just seen fail, or when it has polled past the supervisor's patience.
 """
 
 from __future__ import annotations
@@ -15,7 +15,6 @@ from ..tracking.tool_results import NEAR_REPEAT
 _SECOND_LOOKS = 2  # how many more repeats it takes when they do not make a cycle
 _BEYOND_DOUBT = 2  # how far past its threshold a count is certain
 _FIRST_REPEAT, _SHORT_OF_A_LOOP = 0.4, 0.55  # the range of scores of repeats that are not yet a loop
-_ADDED_UP = 0.65  # the score when fruitless steps of all kinds reach `stalled_turns`
 _GETTING_NOWHERE = 0.58  # the share of `stalled_turns` that fruitless steps must add up to
 _JUST_SEEN = 2  # turns
 _CHANT = 4  # the times that one sentence is said, with nothing done in between, in a loop
@@ -43,25 +42,21 @@ def stalled(active: list[TurnRecord], settings: Progress) -> float:
     if now.advance:
         return 0.0
     score = threshold_score(round(now.setbacks, 3), needed, needed + _BEYOND_DOUBT)
-    before, wasted = _wasted(active)
     set_back = now.text.failure or (now.text.step and now.text.step.nothing)
     if now.recurrence == 1 and now.turn - now.recurs <= (_JUST_SEEN if set_back else 1):
-        return max(score, threshold_score(wasted, _GETTING_NOWHERE * needed, needed + _BEYOND_DOUBT))
-    # Varied attempts may yet come good, so this is said once, and only doing the same again keeps it up.
-    unrelieved = all(seen.fruitless for seen in active[-needed - 1 :])
-    return max(score, _ADDED_UP * (unrelieved and before < needed <= wasted))
+        return max(score, threshold_score(_wasted(active), _GETTING_NOWHERE * needed, needed + _BEYOND_DOUBT))
+    return score  # varied attempts often come good
 
 
-def _wasted(active: list[TurnRecord]) -> tuple[float, float]:
-    """The fruitless steps that useful ones have not paid off, before the latest and with it."""
-    before = wasted = 0.0
+def _wasted(active: list[TurnRecord]) -> float:
+    """The fruitless steps that useful ones have not paid off."""
+    wasted = 0.0
     for seen in active:
-        before = wasted
         if seen.tool:
             wasted = wasted + seen.fruitless if seen.fruitless else max(0.0, wasted - 1)
         elif seen.advance:
             wasted = 0.0
-    return before, wasted
+    return wasted
 
 
 def out_of_patience(now: TurnRecord, settings: Progress) -> float:
