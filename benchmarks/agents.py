@@ -25,7 +25,7 @@ from confidence import Facilitator
 SOURCES = ("study", "swe", "sql", "web")
 AS_LOGGED = "swe-as-logged"
 STRETCH = 3  # labelled steps in a row
-TIMED_RUNS, TIMED_ROUNDS = 30, 5
+TIMED_RUNS, TIMED_ROUNDS = 20, 3
 
 
 class Step(NamedTuple):
@@ -149,7 +149,8 @@ def report(runs):
 
 def seconds_for(folder):
     """The CPU time of feeding some `swe` runs to whichever version this process has imported."""
-    runs, facilitator = read(folder, "swe", "all")[:TIMED_RUNS], Facilitator("agent")
+    (first, *runs), facilitator = read(folder, "swe", "all")[: TIMED_RUNS + 1], Facilitator("agent")
+    facilitator.start().feed(first["messages"])  # what a process does once is no part of a turn
     start = time.process_time()
     for run in runs:
         facilitator.start().feed(run["messages"])
