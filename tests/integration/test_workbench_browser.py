@@ -354,7 +354,7 @@ def test_a_thousand_turns_by_keyboard_alone_and_on_a_phone(visit, write):
     page = visit()
     turns = [{"answer": f"Sensor {n} reads high.", "findings": [{"id": n}]} for n in range(1000)]
     open_file(page, write("long.json", json.dumps(turns)))
-    expect(turn(page, 1000)).to_be_attached()
+    turn(page, 1000).wait_for(state="attached")
     button(page, "Close").focus()
     page.keyboard.press("Tab")
     for key, number in (("End", 1000), ("ArrowUp", 999), ("Home", 1), ("PageDown", 11)):
@@ -364,15 +364,18 @@ def test_a_thousand_turns_by_keyboard_alone_and_on_a_phone(visit, write):
     page.keyboard.press("Enter")
     expect(page.locator(".chain")).to_be_focused()
     label(page, "Why not").press("ArrowDown")
+    # While an element is missing, `expect` describes the whole page, which at this size stalls it.
+    page.locator(".why-not").wait_for()
     expect(page.locator(".why-not")).to_contain_text("Why not conclude")
     expect(label(page, "Why not").first).to_be_focused()
     page.keyboard.press("Escape")
     expect(turn(page, 11)).to_be_focused()
 
     page.set_viewport_size({"width": 420, "height": 700})
-    expect(page.locator(".chain")).to_have_count(0)
+    page.locator(".chain").wait_for(state="detached")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog").locator(".verdict")).to_be_in_viewport()
+    page.locator("dialog .verdict").wait_for()
+    expect(page.locator("dialog .verdict")).to_be_in_viewport()
     for key in ("Shift+Tab", "Shift+Tab", "Tab", "Tab"):
         page.keyboard.press(key)
         assert page.evaluate("Boolean(document.activeElement.closest('dialog'))")
