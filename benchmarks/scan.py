@@ -7,6 +7,7 @@ FOLDER is as for accuracy.py, and may also hold star.jsonl. Timing needs two cor
 
 import argparse
 import json
+import subprocess
 import sys
 import tempfile
 from itertools import cycle, islice
@@ -14,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 from accuracy import auc, held_out, read
-from timing import best_processes, process, report
+from timing import best_processes, report
 
 from confidence import Facilitator
 from confidence.authoring.scan import row_of
@@ -62,6 +63,13 @@ def written(path, conversations, count):
     return path
 
 
+def megabytes(*command):
+    """A child's peak starts from its parent's, so it is started from a process smaller than this one."""
+    script = "import sys, timing; print(timing.process(*sys.argv[1:])[1])"
+    words = [sys.executable, "-c", script, *map(str, command)]
+    return float(subprocess.check_output(words, cwd=Path(__file__).parent, text=True))
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -83,7 +91,7 @@ def main():
         if arguments.only in (None, "memory"):
             openings = [messages[:2] for messages in dialogues]  # one turn each, to be quick
             files = [written(Path(scratch, f"{count}.jsonl"), openings, count) for count in (1000, 100_000)]
-            few, many = (process(*SCAN, file, "--json", "--top", 40)[1] for file in files)
+            few, many = (megabytes(*SCAN, file, "--json", "--top", 40) for file in files)
             report(f"memory for 100,000 conversations against 1,000 ({few:.0f} MB)", many / few, at_most=2)
 
 
