@@ -24,7 +24,7 @@ def shown(message):
 
 
 def main():
-    facilitator, rng, turns = Facilitator(), Random(0), []
+    facilitator, rng, turns = Facilitator(), Random(1), []
     for name in ("star", "dbdc3", "mathdial"):
         for each in read(Path(sys.argv[1]) / f"{name}.jsonl", "held-out"):
             ends = [at + 1 for at, message in enumerate(each["messages"]) if message["role"] == "user"]

@@ -63,8 +63,10 @@ def of_items(value: float, ids: Sequence[str]) -> Signal:
     return {"value": value and rounded(value), "ids": list(ids[-_TRACED:])}
 
 
-def nothing_known(dimension: str) -> Reading:
-    return Reading(UNDETERMINED, 0.0, dict.fromkeys(DIMENSIONS[dimension], 0.0), {})
+def nothing_known(dimension: str, signals: Traced | None = None) -> Reading:
+    return Reading(
+        UNDETERMINED, 0.0, dict.fromkeys(DIMENSIONS[dimension], 0.0), {} if signals is None else signals
+    )
 
 
 def pick_value(
@@ -75,7 +77,7 @@ def pick_value(
     opposites: Mapping[str, tuple[str, ...]],
 ) -> Reading:
     """The highest score wins, unless it is too low or a value that says the opposite is too close."""
-    scores = {value: score and rounded(score) for value, score in scores.items()}
+    scores = {value: score and (score * 1000 + 0.5) // 1 / 1000 for value, score in scores.items()}  # rounded
     signals = Traced(trace)
     value = max(scores, key=scores.__getitem__)
     best = scores[value]

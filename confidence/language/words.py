@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable, Set
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -70,8 +70,10 @@ def _without_apostrophes(text: str) -> str:
     return text.replace("we're", "we are").replace("'", "")  # "were" is another word
 
 
-def terms(found: Iterable[str]) -> list[str]:
+def terms(found: Sequence[str]) -> list[str]:
     """The stems of the words that carry content."""
+    if max(map(len, found), default=0) <= LONGEST_WORD:
+        return list(filter(None, map(_term, found)))
     return list(
         filter(None, [_term(word) if len(word) <= LONGEST_WORD else fingerprint(word) for word in found])
     )

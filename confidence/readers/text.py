@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..domain.narrative import Turn
-from ..domain.text import ReadTurn
+from ..domain.text import ReadTurn, TextFeatures
 from ..language import sentences
 from ..language.cues import builtin
 from ..language.cues.custom import extension
@@ -15,6 +15,8 @@ from . import features, report_tool, tool_steps
 from .heuristic.guesser import ItemGuesser
 from .memory import ReaderMemory
 from .protocol import ITEMS, Exchange, keys_of, overlaid
+
+_Heard = dict[str, str]  # cues, each with the words that gave it
 
 
 class TextReader:
@@ -28,43 +30,72 @@ class TextReader:
 
     def read_with(self, found: dict[str, Any], exchange: Exchange, memory: ReaderMemory) -> ReadTurn:
         """`found` holds another reader's turn keys. Its items replace guesses; what a host states wins."""
-        turn, tool = exchange.turn, features.by_tool(exchange.turn)
+        turn, tool, notes = exchange.turn, features.by_tool(exchange.turn), memory.notes
         warnings: list[str] = []
         if tool and (report := report_tool.reported(turn, warnings)):
-            found, memory.notes.agent_reports = overlaid(_marked(found), _marked(report)), True
-        guessing = exchange.from_messages and found.keys().isdisjoint(ITEMS)
+            found, notes.agent_reports = overlaid(_marked(found), _marked(report)), True
+        guessing = (
+            exchange.from_messages and found.keys().isdisjoint(ITEMS) and not (tool and notes.agent_reports)
+        )
+        guesser = ItemGuesser(notes, exchange.number)
         taught = (
             exchange.cues.hear(spoken_in(turn, exchange.narration, tool=tool), self.embed)
             if exchange.cues
             else {}
         )
-        guessing = guessing and not (tool and memory.notes.agent_reports)
-        guesser = ItemGuesser(memory.notes, exchange.number)
-        stated_cues = [*(turn.said or ()), *found.get("said", ()), *exchange.stated.get("said", ())]
-        stated_cues = list(map(normalise_name, stated_cues))
-        if tool:
-            text, heard = tool_steps.of_result(turn, exchange.tool), taught | dict.fromkeys(stated_cues, "")
-            text.said = frozenset(heard)
-            if guessing:
-                narration = sentences.read(exchange.narration)
-                guesser.read_result(narration, turn.answer or "", turn.speaker or "", text)
-        else:
-            prompt, answer = sentences.read(turn.question, facilitator=True), sentences.read(turn.answer)
-            hearing = builtin.hear(answer, prompt)
-            answer = extension.join(taught, answer, hearing) if taught else answer
-            hearing.heard = heard = hearing.heard | dict.fromkeys(stated_cues, "")
-            text = features.of_reply(turn, prompt, answer, hearing)
-            if guessing:
-                guesser.read_reply(prompt, answer, hearing, text, turn.answer or "", turn.speaker or "")
+        given = _given_cues(turn, found, exchange.stated) if turn.said or found or exchange.stated else {}
+        text, heard = (_read_result if tool else _read_reply)(
+            exchange, taught, given, guesser if guessing else None
+        )
         text.times_said = tool_steps.times_said(exchange.narration if tool else turn.question)
         if exchange.from_messages:
-            stated = overlaid(_marked(found), _marked(exchange.stated))
-            guesser.defer_to(stated.get("findings", ()))
-            paired = {key: value for key, value in vars(turn).items() if value is not None}
-            turn = Turn.model_validate(overlaid(paired | {"inferred": guessing} | guesser.finish(), stated))
+            turn = _completed(exchange, found, guesser, inferred=guessing)
         elif found:
             turn = Turn.model_validate(overlaid(_marked(found), _marked(keys_of(turn))))
         return ReadTurn(turn, text, tool, warnings, heard=heard, narration=exchange.narration)
+
+
+def _read_result(
+    exchange: Exchange, taught: _Heard, given: _Heard, guesser: ItemGuesser | None
+) -> tuple[TextFeatures, _Heard]:
+    turn, heard = exchange.turn, taught | given
+    text = tool_steps.of_result(turn, exchange.tool)
+    text.said = frozenset(heard)
+    if guesser:
+        guesser.read_result(sentences.read(exchange.narration), turn.answer or "", turn.speaker or "", text)
+    return text, heard
+
+
+def _read_reply(
+    exchange: Exchange, taught: _Heard, given: _Heard, guesser: ItemGuesser | None
+) -> tuple[TextFeatures, _Heard]:
+    turn = exchange.turn
+    prompt, answer = sentences.read(turn.question, facilitator=True), sentences.read(turn.answer)
+    hearing = builtin.hear(answer, prompt)
+    if taught:
+        answer = extension.join(taught, answer, hearing)
+    hearing.heard.update(given)
+    text = features.of_reply(turn, prompt, answer, hearing)
+    if guesser:
+        guesser.read_reply(prompt, answer, hearing, text, turn.answer or "", turn.speaker or "")
+    return text, hearing.heard
+
+
+def _given_cues(turn: Turn, found: dict[str, Any], stated: dict[str, Any]) -> _Heard:
+    """Those that a host or its own reader names. No words gave them."""
+    cues = [*(turn.said or ()), *found.get("said", ()), *stated.get("said", ())]
+    return dict.fromkeys(map(normalise_name, cues), "")
+
+
+def _completed(exchange: Exchange, found: dict[str, Any], guesser: ItemGuesser, *, inferred: bool) -> Turn:
+    """The turn that messages were paired into, with the guesses and then all that was stated laid over it."""
+    keys = {key: value for key, value in vars(exchange.turn).items() if value is not None}
+    keys["inferred"] = inferred
+    if not (found or exchange.stated):  # as in plain chat
+        return Turn.model_validate(keys | guesser.finish())
+    stated = overlaid(_marked(found), _marked(exchange.stated))
+    guesser.defer_to(stated.get("findings", ()))
+    return Turn.model_validate(overlaid(keys | guesser.finish(), stated))
 
 
 def spoken_in(turn: Turn, narration: str, *, tool: bool) -> dict[str, str]:

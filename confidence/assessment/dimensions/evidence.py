@@ -9,9 +9,18 @@ chat does not show that they have none.
 
 from __future__ import annotations
 
-from ...domain.assessment import Reading, Signal
+from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Evidence
-from ..scoring import AT_THRESHOLD, damped, of_items, pick_value, ramp, threshold_score, yield_to
+from ..scoring import (
+    AT_THRESHOLD,
+    damped,
+    nothing_known,
+    of_items,
+    pick_value,
+    ramp,
+    threshold_score,
+    yield_to,
+)
 from ..tracking.items import HeldFinding
 from ..tracking.ledger import latest
 from ..tracking.window import View
@@ -30,6 +39,8 @@ _GUESSED_CLASHES = 1.5  # counting the dispute itself, so one is a clear sign, a
 def assess(view: View, settings: Evidence) -> Reading:
     ledger = view.ledger
     guesses = _recent_guesses(view, settings.window)
+    if not (guesses or ledger.stated_items or ledger.conflicts[False] or ledger.conflicts[True]):
+        return nothing_known("evidence", Traced(_no_signals))  # as on most turns of a chat
     ids = {grade: latest(ledger.stated[grade])[::-1] for grade in ("firm", "thin", "shaky")}
     count = {grade: len(ledger.stated[grade]) for grade in ids}
     stated = sum(count.values())
@@ -76,6 +87,12 @@ def assess(view: View, settings: Evidence) -> Reading:
         "contradictory": contradictory,
     }
     return pick_value(scores, signals, settings, trust, _OPPOSITES)
+
+
+def _no_signals() -> dict[str, Signal]:
+    findings = ("firm_findings", "single_source_findings", "shaky_findings")
+    others = ("open_contradictions", "resting_on_assumptions", "grounded_conclusions")
+    return {name: of_items(0, ()) for name in ("source_diversity", *findings, *others)}
 
 
 def _grades(

@@ -71,7 +71,8 @@ def hear(answer: Utterance, prompt: Utterance) -> Hearing:
                 _by_context(sentence, prompt, cues, first=not index)
         hearing.by_sentence.append(cues)
         for cue in cues:
-            hearing.heard.setdefault(cue, _words_of(cue, sentence))
+            if cue not in hearing.heard:
+                hearing.heard[cue] = _words_of(cue, sentence)
     if answer.pasted:
         hearing.heard.setdefault("observes", answer.pasted.last_line)
     if "thanks" in answer.signs and answer.signs.isdisjoint(("anger", "scorn")):
