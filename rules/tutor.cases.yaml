@@ -95,3 +95,15 @@ cases:
   - name: Facts without insight
     state: {understanding: static, progress: steady, conversation: under_informed}
     expect: decide_direction
+  - name: An annoyed student is given a pause
+    state: {said: frustrated}
+    expect: pause
+  - name: The same things again and again
+    state: {conversation: "repetitive:2"}
+    expect: {pressed_for: decide_direction}
+  - name: A student who is lost, and cannot answer
+    state: {phase: exploring, understanding: confused, conversation: under_informed, items_from: words}
+    expect: {behaviour: narrow_focus, pressed_for: [summarise, clarify]}
+  - name: An objection that nobody answers
+    state: {evidence: "contradictory:3", items_from: words}
+    expect: expose_uncertainty

@@ -13,9 +13,10 @@ from confidence.rulebase import export
 from confidence.rulebase.loading import extends, loader
 from confidence.store import Store
 
+DEFAULT = str(STORED / "default-0.1.0.yaml")  # the packs as they were released, since they are retuned
 PINNED = {  # the revision, and the hash of the flattened file
-    "default": ("7fe5547c2cabe39a", "27b07946745b5238"),
-    "tutor": ("699dfc781c993e30", "b2bf099da3483d27"),
+    DEFAULT: ("7fe5547c2cabe39a", "27b07946745b5238"),
+    str(STORED / "tutor-0.1.0.yaml"): ("699dfc781c993e30", "b2bf099da3483d27"),
     str(STORED / "agent-0.1.0.yaml"): ("ed5fb45ca47f91e7", "d5e1007f0e8ae5e0"),
     str(STORED / "rules-1.yaml"): ("fd144d23a6076028", "8c4393ccb17eceef"),
 }
@@ -53,8 +54,8 @@ def test_revisions_and_flattened_rules_stay(release, cli, write, reference):
 
 
 def test_the_store_keeps_the_same_rules(release, tmp_path):
-    revision, flattened = PINNED["default"]
-    store = Store(f"sqlite:///{tmp_path}/store.db")
+    revision, flattened = PINNED[DEFAULT]
+    store = Store(f"sqlite:///{tmp_path}/store.db", Facilitator(DEFAULT))
     try:
         assert store.step("c", 1, {"answer": "It broke."}).rules_revision == revision
         assert digest(store.rules(revision)) == flattened
@@ -68,12 +69,12 @@ def test_an_experiment_keeps_its_hash_and_assignments(release, write):
     definition = load_experiment(write("e.yaml", f"name: e\narms:\n  a: {{weight: 0.5}}\n  b: {arm}\n"))
     assert definition.hash == "e47b201c21c9944a"
     assert "".join(definition.assign(id).arm for id in range(8)) == "abbaaaba"
-    assert export.revision(definition.control.rules) == PINNED["default"][0]
+    assert export.revision(definition.control.rules) == export.revision(loader.load("default"))
 
 
 def test_a_later_threshold_counts_once_a_file_moves_it(monkeypatch):
     monkeypatch.setattr(loader, "Thresholds", LaterThresholds)
     monkeypatch.setitem(extends._THRESHOLD_KEYS["phase"], "patience", "patience")
-    moved = replace(loader.load("default"), thresholds=LaterThresholds(phase=LaterPhase(patience=4)))
-    assert export.revision(moved) != PINNED["default"][0]
+    moved = replace(loader.load(DEFAULT), thresholds=LaterThresholds(phase=LaterPhase(patience=4)))
+    assert export.revision(moved) != PINNED[DEFAULT][0]
     assert export.revision(loader.load_text(export.to_yaml(moved))) == export.revision(moved)
