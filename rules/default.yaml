@@ -415,13 +415,13 @@ rules:
   - id: annoyed
     when: {said: frustrated}
     presses: pause
-    weight: 1.35
+    weight: 1.37
     because: They are annoyed, so stop and ask what would help.
   - id: going-over-it-again
     when: {conversation: {is: repetitive, for_turns: 2}}
     presses: decide_direction
     single_signal: true
-    weight: 1.1
+    weight: 1.13
     because: The same things have been said for two turns in a row.
   - id: lost-the-thread
     when: {understanding: confused, items_from: words}
@@ -433,7 +433,7 @@ rules:
     when: {conversation: under_informed, items_from: words}
     presses: clarify
     single_signal: true
-    weight: 1.25
+    weight: 1.23
     because: They cannot answer, or have asked what is meant.
   - id: overloaded-needs-room
     when: {conversation: overloaded}
@@ -457,7 +457,7 @@ rules:
     when: {evidence: {is: contradictory, for_turns: 3}, items_from: words}
     presses: expose_uncertainty
     single_signal: true
-    weight: 6.6
+    weight: 6.57
     because: An objection has gone unanswered for three turns, so name it.
   - id: long-stall
     when:

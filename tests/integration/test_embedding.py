@@ -53,7 +53,7 @@ def test_the_chat_loop_puts_advice_in_the_system_prompt(example, run, facilitato
         )
     assert any(facilitator.decide(history).advice for _, *history in asked)
     assert len({messages[0]["content"] for messages in asked}) > 1
-    assert facilitator.decide(asked[0]).guidance in run(sys.executable, example, typed=said)[0]
+    assert facilitator.decide(asked[2][1:]).guidance in run(sys.executable, example, typed=said)[2]
 
 
 @versions("agent_loop.py")
@@ -79,7 +79,11 @@ def test_the_node_client_holds_a_conversation(example, run, serve):
     printed = run("node", example, server.url, CONFIDENCE_TOKEN="made-up")
     [exported] = run(sys.executable, "-m", "confidence", "export", "--decisions")
     decisions = json.loads(exported)["decisions"]
-    assert printed == [f"{n}. {each['behaviour']}: {each['guidance']}" for n, each in enumerate(decisions, 1)]
+    told = [
+        each["guidance"] if RELEASED in example.parents else each["advice"] or "no advice"
+        for each in decisions
+    ]
+    assert printed == [f"{n}. {each['behaviour']}: {told[n - 1]}" for n, each in enumerate(decisions, 1)]
     assert len(printed) == 3
 
 

@@ -19,6 +19,7 @@ from confidence import Experiment, Facilitator, InputError, RuleError, Store
 from confidence.experiments.loading import loader as experiments
 from confidence.readers.registry import SharedReaders
 from confidence.service.http.app import create_app
+from confidence.workbench.stored import Stored
 from confidence.workbench.workspace import Workspace
 
 EDITED = "extends: default\nconvergence: {min_certainty: 0.9}\n"
@@ -82,27 +83,29 @@ def test_the_service_and_the_workbench(reader, tmp_path, write):
         assert http.post("/v1/decide", json={"id": "c", "messages": MESSAGES}).json() == expected[-1]
         sent = http.post("/v1/conversations/c/messages", json={"offset": 0, "messages": MESSAGES})
         assert sent.json()["decisions"] == expected
-    workspace, handle = opened(write, SharedReaders(reader))
-    timeline = workspace.replay("extends: default", handle).timeline()
+    workspace, talk = opened(write, tmp_path, SharedReaders(reader))
+    timeline = workspace.replay(talk).timeline()["turns"]
     assert [each["behaviour"] for each in timeline] == [each["behaviour"] for each in expected]
 
 
-def opened(write, readers):
-    workspace = Workspace(str(write("r.yaml", "extends: default\n")), readers)
-    for handle in list(workspace.conversations.all()):
-        workspace.conversations.close(handle)
-    workspace.conversations.read(json.dumps(MESSAGES).encode(), "talk.json", [])
-    (handle,) = workspace.conversations.all()
-    return workspace, handle
+def opened(write, home, readers):
+    workspace = Workspace(
+        str(write("r.yaml", "extends: default\n")), home, Stored("absent.db", None), readers
+    )
+    workspace.conversations.close([each.handle for each in workspace.conversations.all()])
+    workspace.conversations.open_file(json.dumps(MESSAGES).encode(), "talk.json", [], {})
+    (talk,) = workspace.conversations.all()
+    return workspace, talk
 
 
-def test_the_workbench_asks_a_model_once_however_often_it_decides(write, llm, asked):
-    workspace, handle = opened(write, SharedReaders(llm))
-    behaviour = workspace.replay("extends: default", handle).timeline()[-1]["behaviour"]
-    workspace.save_case("extends: default", handle, 3, behaviour, "", as_state=False)
-    assert "reader: llm" in workspace.case_file.read()[0]
-    workspace.replay(EDITED, handle)
-    assert workspace.review(EDITED)["suites"][0]["cases"][0]["passed_before"]
+def test_the_workbench_asks_a_model_once_however_often_it_decides(write, tmp_path, llm, asked):
+    workspace, talk = opened(write, tmp_path, SharedReaders(llm))
+    replay = workspace.replay(talk)
+    workspace.marks.mark(replay, 3, replay.timeline()["turns"][-1]["behaviour"], "", as_state=False)
+    assert "reader: llm" in workspace.marks.file.read()[0]
+    workspace.draft.replace("extends: default\n", EDITED)
+    assert workspace.replay(talk) is not replay
+    assert workspace.suites()["own"]["cases"][0]["passed_before"]
     assert len(asked) == len(TURNS)
 
 

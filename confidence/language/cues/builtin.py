@@ -20,6 +20,9 @@ _AT = {cue: index for index, cue in enumerate(CUES)}
 _BARE = 4  # the terms with which a yes or no becomes a statement of its own
 _FEWEST_TO_TELL, _KNOWN_SHARE = 4, 0.5  # a sentence of so many words, with a smaller share known, is unread
 
+# With no telling word, a weary report of failure cannot be told from a plain one, nor sarcastic thanks from
+# real.
+_NOT_ANGER, _ANGER = frozenset({"thanks", "no_change"}), frozenset({"anger", "scorn", "hurry"})
 _SECOND_HAND = frozenset({"hedge", "opinion", "reports", "not_knowing"})
 _SUPPOSING = frozenset({"if", "whether", "hope", "hopefully", "unless", "once", "until"})
 _OUTCOMES = frozenset({"resolved", "no_change"})
@@ -75,8 +78,8 @@ def hear(answer: Utterance, prompt: Utterance) -> Hearing:
                 hearing.heard[cue] = _words_of(cue, sentence)
     if answer.pasted:
         hearing.heard.setdefault("observes", answer.pasted.last_line)
-    if "thanks" in answer.signs and answer.signs.isdisjoint(("anger", "scorn")):
-        hearing.heard.pop("frustrated", None)  # sarcastic thanks cannot be told from the rest
+    if "frustrated" in hearing.heard and answer.signs & _NOT_ANGER and answer.signs.isdisjoint(_ANGER):
+        del hearing.heard["frustrated"]
     if "no_change" in hearing.heard:
         hearing.heard.pop("resolved", None)  # "that fixed it. Then it came back"
     hearing.unread = 2 * unread > answer.words

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..builder import Builder, Keys
-from .adapter import Adapter, call_part, failed, file_part, first, payload, skipped
+from .adapter import Adapter, call_part, failed, file_part, payload, skipped
 
 _FILES = ("file-data", "file-url", "file-id", "image-data", "image-url", "image-file-id")
 _SKIPPED = ("source", "source-url", "source-document", "redacted-reasoning", "reasoning-file")
@@ -19,7 +19,7 @@ def _result(part: Keys, builder: Builder) -> None:
     output: Any = payload(part, builder, "experimental_content", "output", "result")
     kind = output.get("type") if isinstance(output, Mapping) else None
     if wrapped := kind in _FAILURES or (kind in ("text", "json", "content") and "value" in output):
-        output = first(output, "value", "reason")
+        output = payload(output, builder, "value", "reason")
     has_failed = (wrapped and kind in _FAILURES) or failed(part)
     return builder.result(part.get("toolCallId"), output, has_failed, part.get("toolName"))
 
