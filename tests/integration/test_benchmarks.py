@@ -6,12 +6,12 @@ import pytest
 from support.paths import ROOT
 
 FOLDER = ROOT / "benchmarks"
+NEEDS = {"peers.py": ("clips", "zen"), "cues.py": ("sklearn",), "train_cues.py": ("sklearn",)}
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.py")))
 def test_a_benchmark_finds_what_it_imports(name, monkeypatch):
-    if name == "peers.py":
-        for module in ("clips", "zen"):
-            pytest.importorskip(module, reason="the `benchmarks` extra is not installed")
+    for module in NEEDS.get(name, ()):
+        pytest.importorskip(module, reason="the `benchmarks` extra is not installed")
     monkeypatch.syspath_prepend(FOLDER)
     assert any(map(callable, runpy.run_path(str(FOLDER / name)).values()))

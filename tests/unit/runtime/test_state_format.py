@@ -10,7 +10,7 @@ from support import generators
 from support.chats import assistant, user
 from support.paths import STORED
 
-from confidence import InputError
+from confidence import Facilitator, InputError
 from confidence.runtime.state_format import FORMAT, KEYS
 
 
@@ -74,3 +74,12 @@ def test_damaged_state_is_refused_or_carries_on(facilitator, seed):
         decisions = resumed.feed([user("No, the valve is fine. Why?"), *generators.messages(rng, 3)])
         assert all(decision.to_dict() for decision in decisions)
     assert 0 < refused < 150
+
+
+def test_a_conversation_saved_in_format_2_goes_on_where_it_was():
+    conversation = Facilitator("support").resume((STORED / "conversation-2.json").read_text())
+    (decision,) = conversation.feed([user("Still not working.")])
+    assert (decision.turn, decision.behaviour) == (
+        4,
+        "try_another_approach",
+    )  # it remembers the first failure
