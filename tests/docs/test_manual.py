@@ -82,6 +82,7 @@ def test_the_readme(shell):
     assert " ".join(shown.split()) in " ".join(shell(commands("README.md")[0]).split())
 
 
+@pytest.mark.soak
 def test_a_first_edit_and_the_rest_of_the_rule_authors_page(shell):
     start, ask, *rest = commands("rules.md")
     rule, *declarations, cases = blocks("rules.md", "yaml")
@@ -106,6 +107,7 @@ def test_every_form_of_condition_that_is_shown_loads(write):
     )
 
 
+@pytest.mark.soak
 def test_the_experimenters_page(shell, tmp_path, write):
     for line in commands("experiments.md"):
         if not WAITS.search(line):
@@ -119,6 +121,7 @@ def test_the_experimenters_page(shell, tmp_path, write):
         assert '"recorded"' in shell(requests.replace("localhost:8000", server.ready().url))
 
 
+@pytest.mark.soak
 def test_replaying_an_export_with_the_rules_that_were_in_force(shell):
     with Store() as store:
         decision = store.step("a", 1, {"answer": "It leaks."})

@@ -65,6 +65,7 @@ def test_the_agent_loop_stops_at_sufficiency(example, run):
 
 
 @versions("asyncio_host.py")
+@pytest.mark.soak
 def test_the_asyncio_host_can_be_run_twice(example, run, tmp_path):
     first, second = [sorted(run(sys.executable, example)) for _ in range(2)]
     assert first == second

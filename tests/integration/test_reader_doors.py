@@ -159,6 +159,7 @@ def test_diff_reads_once_for_both_sides(llm, asked, cli, write):
     assert len(asked) == len(TURNS)
 
 
+@pytest.mark.soak
 def test_serve_and_mcp(named, tmp_path):
     expected, flag = decided(Facilitator(reader=named), TURNS), ("--reader", json.dumps(named))
     with Server(tmp_path, *flag) as server:
@@ -204,6 +205,7 @@ def test_a_fault_in_an_arms_reader_is_named(write, arm, said):
         experiments.load(trial(write, **arm))
 
 
+@pytest.mark.soak
 def test_commands_that_read_a_file_stop_if_the_server_rejects_them(cli, write, serve):  # noqa: F811
     file, flags = write("talk.json", json.dumps(MESSAGES)), ("--reader", "llm", "--model", "m")
     cases = write("a.cases.yaml", "rules: default\ncases: [{conversation: talk.json, expect: pause}]")

@@ -41,6 +41,7 @@ def rows_in(store):
     return {name for name, count in counts.items() if count}
 
 
+@pytest.mark.soak
 def test_whichever_process_takes_a_turn_it_decides_as_one_in_memory_would(db_url):
     """Long enough to pass checkpoints, with stores that are current, behind, or new to the conversation."""
     rng, facilitator = Random(1), Facilitator(strategy={"name": "weighted", "seed": 3})

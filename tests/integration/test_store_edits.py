@@ -31,6 +31,7 @@ class Counting:
 
 
 @pytest.mark.parametrize("reader", ["text", Counting()], ids=["text", "own"])
+@pytest.mark.soak
 def test_whichever_process_takes_an_edit_it_is_as_if_that_had_always_been_the_history(db_url, reader):
     """Long enough to pass a checkpoint, with stores whose memory of it is current, behind or replaced."""
     rng, facilitator = Random(1), Facilitator(strategy={"name": "weighted", "seed": 3}, reader=reader)

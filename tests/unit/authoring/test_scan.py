@@ -101,11 +101,13 @@ def commands(write):
     ]
 
 
+@pytest.mark.soak
 def test_several_processes_give_the_same_output(cli, commands):
     for command in commands[:2]:
         assert cli(*command, "--jobs", 2) == cli(*command)
 
 
+@pytest.mark.soak
 def test_a_dask_cluster_gives_the_same_output(cli, commands):
     distributed = pytest.importorskip("distributed", reason="the `dask` extra is not installed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 1, "threads_per_worker": 2}

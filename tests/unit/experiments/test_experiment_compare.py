@@ -24,6 +24,7 @@ def recorded(write):
     return write("recorded.jsonl", "".join(json.dumps(each) + "\n" for each in made))
 
 
+@pytest.mark.soak
 def test_it_finds_what_running_each_arm_would(cli, recorded, tmp_path):
     control = cli("run", recorded, "--json").lines
     arm = ("--rules", EXAMPLE.with_name("gentle.yaml"), "--strategy", "{name: weighted, temperature: 0.5}")
@@ -42,6 +43,7 @@ def test_it_finds_what_running_each_arm_would(cli, recorded, tmp_path):
     assert found["arms"][1]["behaviours"] == Counter(each["behaviour"] for each in gentle)
 
 
+@pytest.mark.soak
 def test_two_jobs_give_what_one_does(cli, recorded):
     one, two = (
         cli("experiment", "compare", EXAMPLE, recorded, "--json", "--show", 999, "-j", n) for n in (1, 2)

@@ -279,6 +279,7 @@ REPLIES = st.fixed_dictionaries(
 
 
 @given(st.lists(REPLIES | st.text(max_size=20), min_size=2, max_size=4), WORDS)
+@pytest.mark.soak
 def test_nothing_that_a_model_returns_corrupts_the_graph_or_selects_the_ineligible(replies, wording):
     result = started()
     for number, reply in enumerate(replies):

@@ -150,6 +150,7 @@ def places(data):
             yield from places(value)
 
 
+@pytest.mark.soak
 def test_damage_to_what_the_model_reader_saved_never_crashes_a_turn():
     facilitator, draw, warned = llm(Model()), random.Random(1), 0
     conversation = facilitator.start()

@@ -110,6 +110,7 @@ def test_a_damaged_state_names_the_place(facilitator):
         facilitator.resume(json.dumps(state))
 
 
+@pytest.mark.soak
 def test_sixteen_threads_get_what_one_does_and_the_cache_stays_bounded(monkeypatch):
     monkeypatch.setattr(evaluator, "CACHED", 50)
     rng = Random(1)
