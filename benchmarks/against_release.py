@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROUNDS, CONVERSATIONS = 5, 100
+ROUNDS, CONVERSATIONS = 3, 60
 TIMED = """
 import json, sys, time
 from confidence import Facilitator

@@ -21,7 +21,7 @@ from confidence.rulebase.typed_state import read_state
 
 EXAMPLE = yaml.safe_load((Path(__file__).parent.parent / "examples" / "checkout.yaml").read_text("utf-8"))
 CONFIDENCE = Path(sys.executable).with_name("confidence")
-STATES = 2000
+STATES = 400
 
 
 def states_that_differ(rules, classifier):

@@ -18,6 +18,8 @@ from support.servers import Server, environment, fault
 import confidence
 from confidence import Facilitator, InputError, ModelError, Store, analyse_scenario, make_provider, start_case
 
+pytestmark = pytest.mark.soak  # they start processes
+
 SAID = [{"role": "user", "content": "The pump stops at night."}]
 
 

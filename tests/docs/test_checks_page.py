@@ -51,6 +51,7 @@ def codes_in(source):
             yield f"unknown-{words[0]}"
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_the_bad_example_gives_its_code_and_the_good_one_is_clean(code, write):
     bad, good = EXAMPLES[code]

@@ -13,6 +13,8 @@ from support.servers import environment, made_up_model
 
 from confidence.store import Store
 
+pytestmark = pytest.mark.soak  # they start processes
+
 TODAYS, RELEASED = ROOT / "examples" / "embedding", STORED / "examples-0.1.0"
 
 

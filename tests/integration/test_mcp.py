@@ -11,6 +11,8 @@ from support.servers import CHECKOUT
 
 from confidence.store import Store
 
+pytestmark = pytest.mark.soak  # they start processes
+
 
 def session(talk, *arguments, **settings):
     async def run():

@@ -86,6 +86,7 @@ def change(rng, history, opening, make):
         history[: history[0]["role"] == "system"] = [{"role": "system", "content": f"Advice {rng.random()}"}]
 
 
+@pytest.mark.soak
 @settings(max_examples=12)
 @given(st.integers(0, 2**32), st.sampled_from(STRATEGIES), st.booleans(), st.sampled_from([64, 0.2]))
 def test_any_run_of_calls_gets_what_cold_calls_get(seed, strategy, own_reader, megabytes):

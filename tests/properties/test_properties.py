@@ -25,6 +25,7 @@ def dicts(decisions):
     return [decision.to_dict() for decision in decisions]
 
 
+@pytest.mark.soak
 @needs_durable
 @pytest.mark.parametrize("size", [5, 40, 200])
 @settings(max_examples=15)
@@ -82,6 +83,7 @@ def test_no_selector_returns_an_ineligible_behaviour(rng):
             assert 0 < choice.probability <= 1
 
 
+@pytest.mark.soak
 @given(randoms)
 def test_the_order_of_rules_changes_nothing(rng):
     data = generators.rule_file(rng, 30)
@@ -93,6 +95,7 @@ def test_the_order_of_rules_changes_nothing(rng):
         assert first.readiness(state) == second.readiness(state)
 
 
+@pytest.mark.soak
 @given(randoms)
 def test_a_pinned_copy_means_the_same(rng):
     rules = generators.loaded(generators.rule_file(rng, 20))
@@ -102,6 +105,7 @@ def test_a_pinned_copy_means_the_same(rng):
         assert first.readiness(state) == second.readiness(state)
 
 
+@pytest.mark.soak
 @given(rng=randoms)
 def test_deltas_and_snapshots_give_the_same_decisions(facilitator, rng):
     by_delta, by_snapshot = facilitator.start("same"), facilitator.start("same")
@@ -114,6 +118,7 @@ def test_deltas_and_snapshots_give_the_same_decisions(facilitator, rng):
         assert by_delta.step(turn).to_dict() == by_snapshot.step(snapshot).to_dict()
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("strategy", ["priority", "weighted"])
 @given(rng=randoms)
 def test_saving_and_resuming_at_every_turn_changes_nothing(strategy, rng):

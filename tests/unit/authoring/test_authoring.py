@@ -142,6 +142,7 @@ def test_diff_shows_thresholds_through_real_turns(cli, write):
     assert difference["conversations"]["changes"][0]["reassessed"]["progress"]["old"] == "looping"
 
 
+@pytest.mark.soak
 def test_diff_copes_with_facts_that_the_two_declare_differently(cli, write):
     text = "extends: default\nfacts: {%s}\nrules: [{id: a, when: {not: {%s}}, presses: connect, weight: 30}]"
     old = write("old.yaml", text % ("Tier: [free, paid]", "tier: free"))

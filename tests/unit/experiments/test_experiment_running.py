@@ -274,6 +274,7 @@ def test_the_service_runs_it_from_turns_to_report(serve, define, cli, db_url):
     assert means(cli("experiment", "report", file, "--db", db_url, "--json").json, "resolved") == [1, None]
 
 
+@pytest.mark.soak
 def test_the_example_runs_and_says_that_it_is_simulated(cli, tmp_path):
     folder, db = ROOT / "examples" / "experiment", tmp_path / "simulated.db"
     command = [sys.executable, folder / "simulate.py", db, "80"]
