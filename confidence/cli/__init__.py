@@ -34,7 +34,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, message="%(version)s")
 def confidence() -> None:
-    """What kind of help does an investigation need right now, and why?
+    """What kind of help does a chat, an investigation or an AI agent need right now, and why?
 
     Exit status: 0 fine; 1 a check or test found faults; 2 unusable input.
     """

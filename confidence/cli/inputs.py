@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..formats import detect
 from ..formats.speakers import SpeakerRoles
 from ..messages.transcript import Transcript, turns_in
+from ..support import bundled
 from .output import UNUSABLE, complain, console, note
 from .pipe import NAME
 
@@ -21,6 +22,16 @@ _EMPTY_SHOWN = 10
 
 def speaker_roles(facilitators: tuple[str, ...], facts: Mapping[str, str]) -> SpeakerRoles:
     return SpeakerRoles(facilitators, lambda notice: note(f"note: {notice}"), facts)
+
+
+def _located(path: Path) -> Path:
+    """The manual's commands name files in `examples/`, which only a clone has as a folder."""
+    if path.parent == Path("examples") and not os.path.lexists(path.parent):
+        for example in bundled.examples().values():
+            if example.name == path.name:
+                note(f"note: there is no {path} here, so this is the example that came with the engine.")
+                return example
+    return path
 
 
 class Conversations:
@@ -35,7 +46,7 @@ class Conversations:
     ):
         self.name = NAME if file == "-" else file
         self.status = 0
-        self._stream = stream or (sys.stdin.buffer if file == "-" else detect.opened(Path(file)))
+        self._stream = stream or (sys.stdin.buffer if file == "-" else detect.opened(_located(Path(file))))
         self._speaker_roles = speaker_roles(facilitators, facts)
         self._keep_empty = keep_empty
 
