@@ -174,3 +174,13 @@ def test_the_readmes_figures_are_the_held_out_ones_with_their_baselines():
     headline = re.findall(r"\*\*(0\.\d+)\*\* \| (0\.\d+)", text("measurements.md"))
     shown = re.findall(r"0\.\d+", text("README.md").split("## Measured")[1])
     assert shown == [figure for pair in headline for figure in pair] != []
+
+
+def test_the_page_on_installing_has_every_extra():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    rows = re.findall(r"^\| (`.*?) \|", text("install.md"), re.MULTILINE)
+    assert sorted(re.findall(r"`(.*?)`", "".join(rows))) == sorted(extras)
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES if page != "README.md" and f"{page})" not in text("README.md")] == []
