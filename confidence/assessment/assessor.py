@@ -53,13 +53,14 @@ class Assessor:
         view = View(
             memory, self.ledger, memory.recent[-1], [seen for seen in memory.recent if not seen.aside]
         )
-        readings = {
-            "phase": phase.assess(view, thresholds.phase),
-            "progress": progress.assess(view, thresholds.progress),
-            "evidence": evidence.assess(view, thresholds.evidence),
-            "understanding": understanding.assess(view, thresholds.understanding),
-            "uncertainty": uncertainty.assess(view, thresholds.uncertainty),
-            "conversation": conversation.assess(view, thresholds.conversation),
-        }
-        cross_check.apply(readings, view)
-        return Assessment(**readings, sufficiency=sufficiency.assess(self.ledger, memory))
+        assessment = Assessment(
+            phase.assess(view, thresholds.phase),
+            progress.assess(view, thresholds.progress),
+            evidence.assess(view, thresholds.evidence),
+            understanding.assess(view, thresholds.understanding),
+            uncertainty.assess(view, thresholds.uncertainty),
+            conversation.assess(view, thresholds.conversation),
+            sufficiency.assess(self.ledger, memory),
+        )
+        cross_check.apply(assessment, view)
+        return assessment

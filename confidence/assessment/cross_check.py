@@ -10,8 +10,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import compress
+from operator import attrgetter, ne
 
-from ..domain.assessment import Reading
+from ..domain.assessment import Assessment
 from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
 from .scoring import HALF, rounded
 from .tracking.window import View
@@ -19,6 +21,7 @@ from .tracking.window import View
 _IN_CONFLICT, _CHANGING = 0.85, 0.9  # the share of its certainty that a value keeps
 _MANY_CHANGES = 3
 _REMEMBERED = 3  # this turn and the two before it
+_VALUES = attrgetter(*[f"{dimension}.value" for dimension in DIMENSIONS])
 
 _CONFLICTS = (
     ("progress", {"looping", "stalled"}, "understanding", {"growing"}),
@@ -81,16 +84,18 @@ _SAME_OBSERVATION: tuple[tuple[str, set[str], str, set[str], Callable[[View], bo
 )
 
 
-def apply(readings: dict[str, Reading], view: View) -> None:
-    values = tuple([readings[dimension].value for dimension in DIMENSIONS])
+def apply(assessment: Assessment, view: View) -> None:
+    values = _VALUES(assessment)
     conflicting, shared = _pairs(values)
     kept = dict.fromkeys(conflicting, _IN_CONFLICT)
     for dimension in _changing(values, view):
         kept[dimension] = kept.get(dimension, 1.0) * _CHANGING
-    if view.now.from_text:
-        kept |= {dimension: HALF for dimension, happened in shared if happened(view)}
+    for dimension, happened in shared if view.now.from_text else ():
+        if happened(view):
+            kept[dimension] = HALF
     for dimension, share in kept.items():
-        readings[dimension].certainty = rounded(readings[dimension].certainty * share)
+        reading = getattr(assessment, dimension)
+        reading.certainty = rounded(reading.certainty * share)
 
 
 @lru_cache(maxsize=1024)
@@ -109,14 +114,14 @@ def _pairs(values: tuple[str, ...]) -> tuple[list[str], list[tuple[str, Callable
 
 def _changing(values: tuple[str, ...], view: View) -> list[str]:
     memory, turn = view.memory.phase, view.now.turn
-    past = {then: held for then, held in memory.recent_values if turn - _REMEMBERED < then < turn}
-    memory.recent_values = (*past.items(), (turn, values))
-    last, before = past.get(turn - 1, values), past.get(turn - 2, ())
-    changed = {
-        dimension: (now,) == tuple(before[at : at + 1])
-        for at, (dimension, now, was) in enumerate(zip(DIMENSIONS, values, last, strict=False))
-        if now != was and UNDETERMINED not in (now, was)
-    }
-    return [
-        dimension for dimension, back_again in changed.items() if back_again or len(changed) >= _MANY_CHANGES
-    ]
+    past = [each for each in memory.recent_values if turn - _REMEMBERED < each[0] < turn]
+    memory.recent_values = (*past, (turn, values))
+    by_turn = dict(past)
+    last, before = by_turn.get(turn - 1, values), by_turn.get(turn - 2, ())
+    changed, back_again = [], []
+    for at, dimension in compress(enumerate(DIMENSIONS), map(ne, values, last)):
+        if UNDETERMINED not in (values[at], last[at]):
+            changed.append(dimension)
+            if values[at] in before[at : at + 1]:
+                back_again.append(dimension)
+    return changed if len(changed) >= _MANY_CHANGES else back_again

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ..domain.assessment import Reading, Signal, Traced
 from ..domain.thresholds import Common
@@ -37,8 +37,9 @@ def noisy_or(*scores: float) -> float:
 
 def yield_to(score: float, *more_telling: float) -> float:
     """A score that gives way once a more specific description of the same turns holds."""
-    rival = max(more_telling)
-    return min(score, 1 - rival) if rival >= AT_THRESHOLD else score
+    if score and (rival := max(more_telling)) >= AT_THRESHOLD:
+        return min(score, 1 - rival)
+    return score
 
 
 def damped(score: float, doubt: float) -> float:
@@ -71,17 +72,27 @@ def nothing_known(dimension: str, signals: Traced | None = None) -> Reading:
 
 def pick_value(
     scores: dict[str, float],
-    trace: Callable[[], dict[str, Signal]],
+    signals: Traced,
     settings: Common,
     trust: float,
     opposites: Mapping[str, tuple[str, ...]],
 ) -> Reading:
     """The highest score wins, unless it is too low or a value that says the opposite is too close."""
-    scores = {value: score and (score * 1000 + 0.5) // 1 / 1000 for value, score in scores.items()}  # rounded
-    signals = Traced(trace)
-    value = max(scores, key=scores.__getitem__)
-    best = scores[value]
-    rival = max(map(scores.__getitem__, opposites[value])) if value in opposites else 0.0
-    if best < settings.min_score or best - rival < settings.min_lead:
-        return Reading(UNDETERMINED, 0.0, scores, signals)
-    return Reading(value, rounded(damped(trust * best, ramp(rival, HALF * best, best))), scores, signals)
+    value, best = round_and_find_best(scores)
+    if best >= settings.min_score:
+        rival = max(map(scores.__getitem__, opposites[value])) if value in opposites else 0.0
+        if best - rival >= settings.min_lead:
+            certainty = damped(trust * best, ramp(rival, HALF * best, best)) if rival else trust * best
+            return Reading(value, rounded(certainty), scores, signals)
+    return Reading(UNDETERMINED, 0.0, scores, signals)
+
+
+def round_and_find_best(scores: dict[str, float]) -> tuple[str, float]:
+    """Rounds the scores in place, and gives the first of the highest."""
+    found, best = UNDETERMINED, 0.0
+    for value, score in scores.items():
+        if score:
+            scores[value] = score = (score * 1000 + 0.5) // 1 / 1000  # as `rounded` does
+            if score > best:
+                found, best = value, score
+    return found, best

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, ItemsView, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired, TypeVarTuple
 
 from typing_extensions import TypedDict  # pydantic refuses the standard library's before Python 3.12
+
+_Measured = TypeVarTuple("_Measured")
 
 
 class Signal(TypedDict):
@@ -20,16 +22,20 @@ class Signal(TypedDict):
 class Traced(Mapping[str, Signal]):
     """Signals that are written out when they are first looked at, which most hosts never do."""
 
-    __slots__ = ("_found", "_trace")
+    __slots__ = ("_found", "_measured", "_trace")
 
-    def __init__(self, trace: Callable[[], dict[str, Signal]]):
-        """`trace` may be called many turns later, so it must read nothing that a later turn changes."""
-        self._trace = trace
+    def __init__(self, trace: Callable[[*_Measured], dict[str, Signal]], *measured: *_Measured):
+        """`trace` may be called many turns later, so no later turn may change what was `measured`.
+
+        A closure would do, but costs the garbage collector an object for each name that it holds.
+        """
+        self._trace: Callable[..., dict[str, Signal]] = trace
+        self._measured: tuple[object, ...] = measured
         self._found: dict[str, Signal] | None = None
 
     def _signals(self) -> dict[str, Signal]:
         if self._found is None:
-            self._found = self._trace()
+            self._found = self._trace(*self._measured)
         return self._found
 
     def __getitem__(self, name: str) -> Signal:

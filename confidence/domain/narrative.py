@@ -46,6 +46,8 @@ FactValue = bool | int | float | str | None
 
 
 def _within_limit(text: str) -> str:
+    if text.isascii() and len(text) <= limits.MESSAGE_BYTES:
+        return text
     if limits.too_long(text):
         raise ValueError("is over the limit of 1 MB for one message")
     return repair_surrogates(text)

@@ -70,8 +70,10 @@ class TextFeatures:
     @property
     def asks_what_is_meant(self) -> bool:
         """Confusion about one word or step, as against being lost."""
-        pointed = "needs_context" in self.signs or "what_is" in self.signs or "how_to" in self.signs
-        return "confused" in self.said and (pointed or (self.questions > 0 and "confusion" not in self.signs))
+        return "confused" in self.said and (
+            not self.signs.isdisjoint(("needs_context", "what_is", "how_to"))
+            or (self.questions > 0 and "confusion" not in self.signs)
+        )
 
     @property
     def is_lost(self) -> bool:

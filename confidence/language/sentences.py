@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 
 from . import pasted, stopwords
 from .phrases import english
@@ -24,6 +27,7 @@ _HOST = re.compile(r"https?://([\w.-]{1,200})")
 _YES_OR_NO = frozenset({"yes", "yeah", "yep", "yup", "no", "nope"}) | stopwords.YES_OR_NO
 _ARTICLES = frozenset({"the", "our", "my", "a", "an", "their", "your"})
 _NONE: frozenset[str] = frozenset()
+_WORDS = attrgetter("words")
 _OWN_CHECK = "own check"
 # A message's terms are remembered for some turns, so a huge one is known by its first and last.
 _MOST_TERMS = 400
@@ -56,6 +60,9 @@ class Utterance:
     yes_or_no: bool
     pasted: pasted.Pasted | None = None
 
+    def each_word(self) -> Iterator[str]:
+        return chain.from_iterable(map(_WORDS, self.sentences))
+
 
 def read(text: str | None, *, facilitator: bool = False) -> Utterance:
     text = text or ""
@@ -86,10 +93,11 @@ def _read(text: str, facilitator: bool) -> Utterance:
     if output:
         every_term += output.terms
         length += output.lines
+    # Most messages are one sentence, whose sets then serve for both.
+    alone = sentences[0] if len(sentences) == 1 and not output else None
+    found_terms, signs = (alone.terms, alone.signs) if alone else (_sample(every_term), frozenset(every_sign))
     yes_or_no = bool(sentences) and sentences[0].words[0] in _YES_OR_NO
-    return Utterance(
-        sentences, _sample(every_term), frozenset(every_sign), length, questions, yes_or_no, output
-    )
+    return Utterance(sentences, found_terms, signs, length, questions, yes_or_no, output)
 
 
 _read_short = lru_cache(maxsize=_CACHED)(_read)
@@ -117,7 +125,7 @@ def _sentence(text: str, found: list[str], matcher: Matcher) -> tuple[Sentence, 
 
 def _asks(text: str, found: list[str]) -> bool:
     """By its question mark, or in chat without one, by its opening."""
-    if _QUESTION_END.search(text[-8:]):
+    if not text[-1].isalnum() and _QUESTION_END.search(text[-8:]):
         return True
     if len(found) <= 2:
         return False

@@ -5,11 +5,15 @@ from __future__ import annotations
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence, Set
-from functools import lru_cache
+from collections.abc import Callable, Sequence, Set
 from hashlib import blake2b
+from typing import TypeVar
 
 from Stemmer import Stemmer
+
+from ..support.cache import BoundedCache
+
+_Value = TypeVar("_Value")
 
 _ASCII_WORD = re.compile(r"\d+(?:[.,:]\d+)+|\w+", re.ASCII)
 # These scripts put no spaces between words, so overlapping pairs of characters stand in for them.
@@ -20,7 +24,7 @@ _ANY_WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,:]\d+)+|(?:[^\W{UNSPACED}]+|
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 LONGEST_WORD = 40
-_REMEMBERED = 16_384
+_REMEMBERED = 32_768
 _STEMMER = Stemmer("english", 0)  # Snowball, without a cache of its own
 _STEMMING = threading.Lock()  # a stemmer has state, and serves one thread at a time
 
@@ -41,6 +45,20 @@ NEGATIONS = frozenset(
     hasnt havent hadnt""".split()  # noqa: SIM905
 )
 NOT = "not"
+
+
+class WordCache(BoundedCache[str, _Value]):
+    """What a function gives for each word. Every word said is looked up, so a hit must be quick."""
+
+    __slots__ = ("_function",)
+
+    def __init__(self, function: Callable[[str], _Value]):
+        super().__init__(_REMEMBERED)
+        self._function = function
+
+    def __missing__(self, word: str) -> _Value:
+        value = self._function(word)
+        return self.keep(word, value) if len(word) <= LONGEST_WORD else value
 
 
 def uncoloured(text: str) -> str:
@@ -72,15 +90,12 @@ def _without_apostrophes(text: str) -> str:
 
 def terms(found: Sequence[str]) -> list[str]:
     """The stems of the words that carry content."""
-    if max(map(len, found), default=0) <= LONGEST_WORD:
-        return list(filter(None, map(_term, found)))
-    return list(
-        filter(None, [_term(word) if len(word) <= LONGEST_WORD else fingerprint(word) for word in found])
-    )
+    return list(filter(None, map(_TERMS.__getitem__, found)))
 
 
-@lru_cache(maxsize=_REMEMBERED)
 def _term(word: str) -> str:
+    if len(word) > LONGEST_WORD:
+        return fingerprint(word)
     if word in FUNCTION_WORDS:
         return ""
     if word in NEGATIONS:
@@ -88,6 +103,9 @@ def _term(word: str) -> str:
     if word[0].isdigit():
         return word.replace(",", "") if _THOUSANDS.fullmatch(word) else word
     return stem(word)
+
+
+_TERMS = WordCache(_term)
 
 
 def stem(word: str) -> str:

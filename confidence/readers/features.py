@@ -6,7 +6,7 @@ from ..domain.narrative import Turn
 from ..domain.text import TextFeatures
 from ..language import tool_calls
 from ..language.cues.builtin import Hearing
-from ..language.sentences import Utterance
+from ..language.sentences import Sentence, Utterance
 from ..language.words import LONGEST_WORD, NOT, fingerprint, terms
 from ..support.wording import normalise_name
 
@@ -50,11 +50,9 @@ def _attached(turn: Turn) -> str:
 
 
 def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing) -> TextFeatures:
-    statements = (each.terms for each in reversed(answer.sentences) if not each.asks)
-    ending = next((terms for terms in statements if len(terms) >= _STATEMENT_TERMS), frozenset())
     text = TextFeatures(
         terms=answer.terms,
-        ending=frozenset(answer.pasted.terms) if answer.pasted else ending,
+        ending=_ending(answer),
         words=answer.words,
         questions=answer.questions,
         said=frozenset(hearing.heard),
@@ -71,9 +69,7 @@ def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing)
     if answer.words or prompt.words or turn.attachments:
         # Between people, times and ids are content, so nothing is masked.
         text.exchange = fingerprint(f"{turn.question}\0{(turn.answer or '').lower()}{_attached(turn)}")
-    text.impersonal = answer.words >= _NOTICE and all(
-        _FIRST_PERSON.isdisjoint(each.words) for each in answer.sentences
-    )
+    text.impersonal = answer.words >= _NOTICE and _FIRST_PERSON.isdisjoint(answer.each_word())
     text.responsive = _responsiveness(text, answer)
     text.objects = _objects(text)
     text.winds_up = _winds_up(text, answer)
@@ -82,16 +78,27 @@ def of_reply(turn: Turn, prompt: Utterance, answer: Utterance, hearing: Hearing)
     return text
 
 
+def _ending(answer: Utterance) -> frozenset[str]:
+    if answer.pasted:
+        return frozenset(answer.pasted.terms)
+    for sentence in reversed(answer.sentences):
+        if not sentence.asks and len(sentence.terms) >= _STATEMENT_TERMS:
+            return sentence.terms
+    return frozenset()
+
+
 def _add_prompt(text: TextFeatures, prompt: Utterance) -> None:
     text.prompt, text.prompt_signs = prompt.terms, prompt.signs
     text.prompt_words, text.prompt_questions = prompt.words, prompt.questions
     if prompt.words <= _TEMPLATE_WORDS:
-        text.prompt_frame = frozenset(
-            [word[:LONGEST_WORD] for each in prompt.sentences for word in each.words]
-        )
-    text.prompt_open = "misheard" not in prompt.signs and all(
-        each.signs & _OPEN or len(each.terms) < _SUBJECT - each.asks for each in prompt.sentences
-    )
+        text.prompt_frame = frozenset(prompt.each_word())
+        if max(map(len, text.prompt_frame)) > LONGEST_WORD:
+            text.prompt_frame = frozenset([word[:LONGEST_WORD] for word in text.prompt_frame])
+    text.prompt_open = "misheard" not in prompt.signs and all(map(_only_invites, prompt.sentences))
+
+
+def _only_invites(sentence: Sentence) -> bool:
+    return not sentence.signs.isdisjoint(_OPEN) or len(sentence.terms) < _SUBJECT - sentence.asks
 
 
 def _responsiveness(text: TextFeatures, answer: Utterance) -> float | None:
@@ -132,7 +139,7 @@ def _winds_up(text: TextFeatures, answer: Utterance) -> float:
         return 0.0
     if "farewell" in signs or "winding_up" in signs:
         return _PLAIN_ENDING
-    goes_on = any(not _GOES_ON.isdisjoint(each.words) for each in answer.sentences)
+    goes_on = not _GOES_ON.isdisjoint(answer.each_word())
     if "resolved" in said:
         return 0.0 if goes_on else _PLAIN_ENDING
     signs_off = "thanks" in answer.sentences[-1].signs and "agrees" not in said if answer.sentences else False

@@ -29,7 +29,7 @@ def pair(message: Message, memory: ReaderMemory, turns_so_far: int) -> list[Exch
     """The exchanges that `message` ends. The message has been checked, so this cannot fail."""
     exchanges: list[Exchange] = []
     for piece in message.pieces:
-        stated = keys_of(piece.stated)
+        stated = keys_of(piece.stated) if piece.stated else {}
         _hold_measures(piece, stated, memory)
         if piece.is_reply:
             exchanges += _ended(piece, stated, memory, turns_so_far + len(exchanges))
@@ -54,7 +54,7 @@ def unread(steps: Iterable[Turn | Message]) -> list[str]:
 
 
 def _ended(message: Message, stated: dict[str, Any], memory: ReaderMemory, before: int) -> list[Exchange]:
-    results: list[Result | None] = [*message.whole_results()] or [None]
+    results: list[Result | None] = [*message.whole_results()] if message.results else [None]
     exchanges = []
     for index, result in enumerate(results, 1):
         held = _within_limit("\n".join(memory.held), memory)
@@ -71,7 +71,7 @@ def _ended(message: Message, stated: dict[str, Any], memory: ReaderMemory, befor
             )
         if index > 1:
             own.pop("delivered", None)
-        if spoken := {key: own[key] for key in SPOKEN if key in own}:  # a host may state these too
+        if own and (spoken := {key: own[key] for key in SPOKEN if key in own}):  # a host may state these too
             turn = turn.model_copy(update=spoken)
         exchanges.append(Exchange(before + index, turn, True, narration, own, warnings=memory.warnings))
         memory.spoken, memory.held, memory.behaviour, memory.stated = False, [], None, {}

@@ -89,7 +89,8 @@ def _given_cues(turn: Turn, found: dict[str, Any], stated: dict[str, Any]) -> _H
 
 def _completed(exchange: Exchange, found: dict[str, Any], guesser: ItemGuesser, *, inferred: bool) -> Turn:
     """The turn that messages were paired into, with the guesses and then all that was stated laid over it."""
-    keys = {key: value for key, value in vars(exchange.turn).items() if value is not None}
+    values = vars(exchange.turn)
+    keys = {key: values[key] for key in exchange.turn.model_fields_set if values[key] is not None}
     keys["inferred"] = inferred
     if not (found or exchange.stated):  # as in plain chat
         return Turn.model_validate(keys | guesser.finish())

@@ -97,7 +97,9 @@ def decide(inputs: DecisionInput, evaluator: Evaluator, strategy: Strategy) -> D
 def heard_in_order(inputs: DecisionInput, rules: RuleSet) -> dict[str, str]:
     """This turn's cues and their words, as the rules spell them: the built-in ones first."""
     heard, known = inputs.heard, rules.cue_names
-    in_order = sorted(heard, key=lambda cue: (_CUE_ORDER.get(cue, len(CUES)), cue))
+    in_order = (
+        sorted(heard, key=lambda cue: (_CUE_ORDER.get(cue, len(CUES)), cue)) if len(heard) > 1 else heard
+    )
     return {known.get(cue, cue): heard[cue] for cue in in_order}
 
 
@@ -128,8 +130,8 @@ def _grounds(behaviour: str, readiness: Readiness, state: State, rules: RuleSet)
             return "steady", f"The selector chose this, though the rules press for {passed_over[0]}."
         wanted = readiness.pressed_for[0].behaviour
         return "blocked", f"The rules press for {wanted}, but {obstacle(wanted, readiness, rules)}"
-    known = sum([state.values.get(dimension, UNDETERMINED) != UNDETERMINED for dimension in DIMENSIONS])
-    if known < _ENOUGH_KNOWN:
+    values = list(map(state.values.get, DIMENSIONS))
+    if len(values) - values.count(UNDETERMINED) - values.count(None) < _ENOUGH_KNOWN:
         return "uncertain", "Too little can be told yet to say what would help."
     return "steady", "Nothing calls for stepping in, so carry on."
 

@@ -26,7 +26,12 @@ def companion_of(behaviour: str, readiness: Readiness) -> str | None:
 
 def fallbacks(readiness: Readiness) -> dict[str, float]:
     """The stable behaviours that may be chosen, with their support, the best supported first."""
-    eligible = readiness.eligible
-    stable = [behaviour for behaviour in readiness.stable if behaviour in eligible]
-    support = {each.behaviour: each.strength for each in readiness.supported}
-    return {each: support.get(each, 0.0) for each in sorted(stable, key=lambda each: -support.get(each, 0.0))}
+    eligible, stable = readiness.eligible, readiness.stable
+    found = {}
+    for support in readiness.supported:  # already in that order
+        if support.behaviour in stable and support.behaviour in eligible and support.strength:
+            found[support.behaviour] = support.strength
+    for behaviour in stable:
+        if behaviour in eligible:
+            found.setdefault(behaviour, 0.0)
+    return found

@@ -11,7 +11,7 @@ this, and words in another language never show health.
 
 from __future__ import annotations
 
-from ...domain.assessment import Reading, Signal
+from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Conversation
 from ..scoring import (
     AT_THRESHOLD,
@@ -57,56 +57,72 @@ def assess(view: View, settings: Conversation) -> Reading:
     now, text = view.now, view.now.text
     if now.tool:
         return nothing_known("conversation")
-    window = [seen for seen in view.active if not seen.tool][-settings.window :]
-    own = [seen for seen in view.active if seen.speaker == now.speaker and not seen.tool][-settings.window :]
+    replies = [seen for seen in view.active if not seen.tool]
+    window = replies[-settings.window :]
+    own = [seen for seen in replies if seen.speaker == now.speaker][-settings.window :]
     length = _length_trend(now, own)
-    unable = [seen.turn for seen in own[-_UNABLE_TURNS[1] :] if _is_unable(seen)]
     breadth = max(len(set(now.changes.areas)), text.topic_shifts + 1 if text.topic_shifts else 0)
-    confined = _turns_in_one_area(view.active)
+    confined = _turns_in_one_area(view.active) if view.ledger.record.areas else []
     load = max(text.prompt_questions / settings.many_questions, text.prompt_words / settings.long_prompt)
-
-    troubles = (
-        _repetitive(now, settings),
-        _too_broad(now, window, breadth, length, settings),
-        _too_narrow(view, confined, settings),
-        _overloaded(now, own, load, length),
-        _under_informed(now, unable),
-    )
-    friction = _friction(view.memory.recent)
-    healthy = damped(_engaged(now, window or [now]) * (1 - friction), max(troubles))
-
-    def signals() -> dict[str, Signal]:
-        meta = [seen.turn for seen in window if seen.text.said & _META]
-        judged = {seen.turn: seen.text.responsive for seen in window if seen.text.responsive is not None}
-        overlap = now.overlap
-        return {
-            "self_repetition": of_turns(overlap.echo, [overlap.echo_of, now.turn] if overlap.echo_of else []),
-            "question_repetition": of_turns(
-                overlap.prompt_echo, [overlap.prompt_echo_of, now.turn] if overlap.prompt_echo_of else []
-            ),
-            "length_trend": of_turns(length, [seen.turn for seen in own]),
-            "responsiveness": of_turns(mean(list(judged.values())), list(judged)),
-            "friction": of_turns(friction, [seen.turn for seen in window if seen.text.friction >= _HINT]),
-            "meta_comments": of_turns(len(meta), meta),
-            "unable_to_answer": of_turns(len(unable), unable),
-            "areas_in_reply": of_turns(breadth, [now.turn]),
-            "turns_in_one_area": of_turns(len(confined), confined),
-            "question_load": of_turns(load, [now.turn]),
-        }
-
-    scores = {"healthy": yield_to(healthy, *troubles), **dict(zip(_TROUBLES, troubles, strict=True))}
+    scores = {
+        "healthy": 0.0,
+        "repetitive": _repetitive(now, settings),
+        "too_broad": _too_broad(now, window, breadth, length, settings),
+        "too_narrow": _too_narrow(view, confined, settings),
+        "overloaded": _overloaded(now, own, load, length),
+        "under_informed": _under_informed(now, own),
+    }
+    trouble, friction = max(scores.values()), _friction(view.memory.recent)
+    scores["healthy"] = yield_to(damped(_engaged(now, window or [now]) * (1 - friction), trouble), trouble)
+    signals = Traced(_signals, now, window, own, length, friction, breadth, confined, load)
     return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+
+
+def _signals(
+    now: TurnRecord,
+    window: list[TurnRecord],
+    own: list[TurnRecord],
+    length: float,
+    friction: float,
+    breadth: int,
+    confined: list[int],
+    load: float,
+) -> dict[str, Signal]:
+    meta = [seen.turn for seen in window if seen.text.said & _META]
+    judged = {seen.turn: seen.text.responsive for seen in window if seen.text.responsive is not None}
+    overlap, unable = now.overlap, _unable_turns(own)
+    return {
+        "self_repetition": of_turns(overlap.echo, [overlap.echo_of, now.turn] if overlap.echo_of else []),
+        "question_repetition": of_turns(
+            overlap.prompt_echo, [overlap.prompt_echo_of, now.turn] if overlap.prompt_echo_of else []
+        ),
+        "length_trend": of_turns(length, [seen.turn for seen in own]),
+        "responsiveness": of_turns(mean(list(judged.values())), list(judged)),
+        "friction": of_turns(friction, [seen.turn for seen in window if seen.text.friction >= _HINT]),
+        "meta_comments": of_turns(len(meta), meta),
+        "unable_to_answer": of_turns(len(unable), unable),
+        "areas_in_reply": of_turns(breadth, [now.turn]),
+        "turns_in_one_area": of_turns(len(confined), confined),
+        "question_load": of_turns(load, [now.turn]),
+    }
 
 
 def _engaged(now: TurnRecord, window: list[TurnRecord]) -> float:
     """Replies have substance, take up the question and add something, or this one agrees or thanks."""
-    if not (substance := mean([ramp(seen.text.words, 0, _SUBSTANCE) for seen in window])):
+    substance = advance = 0.0
+    judged, unread = [], now.text.unread
+    for seen in window:
+        text = seen.text
+        substance += 1.0 if text.words >= _SUBSTANCE else text.words / _SUBSTANCE
+        advance += seen.advance
+        unread |= text.unread
+        if text.responsive is not None:
+            judged.append(text.responsive)
+    if not substance:
         return 0.0
-    judged = [seen.text.responsive for seen in window if seen.text.responsive is not None]
-    signs = mean([substance, mean(judged) if judged else _HINT, mean([seen.advance for seen in window])])
+    signs = mean([substance / len(window), mean(judged) if judged else _HINT, advance / len(window)])
     score = noisy_or(_ANY_REPLY + _ENGAGEMENT * signs, HALF * now.text.goodwill)
-    unsure = now.turn == 1 or now.text.unread or any(seen.text.unread for seen in window)
-    return min(score, _UNPROVEN) if unsure else score
+    return min(score, _UNPROVEN) if unread or now.turn == 1 else score
 
 
 def _friction(recent: list[TurnRecord]) -> float:
@@ -116,6 +132,10 @@ def _friction(recent: list[TurnRecord]) -> float:
 
 def _is_unable(seen: TurnRecord) -> bool:
     return "not_knowing" in seen.text.signs or seen.text.asks_what_is_meant
+
+
+def _unable_turns(own: list[TurnRecord]) -> list[int]:
+    return [seen.turn for seen in own[-_UNABLE_TURNS[1] :] if _is_unable(seen)]
 
 
 def _length_trend(now: TurnRecord, own: list[TurnRecord]) -> float:
@@ -150,6 +170,8 @@ def _repetitive(now: TurnRecord, settings: Conversation) -> float:
 def _too_broad(
     now: TurnRecord, window: list[TurnRecord], breadth: int, length: float, settings: Conversation
 ) -> float:
+    if breadth <= 1:
+        return 0.0
     if now.turn == 1:
         breadth -= 1  # an opening account may fairly range further
     at_once = threshold_score(breadth - 1, settings.broad_areas - 1)
@@ -195,7 +217,7 @@ def _overloaded(now: TurnRecord, own: list[TurnRecord], load: float, length: flo
     complained = _SAID_SO if "overloaded" in text.said else 0.0
     if len(own) > 1 and "overloaded" in own[-2].text.said and own[-1] is now:
         complained = max(complained, _HINT)
-    if not text.prompt_words:
+    if load <= _SOME_LOAD:
         return complained
     # A heavy question matters when the reply shows strain: it shrinks, or it cannot keep up with the asking.
     keeps_up = ramp(text.words / max(text.prompt_questions, _FEWEST_QUESTIONS), *_WORDS_A_QUESTION)
@@ -208,12 +230,12 @@ def _overloaded(now: TurnRecord, own: list[TurnRecord], load: float, length: flo
     return noisy_or(complained, damped(heavy, 1 - strain), _HINT * strain * ramp(load, _NEAR_FULL_LOAD, 1))
 
 
-def _under_informed(now: TurnRecord, unable: list[int]) -> float:
-    if now.turn not in unable:
+def _under_informed(now: TurnRecord, own: list[TurnRecord]) -> float:
+    if now.aside or not _is_unable(now):
         return 0.0
     if now.text.asks_what_is_meant:
         return _SAID_SO
     # Not knowing one thing is ordinary, and "not sure, but..." goes on to answer.
-    bare = 1 - ramp(len(now.text.terms), *_GOES_ON)
+    bare, unable = 1 - ramp(len(now.text.terms), *_GOES_ON), _unable_turns(own)
     asked = now.text.prompt_questions and len(unable) < _UNABLE_TURNS[1]
     return threshold_score(len(unable), *_UNABLE_TURNS) * bare + (_WAS_ASKED if asked else 0.0)

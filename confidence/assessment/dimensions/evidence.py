@@ -23,9 +23,11 @@ from ..scoring import (
 )
 from ..tracking.items import HeldFinding
 from ..tracking.ledger import latest
+from ..tracking.memory import NO_CHANGES, Ids
 from ..tracking.window import View
 
 _OPPOSITES = {"weak": ("strong",), "strong": ("weak",)}
+_GRADES = ("firm", "thin", "shaky")
 _FRESH = 3  # the turns within which a guessed finding must have come, for any to count
 _THIN = 0.25  # what a finding with one leg to stand on is worth, beside a firm one
 _THIN_IN_CHAT = 0.6  # and in chat, where few things are ever checked twice
@@ -41,14 +43,16 @@ def assess(view: View, settings: Evidence) -> Reading:
     guesses = _recent_guesses(view, settings.window)
     if not (guesses or ledger.stated_items or ledger.conflicts[False] or ledger.conflicts[True]):
         return nothing_known("evidence", Traced(_no_signals))  # as on most turns of a chat
-    ids = {grade: latest(ledger.stated[grade])[::-1] for grade in ("firm", "thin", "shaky")}
-    count = {grade: len(ledger.stated[grade]) for grade in ids}
-    stated = sum(count.values())
+    ids, count = {}, {}
+    for grade in _GRADES:
+        ids[grade], count[grade] = latest(ledger.stated[grade])[::-1], len(ledger.stated[grade])
+    stated, cited = sum(count.values()), set[str]()
     for finding in guesses:
-        ids[finding.grade].append(finding.id)
-        count[finding.grade] += 1
-    cited = {source for finding in guesses if not finding.fallen for source in finding.sources}
-    sources = len(ledger.sources) + sum([source not in ledger.sources for source in cited])
+        ids[grade := finding.grade].append(finding.id)
+        count[grade] += 1
+        if not finding.fallen:
+            cited.update(finding.sources)
+    sources = len(ledger.sources) + len(cited) - sum(map(ledger.sources.__contains__, cited))
     presuming = ledger.presuming.ids
     premises = [id for grade in ids.values() for id in grade if id in presuming] if presuming else []
     conclusions = latest(ledger.conclusions)
@@ -67,32 +71,40 @@ def assess(view: View, settings: Evidence) -> Reading:
         contradictory, trust = 1.0, 1.0
     elif conflicts:
         contradictory, trust = threshold_score(len(conflicts) + 1, _GUESSED_CLASHES), settings.text_trust
-    contested, presumed = len(ledger.conflicts[False]) + len(ledger.conflicts[True]), len(presuming)
-
-    def signals() -> dict[str, Signal]:
-        return {
-            "source_diversity": of_items(sources, ids["thin"] + ids["firm"]),
-            "firm_findings": of_items(count["firm"], ids["firm"]),
-            "single_source_findings": of_items(count["thin"], ids["thin"]),
-            "shaky_findings": of_items(count["shaky"], ids["shaky"]),
-            "open_contradictions": of_items(contested, conflicts),
-            "resting_on_assumptions": of_items(presumed, premises),
-            "grounded_conclusions": of_items(len(grounded), grounded),
-        }
-
     scores = {
         "weak": yield_to(weak, contradictory),
         "mixed": yield_to(mixed, contradictory),
         "strong": yield_to(strong, contradictory),
         "contradictory": contradictory,
     }
+    contested = len(ledger.conflicts[False]) + len(ledger.conflicts[True])
+    signals = Traced(_signals, ids, count, sources, contested, conflicts, len(presuming), premises, grounded)
     return pick_value(scores, signals, settings, trust, _OPPOSITES)
 
 
+def _signals(
+    ids: dict[str, list[str]],
+    count: dict[str, int],
+    sources: int,
+    contested: int,
+    conflicts: list[str],
+    presumed: int,
+    premises: list[str],
+    grounded: list[str],
+) -> dict[str, Signal]:
+    return {
+        "source_diversity": of_items(sources, ids["thin"] + ids["firm"]),
+        "firm_findings": of_items(count["firm"], ids["firm"]),
+        "single_source_findings": of_items(count["thin"], ids["thin"]),
+        "shaky_findings": of_items(count["shaky"], ids["shaky"]),
+        "open_contradictions": of_items(contested, conflicts),
+        "resting_on_assumptions": of_items(presumed, premises),
+        "grounded_conclusions": of_items(len(grounded), grounded),
+    }
+
+
 def _no_signals() -> dict[str, Signal]:
-    findings = ("firm_findings", "single_source_findings", "shaky_findings")
-    others = ("open_contradictions", "resting_on_assumptions", "grounded_conclusions")
-    return {name: of_items(0, ()) for name in ("source_diversity", *findings, *others)}
+    return _signals({grade: [] for grade in _GRADES}, dict.fromkeys(_GRADES, 0), 0, 0, [], 0, [], [])
 
 
 def _grades(
@@ -120,25 +132,21 @@ def _grades(
 
 
 def _recent_guesses(view: View, window: int) -> list[HeldFinding]:
-    findings = view.ledger.record.findings
-    touched = {
-        id: findings[id]
-        for seen in view.active[-window:]
-        if seen.from_text
-        for id in seen.changes.facts + seen.changes.insights + seen.changes.firmed + seen.changes.setbacks
-    }
-    if not touched:
-        return []
-    signs = [
-        finding
-        for finding in touched.values()
-        if finding.inferred
-        and finding.status != "withdrawn"
-        and (finding.sources or finding.kind == "assumption" or finding.status != "provisional")
-    ]
+    findings, signs = view.ledger.record.findings, list[HeldFinding]()
+    touched: Ids = ()
+    for seen in view.active[-window:]:
+        if seen.from_text and (moved := seen.changes) is not NO_CHANGES:
+            touched += moved.facts + moved.insights + moved.firmed + moved.setbacks
+    for id in dict.fromkeys(touched):
+        finding = findings[id]
+        has_sign = finding.sources or finding.kind == "assumption" or finding.status != "provisional"
+        if has_sign and finding.inferred and finding.status != "withdrawn":
+            signs.append(finding)
+    if not signs:
+        return signs
     # An account that has just been confirmed replaces the attempts before it.
     if view.now.changes.firmed and "confirmation" in view.now.text.prompt_signs:
         signs = [finding for finding in signs if finding.status != "weakened"]
     # Talk moves on: once no new sign has come for a while, the old ones no longer describe it.
-    lately = view.active[-_FRESH:][0].turn if view.active else 0
+    lately = view.active[-_FRESH:][0].turn
     return signs if any(finding.turn >= lately and finding.grade != "thin" for finding in signs) else []

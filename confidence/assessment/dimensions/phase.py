@@ -13,15 +13,27 @@ from collections import Counter
 
 from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Phase
-from ..scoring import AT_THRESHOLD, HALF, damped, of_items, of_turns, ramp, rounded, threshold_score, yield_to
+from ...domain.vocabulary import DIMENSIONS
+from ..scoring import (
+    AT_THRESHOLD,
+    HALF,
+    damped,
+    of_items,
+    of_turns,
+    ramp,
+    round_and_find_best,
+    rounded,
+    threshold_score,
+    yield_to,
+)
 from ..tracking.ledger import latest
-from ..tracking.memory import ItemChanges, PhaseMemory, TurnRecord
+from ..tracking.memory import NO_CHANGES, Ids, PhaseMemory, TurnRecord
 from ..tracking.window import View, Window
 
+_PHASES = DIMENSIONS["phase"]
 _GIVES_WAY = 0.6  # how much of an earlier phase's score a later one takes from it
 _MERELY_HELD = 0.45  # the certainty of a phase that nothing in the window bears out or challenges
 _MANY_AREAS = 3
-_NOTHING = ItemChanges()
 _REPEATED = 0.65  # the overlap at which a turn says nothing of breadth
 _AFTERTHOUGHT = 5  # the new terms, after talk of finishing, that show it has started up again
 _TEXT_WINDOWS = 2  # words are a noisier guide than a host's areas, so this many times the turns are heard
@@ -38,61 +50,76 @@ _GOING_BACK = 2  # how many times the lead and the stay it takes to return to an
 
 
 def assess(view: View, settings: Phase) -> Reading:
-    ledger, memory, now = view.ledger, view.memory, view.now
+    ledger, memory, now = view.ledger, view.memory.phase, view.now
     lately = view.lately(settings.window)
     critical = latest(ledger.unknowns["open", "critical"], _MANY_AREAS)
-    restarted = _note_goal(view)
-    footing = (_established(view) - memory.phase.before_goal) / (settings.established + HALF * len(critical))
+    established = _established(view)
+    restarted = _note_goal(view, established)
+    footing = (established - memory.before_goal) / (settings.established + HALF * len(critical))
     spread, narrowing = _spread_and_narrowing(view, lately, settings)
-    tested = [*lately.firmed, *lately.setbacks, *lately.withdrawn, *lately.clashes, *lately.reconciled]
+    tested = lately.firmed + lately.setbacks + lately.withdrawn + lately.clashes + lately.reconciled
     tested += lately.details
-    syntheses = lately.syntheses
     scrutiny = _stands_out(len(tested), _TESTS, len(lately.facts))
-    synthesis = _stands_out(len(syntheses), _SYNTHESES, len(lately.facts))
+    synthesis = _stands_out(len(lately.syntheses), _SYNTHESES, len(lately.facts))
     concluding, conclusions = _concluding(view, lately.window)
 
     under_way = 0.0 if now.turn == 1 or restarted else 1.0 if concluding else ramp(footing, HALF, 1.0)
     early = (1 - _GIVES_WAY * scrutiny) * (1 - _GIVES_WAY * synthesis)
-    later = {
-        "exploring": spread * early,
-        "focusing": narrowing * early,
-        "deepening": damped(scrutiny * (1 - _SPREAD_COSTS * spread), _GIVES_WAY * synthesis),
-        # Foundational questions that are still open hold a synthesis back.
-        "synthesising": damped(synthesis, len(critical) / _MANY_AREAS),
+    deepening = scrutiny and damped(scrutiny * (1 - _SPREAD_COSTS * spread), _GIVES_WAY * synthesis)
+    # Foundational questions that are still open hold a synthesis back.
+    synthesising = synthesis and damped(synthesis, len(critical) / _MANY_AREAS)
+    scores = {
+        "orienting": 1 - under_way,
+        "exploring": under_way * yield_to(spread * early, concluding),
+        "focusing": under_way * yield_to(narrowing * early, concluding),
+        "deepening": under_way * yield_to(deepening, concluding),
+        "synthesising": under_way * yield_to(synthesising, concluding),
+        "concluding": under_way * concluding,
     }
-    scores = {"orienting": 1 - under_way}
-    scores |= {phase: under_way * yield_to(score, concluding) for phase, score in later.items()}
-    scores["concluding"] = under_way * concluding
-    scores = {phase: score and rounded(score) for phase, score in scores.items()}
+    leading, best = round_and_find_best(scores)
     # A turn that brings nothing is no news of the phase, whatever it pushes out of the window.
-    news = restarted or now.advance or now.changes != _NOTHING
-    if news or "concluding" in (memory.phase.value, max(scores, key=scores.__getitem__)):
-        _move(memory.phase, scores, now, settings, at_once=restarted)
+    news = restarted or now.advance or now.changes != NO_CHANGES
+    if news or "concluding" in (memory.value, leading):
+        _move(memory, scores, now, settings, at_once=restarted)
 
-    value = memory.phase.value
-    challenge = max(scores.values()) - scores[value]
-    certainty = damped(_MERELY_HELD + (1 - _MERELY_HELD) * scores[value], challenge)
-    live, since = latest(ledger.live), max(memory.phase.since, 1)
-    foundational, settled_areas = len(ledger.unknowns["open", "critical"]), len(ledger.settled_areas)
+    held = scores[memory.value]
+    certainty = damped(_MERELY_HELD + (1 - _MERELY_HELD) * held, best - held) * view.trust(
+        settings.text_trust
+    )
+    standing = (footing, latest(ledger.live), len(ledger.unknowns["open", "critical"]), critical)
+    ending = (len(ledger.settled_areas), conclusions)
+    stay = (max(memory.since, 1), now.turn)
+    signals = Traced(_signals, lately, standing, (spread, narrowing), tested, ending, stay)
+    return Reading(memory.value, rounded(certainty), scores, signals)
 
-    def signals() -> dict[str, Signal]:
-        return {
-            "footing": of_items(footing, live),
-            "spread": of_turns(spread, lately.turns),
-            "narrowing": of_turns(narrowing, lately.turns),
-            "scrutiny": of_items(len(tested), tested),
-            "syntheses": of_items(len(syntheses), syntheses),
-            "foundational_unknowns": of_items(foundational, critical),
-            "settled_areas": of_items(settled_areas, lately.closed),
-            "conclusions": of_items(len(conclusions), conclusions),
-            "turns_in_phase": of_turns(now.turn - since + 1, [since]),
-        }
 
-    return Reading(value, rounded(certainty * view.trust(settings.text_trust)), scores, Traced(signals))
+def _signals(
+    lately: Window,
+    standing: tuple[float, list[str], int, list[str]],
+    breadth: tuple[float, float],
+    tested: Ids,
+    ending: tuple[int, list[str]],
+    stay: tuple[int, int],
+) -> dict[str, Signal]:
+    footing, live, foundational, critical = standing
+    (spread, narrowing), (settled_areas, conclusions), (since, turn) = breadth, ending, stay
+    return {
+        "footing": of_items(footing, live),
+        "spread": of_turns(spread, lately.turns),
+        "narrowing": of_turns(narrowing, lately.turns),
+        "scrutiny": of_items(len(tested), tested),
+        "syntheses": of_items(len(lately.syntheses), lately.syntheses),
+        "foundational_unknowns": of_items(foundational, critical),
+        "settled_areas": of_items(settled_areas, lately.closed),
+        "conclusions": of_items(len(conclusions), conclusions),
+        "turns_in_phase": of_turns(turn - since + 1, [since]),
+    }
 
 
 def _stands_out(count: int, enough: float, facts: int) -> float:
     """There are enough of some movement, and new facts do not drown them."""
+    if not count:
+        return 0.0
     starts, drowned = _DROWNED
     return threshold_score(count, enough) * (1 - ramp(facts, starts * count, drowned * count + 1))
 
@@ -112,12 +139,11 @@ def _established(view: View) -> float:
     return max(named, view.memory.informative_turns)
 
 
-def _note_goal(view: View) -> bool:
+def _note_goal(view: View, established: float) -> bool:
     """Whether one goal has just given way to another, which starts the investigation afresh."""
     memory, goal = view.memory.phase, view.ledger.record.goals
     replaced = 0 < memory.goal < goal and view.now.turn > 1
     memory.goal = goal
-    established = _established(view)
     if replaced:
         memory.before_goal = established - len(view.now.changes.facts)
     memory.before_goal = min(memory.before_goal, established)
@@ -126,22 +152,24 @@ def _note_goal(view: View) -> bool:
 
 def _breadth(window: list[TurnRecord]) -> tuple[float, float]:
     """How far the window ranges, and how far it gathers: by area where hosts name them, else by words."""
-    touched = [area for seen in window if seen.changes.gain for area in seen.changes.areas]
+    touched: Ids = ()
+    adding, said, new = 0, 0, 0.0
+    for seen in window:
+        if seen.changes.gain:
+            touched += seen.changes.areas
+        if seen.advance:
+            adding += 1
+        # Someone repeating themselves is not narrowing down: other dimensions speak of that.
+        if seen.turn > 1 and seen.overlap.echo < _REPEATED and seen.recurrence < _REPEATED:
+            # By terms and not by turns, or every stray word would count as much as a paragraph.
+            size = len(seen.text.terms) or seen.tool
+            said += size
+            new += size * seen.overlap.novelty
     if len(touched) > 1:
         lately = touched[len(touched) // _OLDER_AREAS :]
         leading = max(Counter(lately).values()) / len(lately)
         return ramp(len(set(lately)), 1, _MANY_AREAS), ramp(leading, *_LEADING) * _BY_AREA
-    adding = [seen for seen in window if seen.advance]
-    if not adding:
-        return 0.0, 0.0
-    # By terms and not by turns, or every stray word would count as much as a paragraph.
-    # Someone repeating themselves is not narrowing down: other dimensions speak of that.
-    fresh = [seen for seen in window if seen.turn > 1 and max(seen.overlap.echo, seen.recurrence) < _REPEATED]
-    sizes = [(len(seen.text.terms) or seen.tool, seen.overlap.novelty) for seen in fresh]
-    said = sum([size for size, _ in sizes])
-    novelty = sum([size * share for size, share in sizes]) / said if said else 1.0
-    activity = ramp(len(adding), 0, _ADDING_TURNS)
-    widening = ramp(novelty, *_NOVELTY)
+    activity, widening = ramp(adding, 0, _ADDING_TURNS), ramp(new / said if said else 1.0, *_NOVELTY)
     return activity * widening, activity * (1 - widening)
 
 
@@ -189,7 +217,7 @@ def _move(
 ) -> None:
     present, turn = memory.value, now.turn
     # Only a new goal starts things afresh: losing findings is a setback within a later phase.
-    rivals = [phase for phase in scores if phase != "orienting" or present == "orienting" or at_once]
+    rivals = _PHASES if present == "orienting" or at_once else _PHASES[1:]
     best = max(rivals, key=scores.__getitem__)
     spent = present in ("orienting", "concluding") and scores[present] < settings.min_score
     if best == present and not spent:
@@ -199,8 +227,7 @@ def _move(
     # A conclusion that comes to stand, or falls, is news that should not wait.
     decisive = at_once or scores["concluding"] >= AT_THRESHOLD or (spent and memory.since == 0)
     decisive = decisive or (spent and present == "concluding" and scores["concluding"] == 0)
-    order = list(scores)
-    caution = _GOING_BACK if order.index(best) < order.index(present) and not spent else 1
+    caution = _GOING_BACK if _PHASES.index(best) < _PHASES.index(present) and not spent else 1
     lead = scores[best] - scores[present]
     needed = max(settings.min_lead, caution * settings.switch_lead)
     clear = spent or (scores[best] >= settings.min_score and lead >= needed)

@@ -9,7 +9,7 @@ An agent's steps are judged in `agent_progress`.
 
 from __future__ import annotations
 
-from ...domain.assessment import Reading, Signal
+from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Progress
 from ..scoring import (
     AT_THRESHOLD,
@@ -25,7 +25,7 @@ from ..scoring import (
     yield_to,
 )
 from ..tracking.memory import TurnRecord
-from ..tracking.window import View
+from ..tracking.window import View, Window
 from . import agent_progress
 
 _OPPOSITES = {
@@ -46,40 +46,38 @@ _QUESTIONS = 2  # those that a spiral leaves open
 
 def assess(view: View, settings: Progress) -> Reading:
     lately = view.lately(settings.window)
-    window, turns, opened, closed = lately.window, lately.turns, lately.opened, lately.closed
-    earlier = view.active[: -settings.window][-settings.window :]
-    advance, rate = lately.advance, lately.settled
-    refined, insights = lately.firmed + lately.sharpened, lately.insights
-    idle = _idle_run(view.active)
-
+    window, idle = lately.window, _idle_run(view.active)
     looping, stalled = _stuck(view, idle, settings)
-    spiralling = _spiralling(window, len(closed) + len(refined) + len(insights), settings)
-    accelerating = yield_to(_accelerating(window, rate, earlier, settings), spiralling)
-    moving = threshold_score(min(advance, mean([seen.advance for seen in window[-_LATEST:]])), _FORWARD, 1.0)
-    steady = yield_to(moving * ramp(len(window), 0, _LATEST), accelerating, spiralling, looping, stalled)
-
-    def signals() -> dict[str, Signal]:
-        repeats = sorted({turn for seen in window if seen.recurs for turn in (seen.recurs, seen.turn)})
-        return {
-            "resolution_rate": of_turns(rate, turns),
-            "new_information": of_turns(advance, turns),
-            "refinements": of_items(len(refined), refined),
-            "unknowns_replaced": of_items(min(len(opened), len(closed)), closed + opened),
-            "new_areas": of_turns(sum([len(seen.changes.new_areas) for seen in window]), turns),
-            "reasoning_depth": of_items(max([seen.changes.depth for seen in window], default=0), insights),
-            "idle_turns": of_turns(len(idle), idle),
-            "same_ending": of_turns(view.now.overlap.ending_echo, [view.now.turn]),
-            "recurrence": of_turns(mean([seen.recurrence for seen in window]), repeats),
-        }
-
+    spiralling = _spiralling(lately, settings)
+    accelerating = yield_to(_accelerating(view.active, lately, settings), spiralling)
+    latest = mean([seen.advance for seen in window[-_LATEST:]])
+    moving = threshold_score(min(lately.advance, latest), _FORWARD, 1.0) * ramp(len(window), 0, _LATEST)
     scores = {
         "accelerating": accelerating,
-        "steady": steady,
+        "steady": yield_to(moving, accelerating, spiralling, looping, stalled),
         "stalled": stalled,
         "looping": looping,
         "spiralling": spiralling,
     }
+    signals = Traced(_signals, lately, view.now, idle)
     return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+
+
+def _signals(lately: Window, now: TurnRecord, idle: list[int]) -> dict[str, Signal]:
+    window, turns, opened, closed = lately.window, lately.turns, lately.opened, lately.closed
+    refined = lately.firmed + lately.sharpened
+    repeats = sorted({turn for seen in window if seen.recurs for turn in (seen.recurs, seen.turn)})
+    return {
+        "resolution_rate": of_turns(lately.settled, turns),
+        "new_information": of_turns(lately.advance, turns),
+        "refinements": of_items(len(refined), refined),
+        "unknowns_replaced": of_items(min(len(opened), len(closed)), closed + opened),
+        "new_areas": of_turns(sum([len(seen.changes.new_areas) for seen in window]), turns),
+        "reasoning_depth": of_items(max([seen.changes.depth for seen in window], default=0), lately.insights),
+        "idle_turns": of_turns(len(idle), idle),
+        "same_ending": of_turns(now.overlap.ending_echo, [now.turn]),
+        "recurrence": of_turns(mean([seen.recurrence for seen in window]), repeats),
+    }
 
 
 def _stuck(view: View, idle: list[int], settings: Progress) -> tuple[float, float]:
@@ -108,7 +106,7 @@ def _idle_run(active: list[TurnRecord]) -> list[int]:
 
 def _looping(active: list[TurnRecord], settings: Progress) -> float:
     """The last turns all repeat, or this one does and so did most of the window."""
-    if not active:
+    if not active or not active[-1].recurrence:
         return 0.0
     running = [seen.recurrence for seen in active[-settings.loop_turns :]]
     unbroken = min(running) if len(running) == settings.loop_turns else 0.0
@@ -126,9 +124,11 @@ def _stalled(active: list[TurnRecord], idle: list[int], settings: Progress) -> f
     return threshold_score(len(idle), needed, needed + _BEYOND_DOUBT)
 
 
-def _spiralling(window: list[TurnRecord], deepenings: int, settings: Progress) -> float:
+def _spiralling(lately: Window, settings: Progress) -> float:
     """Turn after turn reaches somewhere new, and the questions pile up."""
-    window = [seen for seen in window if seen.turn > 1]  # an opening is meant to be wide
+    if not lately.areas and (not lately.opened or lately.window[-1].from_text):
+        return 0.0  # in chat, questions alone do not show it
+    window = [seen for seen in lately.window if seen.turn > 1]  # an opening is meant to be wide
     widths = [len(seen.changes.new_areas) + len(seen.changes.opened) for seen in window]
     if not any(widths):
         return 0.0
@@ -138,22 +138,20 @@ def _spiralling(window: list[TurnRecord], deepenings: int, settings: Progress) -
     asks = sum([len(seen.changes.opened) for seen in window])
     scattered = ramp(len(places), 1, TREND_TURNS) if places else float(not window[-1].from_text)
     unanswered = damped(1.0, 1 - ramp(asks, 0, _QUESTIONS))
+    deepenings = len(lately.closed) + len(lately.firmed) + len(lately.sharpened) + len(lately.insights)
     shallow = 1 - ramp(deepenings, 0, HALF * sum(widths))
     return threshold_score(sum(widths), settings.widening, settings.widening + _BEYOND_DOUBT) * min(
         persistent, scattered, unanswered, shallow
     )
 
 
-def _accelerating(
-    window: list[TurnRecord], rate: float, earlier: list[TurnRecord], settings: Progress
-) -> float:
+def _accelerating(active: list[TurnRecord], lately: Window, settings: Progress) -> float:
     """Each of the last turns settles something, at a rate that is high or has risen."""
-    if not rate:
+    if not (rate := lately.settled):
         return 0.0
-    last = window[-TREND_TURNS:]
-    rate_before = mean([seen.changes.settled for seen in earlier])
-    every_turn = sum([seen.changes.settled > 0 for seen in last]) / TREND_TURNS
-    recent = mean([seen.changes.settled for seen in last])
+    last = [seen.changes.settled for seen in lately.window[-TREND_TURNS:]]
+    rate_before = mean([seen.changes.settled for seen in active[-2 * settings.window : -settings.window]])
+    every_turn, recent = (len(last) - last.count(0)) / TREND_TURNS, mean(last)
     # A high rate that has merely been kept up is steady.
     rising = ramp(max(rate, recent) - rate_before, 0, HALF * settings.fast_resolution)
     return damped(threshold_score(recent, settings.fast_resolution) * every_turn**2, 1 - rising)

@@ -10,7 +10,7 @@ finds no "because" does not show that there is no reasoning.
 
 from __future__ import annotations
 
-from ...domain.assessment import Reading, Signal
+from ...domain.assessment import Reading, Signal, Traced
 from ...domain.thresholds import Understanding
 from ..scoring import (
     HALF,
@@ -23,7 +23,7 @@ from ..scoring import (
     threshold_score,
     yield_to,
 )
-from ..tracking.memory import TurnRecord
+from ..tracking.memory import Ids, Sense, TurnRecord
 from ..tracking.window import View, Window
 
 _OPPOSITES = {
@@ -47,68 +47,100 @@ _FADES = 0.7  # the share of a misunderstanding that is left a turn later
 _SEVERAL_TURNS = (2, 4)  # turns of one kind in the window that are a sign, and a sure one
 
 
+class _Signs:
+    """The turns of a window that show something in their words, some with a weight."""
+
+    __slots__ = ("agreed", "built", "chat", "crossed", "lost", "realised", "rutted")
+
+    def __init__(self, window: list[TurnRecord]):
+        self.chat = False
+        self.realised: list[int] = []
+        self.lost: list[int] = []
+        self.crossed: dict[int, float] = {}
+        self.built: dict[int, float] = {}
+        self.agreed: list[int] = []
+        self.rutted: list[int] = []
+        for seen in window:
+            if seen.sense is None:
+                seen.sense = _sense(seen)
+            chat, realised, lost, crossed, built, agreed, rutted = seen.sense
+            self.chat |= chat
+            if realised:
+                self.realised.append(seen.turn)
+            if lost:
+                self.lost.append(seen.turn)
+            if crossed:
+                self.crossed[seen.turn] = crossed
+            if built:
+                self.built[seen.turn] = built
+            if agreed:
+                self.agreed.append(seen.turn)
+            if rutted:
+                self.rutted.append(seen.turn)
+
+
 def assess(view: View, settings: Understanding) -> Reading:
-    lately = view.lately(settings.window)
-    window, findings = lately.window, view.ledger.record.findings
-    facts, syntheses, firmed, sharpened = lately.facts, lately.syntheses, lately.firmed, lately.sharpened
-    # "Because" within one breath is a manner of speaking; an insight builds on something said before.
-    insights = [id for id in lately.insights if findings[id].rests_on or not findings[id].inferred]
-    cleared = lately.reconciled + lately.closed + lately.withdrawn
-    unsettled = lately.clashes + lately.reopened + lately.setbacks
-    realised = [seen.turn for seen in window if "realisation" in seen.text.signs and _is_news(seen)]
-    lost = [seen.turn for seen in window if seen.text.is_lost]
-    chat = [seen for seen in window if seen.from_text and not seen.tool]
-    crossed, built, agreed, rutted = _signs_in_chat(chat)
+    lately, now, findings = view.lately(settings.window), view.now, view.ledger.record.findings
+    window, signs, insights = lately.window, _Signs(lately.window), lately.insights
+    if insights:
+        # "Because" within one breath is a manner of speaking; an insight builds on something said before.
+        insights = tuple([id for id in insights if findings[id].rests_on or not findings[id].inferred])
+    # In chat, questions are answered in passing, whether or not anything is cleared up.
+    cleared = lately.reconciled + (() if signs.chat else lately.closed) + lately.withdrawn
 
-    upset = sum(map(_upset, window)) if unsettled else 0.0
-    if chat:  # there, questions are answered in passing, whether or not anything is cleared up
-        cleared = lately.reconciled + lately.withdrawn
-    relief = HALF * (len(cleared) + len(sharpened) + len(firmed)) + len(realised)
-    admitted = sum([settings.confusions * _ADMITTED / (1 + view.now.turn - turn) for turn in lost])
-    confused = threshold_score(
-        max(upset - relief, 0.0) + admitted + _fading(crossed, view.now.turn), settings.confusions
-    )
+    confused = _confused(lately, signs, len(cleared), now.turn, settings)
     clear = 1 - ramp(confused, _SOME_CONFUSION, 1.0)
-    growing = _growing(lately, len(insights) + HALF * len(realised), settings)
-    if window and window[-1].turn in built:
-        growing = max(growing, threshold_score(sum(built.values()), settings.insights * _IN_CHAT))
-    growing = damped(growing * clear, view.now.is_setback)
-    consolidating = (
-        max(_consolidating(lately, len(cleared)), _ends_in(agreed, window, bonus=bool(firmed))) * clear
-    )
-    if view.now.is_setback:
-        consolidating = damped(consolidating, 1)
-    elif view.now.text.winds_up and view.now.text.goodwill >= HALF and window and not window[-1].is_setback:
-        consolidating = max(
-            consolidating, view.now.text.winds_up * ramp(len(built) + len(agreed), 0, _SEVERAL)
-        )
-    sense_made = len(insights) + HALF * len(cleared) + _FIRMING * (len(firmed) + len(sharpened))
-    static = max(_static(window, sense_made, settings), _ends_in(rutted, window))
-
-    def signals() -> dict[str, Signal]:
-        return {
-            "insights": of_items(len(insights), insights),
-            "unconnected_facts": of_items(len(facts), facts),
-            "synthesis_ratio": of_items(len(insights) / max(1, len(insights) + len(facts)), syntheses),
-            "firmed_up": of_items(len(firmed), firmed),
-            "clarified": of_items(len(cleared), cleared),
-            "unsettled": of_items(len(unsettled), unsettled),
-            "unknowns_sharpened": of_items(len(sharpened), sharpened),
-            "said_confused": of_turns(len(lost), lost),
-            "misunderstandings": of_turns(sum(crossed.values()), list(crossed)),
-            "building_on_each_other": of_turns(sum(built.values()), list(built)),
-            "confirming": of_turns(len(agreed), agreed),
-            "same_ground": of_turns(len(rutted), rutted),
-            "said_understood": of_turns(len(realised), realised),
-        }
-
+    growing = _growing(lately, len(insights) + HALF * len(signs.realised), settings)
+    if window and window[-1].turn in signs.built:
+        growing = max(growing, threshold_score(sum(signs.built.values()), settings.insights * _IN_CHAT))
+    growing *= clear
+    confirming = _ends_in(signs.agreed, window, bonus=bool(lately.firmed))
+    consolidating = max(_consolidating(lately, len(cleared)), confirming) * clear
+    if now.is_setback:
+        growing, consolidating = damped(growing, 1), damped(consolidating, 1)
+    elif now.text.winds_up and now.text.goodwill >= HALF and window and not window[-1].is_setback:
+        earned = ramp(len(signs.built) + len(signs.agreed), 0, _SEVERAL)
+        consolidating = max(consolidating, now.text.winds_up * earned)
+    static = max(_static(lately, len(insights), len(cleared), settings), _ends_in(signs.rutted, window))
     scores = {
-        "growing": yield_to(growing, consolidating) if chat else growing,
+        "growing": yield_to(growing, consolidating) if signs.chat else growing,
         "static": yield_to(static, confused),
         "confused": confused,
         "consolidating": consolidating,
     }
+    signals = Traced(_signals, lately, insights, cleared)
     return pick_value(scores, signals, settings, view.trust(settings.text_trust), _OPPOSITES)
+
+
+def _signals(lately: Window, insights: Ids, cleared: Ids) -> dict[str, Signal]:
+    signs, facts = _Signs(lately.window), lately.facts
+    unsettled = lately.clashes + lately.reopened + lately.setbacks
+    return {
+        "insights": of_items(len(insights), insights),
+        "unconnected_facts": of_items(len(facts), facts),
+        "synthesis_ratio": of_items(len(insights) / max(1, len(insights) + len(facts)), lately.syntheses),
+        "firmed_up": of_items(len(lately.firmed), lately.firmed),
+        "clarified": of_items(len(cleared), cleared),
+        "unsettled": of_items(len(unsettled), unsettled),
+        "unknowns_sharpened": of_items(len(lately.sharpened), lately.sharpened),
+        "said_confused": of_turns(len(signs.lost), signs.lost),
+        "misunderstandings": of_turns(sum(signs.crossed.values()), list(signs.crossed)),
+        "building_on_each_other": of_turns(sum(signs.built.values()), list(signs.built)),
+        "confirming": of_turns(len(signs.agreed), signs.agreed),
+        "same_ground": of_turns(len(signs.rutted), signs.rutted),
+        "said_understood": of_turns(len(signs.realised), signs.realised),
+    }
+
+
+def _confused(lately: Window, signs: _Signs, cleared: int, turn: int, settings: Understanding) -> float:
+    unsettled = lately.clashes or lately.reopened or lately.setbacks
+    if not (unsettled or signs.lost or signs.crossed):
+        return 0.0
+    upset = sum(map(_upset, lately.window)) if unsettled else 0.0
+    relief = HALF * (cleared + len(lately.sharpened) + len(lately.firmed)) + len(signs.realised)
+    admitted = sum([settings.confusions * _ADMITTED / (1 + turn - then) for then in signs.lost])
+    confusion = max(upset - relief, 0.0) + admitted + _fading(signs.crossed, turn)
+    return threshold_score(confusion, settings.confusions)
 
 
 def _upset(seen: TurnRecord) -> float:
@@ -144,9 +176,12 @@ def _consolidating(lately: Window, cleared: int) -> float:
     return threshold_score(coherence, _SEVERAL) * min(quiet, ramp(min(drawn, len(settling)), 0, _SEVERAL))
 
 
-def _static(window: list[TurnRecord], sense_made: float, settings: Understanding) -> float:
+def _static(lately: Window, insights: int, cleared: int, settings: Understanding) -> float:
     """Turn after turn brings facts, and nothing is made of them."""
-    piling_up = [seen.changes.stated_facts for seen in window if seen.changes.stated_facts]
+    piling_up = [seen.changes.stated_facts for seen in lately.window if seen.changes.stated_facts]
+    if not piling_up:
+        return 0.0
+    sense_made = insights + HALF * cleared + _FIRMING * (len(lately.firmed) + len(lately.sharpened))
     persistent = ramp(len(piling_up), 0, TREND_TURNS) ** 2
     unconnected = min(persistent, 1 - ramp(sense_made, 0, _SEVERAL))
     return threshold_score(sum(piling_up), settings.unconnected_facts) * unconnected
@@ -158,23 +193,15 @@ def _is_news(seen: TurnRecord) -> bool:
     return seen.recurrence < (_SAME_AGAIN if rethought else _OLD_GROUND)
 
 
-def _signs_in_chat(chat: list[TurnRecord]) -> tuple[dict[int, float], dict[int, float], list[int], list[int]]:
-    """Turns of misunderstanding and of building, with weights; those that confirm; those that get nowhere."""
-    crossed, built, agreed, rutted = {}, {}, [], []
-    for seen in chat:
-        if weight := _crossed_wires(seen):
-            crossed[seen.turn] = weight
-        fruitless = (
-            "no_change" in seen.text.said or "unable" in seen.text.prompt_signs or seen.changes.reopened
-        )
-        if fruitless or not _is_news(seen):
-            rutted.append(seen.turn)
-        elif not seen.is_setback:
-            if weight := _building(seen):
-                built[seen.turn] = weight
-            if _is_confirming(seen):
-                agreed.append(seen.turn)
-    return crossed, built, agreed, rutted
+def _sense(seen: TurnRecord) -> Sense:
+    text, news = seen.text, _is_news(seen)
+    realised = news and "realisation" in text.signs
+    if seen.tool or not seen.from_text:
+        return Sense(False, realised, text.is_lost)
+    fruitless = "no_change" in text.said or "unable" in text.prompt_signs or bool(seen.changes.reopened)
+    rutted = fruitless or not news
+    built, agreed = (0.0, False) if rutted or seen.is_setback else (_building(seen), _is_confirming(seen))
+    return Sense(True, realised, text.is_lost, _crossed_wires(seen), built, agreed, rutted)
 
 
 def _crossed_wires(seen: TurnRecord) -> float:

@@ -20,6 +20,7 @@ from .reliance import Reliance
 
 Held = TypeVar("Held", HeldFinding, HeldUnknown, HeldContradiction)
 Ordered = dict[str, None]
+_LISTS = frozenset({"sources", "rests_on", "between"})
 
 
 @dataclass(slots=True)
@@ -130,7 +131,8 @@ class Ledger:
     def apply(self, turn: Turn, number: int) -> Changes:
         """Take in a checked turn. This cannot fail, so a turn is never half applied."""
         record = self.record
-        self.open(turn.goal, turn.facts)
+        if turn.goal is not None or turn.facts:
+            self.open(turn.goal, turn.facts)
         if turn.next_check is not None:
             record.next_check = turn.next_check.strip()
         if turn.flags is not None:
@@ -170,15 +172,17 @@ class Ledger:
             if old:
                 self._count_finding(findings.pop(old.id), -1)
             new.goal = self.record.goals
-            new.depth = max(
-                [findings[base].depth + 1 for base in new.rests_on if base in findings], default=0
-            )
+            new.depth = 0
+            for base in new.rests_on:
+                if base in findings:
+                    new.depth = max(new.depth, findings[base].depth + 1)
             findings[new.id] = new
             self._count_finding(new, 1)
             for conflict in conflicts:
                 self._count_contested(conflict, 1)
         for _, new in changes.findings:
-            self._warn_of_strangers(f"Finding '{new.id}'", new.rests_on, changes)
+            if new.rests_on:
+                self._warn_of_strangers(f"Finding '{new.id}'", new.rests_on, changes)
         for reliance in (self.undermined, self.presuming):
             unsound = reliance.unsound
             if altered := [
@@ -272,12 +276,12 @@ def _changed(
         return []
     changed: dict[str, tuple[Held | None, Held]] = {}
     for item in given:
-        values = {name: value for name, value in vars(item).items() if value is not None}
+        stated = vars(item)
+        values = {name: stated[name] for name in item.model_fields_set if stated[name] is not None}
         inferred = values.pop("inferred", bool(turn.inferred))
-        for name in ("sources", "rests_on", "between"):
-            if name in values:
-                others = map(str.strip, values[name]) if name == "sources" else values[name]
-                values[name] = tuple(sorted(set(others) - {"", item.id if name == "rests_on" else ""}))
+        for name in _LISTS.intersection(values):
+            others = map(str.strip, values[name]) if name == "sources" else values[name]
+            values[name] = tuple(sorted(set(others) - {"", item.id if name == "rests_on" else ""}))
         if "area" in values:
             values["area"] = " ".join(values["area"].casefold().split())
         old = held.get(item.id)
@@ -286,7 +290,7 @@ def _changed(
         elif any(getattr(old, name) != value for name, value in values.items()):
             changed[item.id] = old, replace(old, **values, inferred=inferred, turn=number)
     # A snapshot may list items in another order than a delta would; this order puts f9 before f10.
-    return [changed[id] for id in sorted(sorted(changed), key=len)]
+    return list(map(changed.__getitem__, sorted(sorted(changed), key=len)))
 
 
 def _wording(item: HeldFinding | HeldUnknown) -> object:

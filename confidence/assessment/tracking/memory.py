@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...domain.text import TextFeatures
 from .ledger import Record
@@ -53,6 +54,21 @@ class ItemChanges:
     new_areas: Ids = ()
 
 
+NO_CHANGES = ItemChanges()  # shared, so never changed
+
+
+class Sense(NamedTuple):
+    """What one turn's words show of understanding."""
+
+    chat: bool  # a person's reply, whose items are guessed
+    realised: bool
+    lost: bool
+    crossed: float = 0.0  # how far the two sides misunderstood each other
+    built: float = 0.0  # and how far they built on each other
+    agreed: bool = False
+    rutted: bool = False  # it got nowhere
+
+
 @dataclass(slots=True)
 class TurnRecord:
     """One turn, reduced to what the dimensions look at."""
@@ -72,6 +88,7 @@ class TurnRecord:
     fruitless: float = 0.0  # how far an agent's step was wasted, from 0 to 1
     setbacks: float = 0.0  # the attempts in a row before this one that ended as it did, by weight
     waited: int = 0  # the patience used up by the unmarked polls or reminders that end with this one
+    sense: Sense | None = field(default=None, compare=False)  # worked out once from the rest, and not saved
 
     @property
     def is_setback(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .items import HeldContradiction, HeldFinding, HeldUnknown
 from .ledger import Changes
-from .memory import ItemChanges
+from .memory import NO_CHANGES, ItemChanges
 
 # Refining a known item, or raising a question, moves things half as far as finding or settling something.
 _HALF = 0.5
@@ -26,7 +26,7 @@ class _Tally:
 
 def movement(changes: Changes) -> ItemChanges:
     if not (changes.findings or changes.unknowns or changes.contradictions):
-        return ItemChanges()
+        return NO_CHANGES
     tally = _Tally()
     for old, finding in changes.findings:
         if finding.id not in changes.restated:

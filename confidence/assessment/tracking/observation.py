@@ -140,9 +140,10 @@ def _compare_answers(seen: TurnRecord, fresh: Terms, earlier: list[TurnRecord]) 
     text, found, closest = seen.text, seen.overlap, None
     for other in earlier if text.terms else ():
         if other.speaker == seen.speaker and not other.waiting:
-            shared = overlap(text.terms, other.text.terms)
+            if text.terms.isdisjoint(other.text.terms):
+                continue
             found.ending_echo = max(found.ending_echo, overlap(text.ending, other.text.ending))
-            if shared and shared >= found.echo:
+            if (shared := overlap(text.terms, other.text.terms)) >= found.echo:
                 found.echo, found.echo_of, closest = shared, other.turn, other.text
     if not text.prompt_words:
         in_a_group = found.echo < 1 and any(other.speaker != seen.speaker for other in earlier)

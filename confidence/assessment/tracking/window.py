@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .ledger import Ledger
-from .memory import Ids, Memory, TurnRecord
+from .memory import NO_CHANGES, Ids, Memory, TurnRecord
 
 
 class Window:
@@ -24,20 +24,22 @@ class Window:
     sharpened: Ids = ()
     clashes: Ids = ()
     reconciled: Ids = ()
+    areas: Ids = ()
 
     def __init__(self, window: list[TurnRecord]):
         self.window = window
-        self.turns: list[int] = []
         advance = settled = 0.0
         for seen in window:
-            moved = seen.changes
-            self.turns.append(seen.turn)
             advance += seen.advance
+            if (moved := seen.changes) is NO_CHANGES:
+                continue
             settled += moved.settled
             self.facts += moved.facts
-            self.firmed += moved.firmed
             self.opened += moved.opened
             self.closed += moved.closed
+            if moved.firmed or moved.areas:
+                self.firmed += moved.firmed
+                self.areas += moved.areas
             if moved.insights:
                 self.insights += moved.insights
                 self.syntheses += moved.syntheses
@@ -55,6 +57,10 @@ class Window:
                 self.sharpened += moved.sharpened
         self.advance = advance / (len(window) or 1)  # both a turn
         self.settled = settled / (len(window) or 1)
+
+    @property
+    def turns(self) -> list[int]:
+        return [seen.turn for seen in self.window]
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from math import exp
 
 from ...domain.vocabulary import CUES
@@ -17,6 +18,7 @@ _AT_LEAST, _AT_MOST = 0.8, 0.5  # the likelihood of a cue that was heard, and of
 _LOG_ODDS_LIMIT = 30
 _CAUTION = 0.7  # on talk unlike what it was trained on, the model is surer than it should be
 _AT = {cue: index for index, cue in enumerate(CUES)}
+_UNSCORED = (0,) * len(CUES)
 _BARE = 4  # the terms with which a yes or no becomes a statement of its own
 _FEWEST_TO_TELL, _KNOWN_SHARE = 4, 0.5  # a sentence of so many words, with a smaller share known, is unread
 
@@ -44,19 +46,19 @@ class Hearing:
 
     def likelihood(self, cue: str) -> float:
         """From 0 to 1. Under a half, the cue was only nearly heard."""
-        learnt = _likelihood(self.scores[_AT[cue]])
-        return max(learnt, _AT_LEAST) if cue in self.heard else min(learnt, _AT_MOST)
+        return _likelihood(self.scores[_AT[cue]], cue in self.heard)
 
 
 @cache  # there are only a few hundred scores
-def _likelihood(score: int) -> float:
-    return 1 / (1 + exp(-max(learned.log_odds(score), -_LOG_ODDS_LIMIT) * _CAUTION))
+def _likelihood(score: int, heard: bool) -> float:
+    learnt = 1 / (1 + exp(-max(learned.log_odds(score), -_LOG_ODDS_LIMIT) * _CAUTION))
+    return max(learnt, _AT_LEAST) if heard else min(learnt, _AT_MOST)
 
 
 def hear(answer: Utterance, prompt: Utterance) -> Hearing:
     model, sentences = learned.bundled(), answer.sentences
-    hearing = Hearing({}, [], False, [0] * len(CUES))
-    unread = 0
+    hearing = Hearing({}, [], False, _UNSCORED)
+    unread, scored = 0, []
     for index, sentence in enumerate(sentences):
         cues = {"asks"} if sentence.asks else set()
         if is_unread(sentence):
@@ -64,18 +66,19 @@ def hear(answer: Utterance, prompt: Utterance) -> Hearing:
         else:
             if min(index, len(sentences) - 1 - index) < _HEARD_SENTENCES // 2:
                 scores = model.scores(sentence, first=not index)
-                hearing.scores = list(map(max, hearing.scores, scores)) if index else scores
+                scored.append(scores)
                 if max(scores) > learned.EVEN:
-                    cues.update(
-                        [cue for cue, score in zip(CUES, scores, strict=True) if score > learned.EVEN]
-                    )
-            _by_phrases(sentence, cues)
+                    cues.update(compress(CUES, map(learned.EVEN.__lt__, scores)))
+            if cues or sentence.matches:
+                _by_phrases(sentence, cues)
             if prompt.words:
                 _by_context(sentence, prompt, cues, first=not index)
         hearing.by_sentence.append(cues)
         for cue in cues:
             if cue not in hearing.heard:
                 hearing.heard[cue] = _words_of(cue, sentence)
+    if scored:
+        hearing.scores = scored[0] if len(scored) == 1 else list(map(max, *scored))
     if answer.pasted:
         hearing.heard.setdefault("observes", answer.pasted.last_line)
     if "frustrated" in hearing.heard and answer.signs & _NOT_ANGER and answer.signs.isdisjoint(_ANGER):

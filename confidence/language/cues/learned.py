@@ -10,14 +10,13 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import repeat
+from functools import cache
 from pathlib import Path
 from zlib import crc32
 
 from ...domain.vocabulary import CUES
 from ..sentences import Sentence
-from ..words import NEGATIONS
+from ..words import NEGATIONS, WordCache
 
 FILE = Path(__file__).with_name("weights.bin")
 HEADER = struct.Struct("<4sHI")  # the mark, the format and the number of features
@@ -29,15 +28,16 @@ _LONG = (3, 8, 16)  # numbers of words that part sentences by length
 _LANES = struct.Struct(f"<{len(CUES)}H")
 _MIDDLE = 1 << 15
 _EACH_LANE = int.from_bytes(_LANES.pack(*[1] * len(CUES)), "little")
-_REMEMBERED = 16_384
+_ALL_EVEN = _MIDDLE * _EACH_LANE
 _MIXER, _MASK = 0x9E3779B1, 0xFFFFFFFF
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def hashed(word: str) -> int:
+def _hash(word: str) -> int:
     return crc32(b"0" if word[0].isdigit() else word.encode("utf-8", "replace"))
 
 
+hashed = WordCache(_hash).__getitem__
+_of_sign = WordCache(lambda sign: _hash(f"<{sign}>")).__getitem__
 _START, _END, _QUESTION, _EXCLAMATION = map(hashed, ("^", "$", "?", "!"))
 LENGTHS = [hashed(f"<length {sum(count > each for each in _LONG)}>") for count in range(_MOST_WORDS + 1)]
 
@@ -52,7 +52,7 @@ def features(sentence: Sentence, *, first: bool) -> set[int]:
     found.update(codes[1:-1])
     found.add(LENGTHS[len(words)])
     if sentence.signs:
-        found.update([hashed(f"<{sign}>") for sign in sentence.signs])
+        found.update(map(_of_sign, sentence.signs))
     if not NEGATIONS.isdisjoint(words):
         found.add(hashed("<negation>"))
         found.update([hashed(f"<not {match.sign}>") for match in sentence.matches if match.denied])
@@ -83,7 +83,7 @@ class Model:
 
     def scores(self, sentence: Sentence, *, first: bool) -> Sequence[int]:
         """One for each of CUES. They can be compared as they are; `log_odds` gives their meaning."""
-        total = sum(map(self._weights.get, features(sentence, first=first), repeat(0)), _MIDDLE * _EACH_LANE)
+        total = sum(filter(None, map(self._weights.get, features(sentence, first=first))), _ALL_EVEN)
         return _LANES.unpack(total.to_bytes(_LANES.size, "little"))
 
     def known(self, words: list[str]) -> int:

@@ -8,9 +8,10 @@ run of words of degree ("still a bit"). The longest phrase wins. One is *denied*
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
-from itertools import product
+from itertools import compress, count, product, repeat
+from operator import contains
 from typing import Any, NamedTuple
 
 from ..words import NEGATIONS
@@ -56,38 +57,53 @@ class Matcher:
                 branch[_SIGN] = sign
         return root
 
+    @cached_property
+    def _followers(self) -> dict[str, Container[str]]:
+        """The words that may come next, after each word that begins a phrase."""
+        return {
+            word: _AnyWord() if _SIGN in branch or "~" in branch else branch
+            for word, branch in self._tree.items()
+        }
+
     def find(self, words: list[str]) -> list[Match]:
         tree, marked = self._tree, ["^", *words, "$", ""]
         found: list[Match] = []
         covered = 0
-        for start, word in enumerate(marked[:-2]):
-            if word in tree and start >= covered:
-                branch = tree[word]
-                if marked[start + 1] not in branch and _SIGN not in branch and "~" not in branch:
-                    continue  # as nearly always
-                end, sign = _longest(branch, marked, start + 1)
-                if not start and end and _longest(tree, marked, 1)[0] > end:
-                    continue  # "no idea" is longer than "^no"
-                if sign:
-                    covered = end
-                    negated = sign not in _UNDENIABLE and _negated(marked, start)
-                    denied = negated or _placed_elsewhere(sign, *marked[end : end + 2])
-                    found.append(Match(sign, max(start - 1, 0), end - 1, denied))
+        # Few pairs of words begin a phrase, and this finds them without a loop in Python.
+        begins = map(contains, map(self._followers.get, marked, repeat(())), marked[1:-1])
+        for start in compress(count(), begins):
+            if start < covered:
+                continue
+            end, sign = _longest(tree[marked[start]], marked, start + 1)
+            if not sign or (not start and _longest(tree, marked, 1)[0] > end):
+                continue  # "no idea" is longer than "^no"
+            covered = end
+            negated = sign not in _UNDENIABLE and _negated(marked, start)
+            denied = negated or (sign in _STATES_OF_MIND and _placed_elsewhere(*marked[end : end + 2]))
+            found.append(Match(sign, start and start - 1, end - 1, denied))
         return found
+
+
+class _AnyWord:
+    def __contains__(self, word: object) -> bool:
+        return True
 
 
 def _longest(branch: _Branch, marked: list[str], at: int) -> tuple[int, str]:
     """Where the longest phrase that goes on from `branch` ends, and its sign."""
-    best = (at, branch[_SIGN]) if _SIGN in branch else (0, "")
-    if marked[at] and marked[at] in branch:
-        best = max(best, _longest(branch[marked[at]], marked, at + 1))
-    if "~" in branch:
-        best = max(best, _longest(branch["~"], marked, at))
-        for skipped in range(at, min(at + _MOST_DEGREES, len(marked))):
-            if marked[skipped] not in _DEGREES:
-                break
-            best = max(best, _longest(branch["~"], marked, skipped + 1))
-    return best
+    best = (0, "")
+    while True:
+        if _SIGN in branch:
+            best = max(best, (at, branch[_SIGN]))
+        if "~" in branch:
+            for after in range(at, at + _MOST_DEGREES + 1):
+                if marked[after] in branch["~"] or _SIGN in branch["~"]:
+                    best = max(best, _longest(branch["~"], marked, after))
+                if marked[after] not in _DEGREES:
+                    break
+        if not marked[at] or marked[at] not in branch:
+            return best
+        branch, at = branch[marked[at]], at + 1
 
 
 def _spelt_out(phrase: str) -> Iterator[str]:
@@ -107,7 +123,5 @@ def _negated(marked: list[str], start: int) -> bool:
     return before > 0 and (marked[before] in NEGATIONS or (marked[before] == "no" and before < start - 1))
 
 
-def _placed_elsewhere(sign: str, first: str = "", second: str = "") -> bool:
-    if sign not in _STATES_OF_MIND:
-        return False
+def _placed_elsewhere(first: str = "", second: str = "") -> bool:
     return (first in _ELSEWHERE and second not in _HERE) or (first in _ABOUT and second in _OWN_AFFAIRS)

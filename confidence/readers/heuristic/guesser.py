@@ -54,7 +54,9 @@ class ItemGuesser:
         self._hear_without_a_statement(prompt, reply, text, heard)
         if text.objects:
             statements.dispute(draft, reply, prompt, heard, before)
-        elif "agrees" in said or "resolved" in said or text.winds_up or reply.signs & _CONCEDING:
+        elif draft.notes.disputes and (
+            "agrees" in said or "resolved" in said or text.winds_up or reply.signs & _CONCEDING
+        ):
             ours = {note.id for note in draft.notes.statements if note.speaker == draft.speaker}
             statements.settle(draft, lambda dispute: not ours.isdisjoint(dispute.between))
         if draft.notes.host_concluded and (text.objects or "no_change" in said):
@@ -104,7 +106,7 @@ class ItemGuesser:
             and "unable" not in prompt.signs
         ):
             statements.confirm_read_back(draft, prompt)
-        if not reply.objects and not prompt.signs & {"dispute", "doubt", "no"}:
+        if draft.notes.disputes and not reply.objects and not prompt.signs & {"dispute", "doubt", "no"}:
             # The facilitator has replied to an objection, and it was not pressed.
             statements.settle(draft, lambda dispute: dispute.turn < draft.turn - 1)
 
@@ -145,7 +147,8 @@ class ItemGuesser:
 
     def _let_go(self, before: int) -> None:
         questions.let_go(self._draft, before)
-        statements.settle(self._draft, lambda dispute: dispute.turn < before)
+        if self._draft.notes.disputes:
+            statements.settle(self._draft, lambda dispute: dispute.turn < before)
 
 
 def _ends(each: list[Any]) -> list[Any]:

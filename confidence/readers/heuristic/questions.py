@@ -34,7 +34,7 @@ def hear_facilitator(draft: Draft, prompt: Utterance, reply: TextFeatures, *, st
         # A facilitator who quotes an open question back is asking that question, not a new one.
         question = next(iter(sentences.read(quoted[1]).sentences), question)
     again = _asked_before(draft, question) if question and question.terms else None
-    if "misheard" not in prompt.signs:
+    if draft.notes.questions and "misheard" not in prompt.signs:
         # Its moving on shows that the answer which it had to ask twice for has come.
         own = [note for note in draft.notes.questions if note.speaker == FACILITATOR and note.confirmed]
         close(draft, [note for note in own if note is not again])
@@ -73,6 +73,8 @@ def object_to(draft: Draft, text: str, terms: frozenset[str]) -> None:
 
 def answer_others(draft: Draft, terms: frozenset[str], *, direct: bool = False) -> None:
     """A statement answers a question whose words it takes up, and a `direct` one the question just asked."""
+    if not draft.notes.questions:
+        return
     close(
         draft,
         [
@@ -100,6 +102,8 @@ def let_go(draft: Draft, before: int) -> None:
 
 
 def _judge_answers(draft: Draft, prompt: Utterance, reply: TextFeatures) -> None:
+    if not draft.notes.questions:
+        return
     told = [each for each in prompt.sentences if not each.asks and (each.terms or each.signs & {"yes", "no"})]
     terms = frozenset().union(*[each.terms for each in told])
     failed = (

@@ -16,7 +16,8 @@ from confidence.runtime.state_format import FORMAT, KEYS
 
 @pytest.mark.parametrize("kind", KEYS, ids=lambda kind: kind.__name__)
 def test_every_field_has_one_stored_key(kind):
-    assert sorted(KEYS[kind].values()) == sorted(field.name for field in dataclasses.fields(kind))
+    derived = {"sense"}
+    assert sorted(KEYS[kind].values()) == sorted({field.name for field in dataclasses.fields(kind)} - derived)
 
 
 def test_nothing_is_lost_in_upgrading_format_1(facilitator):
