@@ -67,7 +67,7 @@ turns = Table(
     Column("stamp", String(16), nullable=False),  # of the write that added it
     Column("behaviour", Text, nullable=False),
     Column("rules_revision", String(64), ForeignKey(rules.c.revision), nullable=False),
-    Column("strategy", Text),  # how to make the selector again, where its choice can be reproduced
+    Column("strategy", Text),  # see `choices.py`
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("content", Text, nullable=False),
     Column("decision", Text, nullable=False),

@@ -28,13 +28,11 @@ from ..runtime import state_format
 from ..runtime.events import PendingEvents
 from ..runtime.peek import peek
 from ..runtime.policy import Policy
-from ..selection.priority import Priority
-from ..selection.strategy import Strategy
-from ..selection.weighted import Weighted
 from ..support.cache import SizedCache
 from ..support.wording import normalise_name
 from . import migrations, rewind
 from .checkpoints import CACHE_BYTES, CachedState, checkpoint_due, head_of, initial_state, restore
+from .choices import recipe_of
 from .database import Database, insert_all
 from .errors import ConflictError, StoreError
 from .hooks import DEFAULT_RULES, Notes, StoreHooks, Written
@@ -262,7 +260,7 @@ class Writer:
                     "stamp": change.stamp,
                     "behaviour": decision.behaviour,
                     "rules_revision": decision.rules_revision,
-                    "strategy": _strategy_spec(policy.strategy),
+                    "strategy": recipe_of(policy.strategy),
                     "created_at": change.written.at,
                     "content": content,
                     "decision": text,
@@ -335,13 +333,6 @@ class _Change:
     kept: rewind.Kept | None  # if the rest is replaced
     turns: list[dict[str, Any]] = field(default_factory=list)
     messages: list[dict[str, Any]] = field(default_factory=list)
-
-
-def _strategy_spec(strategy: Strategy) -> str | None:
-    selector = strategy.selector
-    if type(selector) is Weighted:
-        return as_json({"name": selector.name, "temperature": selector.temperature, "seed": selector.seed})
-    return as_json(Priority.name) if type(selector) is Priority else None
 
 
 def _require_same_opening(given: str, stored: str, expected: int) -> None:

@@ -8,8 +8,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from support.stores import engine_of, everything_in, load_sample
 
-from confidence import Experiment, Facilitator, Store, StoreError
-from confidence.store import tables
+from confidence import Choice, Experiment, Facilitator, Store, StoreError
+from confidence.store import choices, tables
 from confidence.store.hooks import StoreHooks
 
 CHAT = [
@@ -49,6 +49,27 @@ def test_format_1_opens_and_goes_on(db_url, write):
         assert store.step("new", 1, {}).turn == 1
     with Experiment(write("trial.yaml", TRIAL), db_url) as experiment:
         assert experiment.record("chat", {"resolved": True})["outcomes"] == {"resolved": "repeated"}
+
+
+@pytest.mark.parametrize("recipe", ['"priority"', '{"name":"weighted","temperature":0,"seed":0}'])
+def test_what_an_earlier_edition_of_a_selector_chose_still_reproduces(db_url, facilitator, recipe):
+    """In 0.1.0, a stable behaviour gave way to another once it had been delivered twice running."""
+    usual = facilitator.decide(CHAT[:2]).behaviour
+
+    class Earlier:
+        def select(self, readiness, context):
+            return Choice(next(each for each in readiness.stable if each != usual))
+
+    with Store(db_url, Facilitator(strategy=Earlier())) as store:
+        [decision] = store.feed("chat", 0, CHAT[:2])
+        for stored, same in ((recipe, True), (choices.recipe_of(facilitator.in_force().strategy), False)):
+            with store._backend.database.writing() as connection:
+                connection.execute(tables.turns.update().values(strategy=stored))
+            past = store.explain("chat", 1)
+            assert (past["reproduced"], past["explanation"]["behaviour"] == decision.behaviour) == (
+                same,
+                same,
+            )
 
 
 def test_a_conversation_of_format_1_can_be_edited_and_erased(db_url):
