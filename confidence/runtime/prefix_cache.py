@@ -114,6 +114,8 @@ class PrefixCache:
             run.take(new[start - count : end - count])
             live.message_bytes += digests.bytes_between(start, end)
             start = end
+        if not ends:  # but with no turn at all, the opening decision has its warnings
+            run.take(new)
         decision = run.decision()
         if ends and run.repeatable:
             self._states.put((digests.of(start), True), live, live.size)

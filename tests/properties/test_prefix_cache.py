@@ -183,6 +183,12 @@ def test_every_frameworks_messages_grow_as_they_would_be_read_whole():
             assert cached.decide(history[:length]) == cold.decide(history[:length]), file.name
 
 
+def test_what_was_not_read_before_the_first_turn_is_said():
+    history = [{"role": "assistant", "content": [{"type": "hologram"}], "at": "soon"}]
+    cached, cold = (Facilitator(cache_mb=mb).decide(history) for mb in (64, 0))
+    assert cached == cold and len(cached.warnings) == 2
+
+
 def test_what_cannot_be_trusted_to_repeat_is_not_remembered(turns_taken):
     class Learning(Contrary):
         replayable = True
