@@ -75,7 +75,7 @@ class SqliteFile:
         """SQLite removes the log when its last connection closes. With one held open, only a mishap does."""
         self._holder = self.connect()
         self._holder.execute("SELECT count(*) FROM sqlite_master").fetchall()
-        paths = (str(self._path), f"{self._path}-wal")
+        paths = [f"{self._path}{ending}" for ending in ("", "-wal", "-shm")]
         self._identities = {path: found for path in paths if (found := _identity(path))}
 
     def close(self) -> None:
@@ -84,7 +84,10 @@ class SqliteFile:
             self._holder.close()
 
     def check_in_place(self) -> None:
-        """SQLite goes on writing to a file that has been deleted, and all of that is lost."""
+        """SQLite goes on writing to a file that has been deleted, and all of that is lost.
+
+        The `-shm` file holds the locks. The next process would make its own, and write over this one's turns.
+        """
         for path, identity in self._identities.items():
             if _identity(path) != identity:
                 raise StoreError(

@@ -22,7 +22,7 @@ def healthy(server):
     return up
 
 
-@pytest.mark.parametrize("name", ["s.db", "s.db-wal"])
+@pytest.mark.parametrize("name", ["s.db", "s.db-wal", "s.db-shm"])
 def test_with_its_file_gone_nothing_is_acknowledged_until_it_is_back(serve, tmp_path, name):
     server = serve("--db", "s.db")
     server.turn("c", 1).raise_for_status()
