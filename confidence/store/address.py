@@ -16,6 +16,8 @@ _FORMS = "Give a file's path, sqlite:///PATH or postgresql://USER:PASSWORD@HOST:
 _POSTGRES = re.compile(r"postgres(ql)?(\+\w+)?://")
 # libpq's other form. Any case and separator, so that a near miss is refused and not made into a file.
 _KEYWORDS = re.compile(r"(^['\"]?|[\s;])(host|hostaddr|port|dbname|user|password|service)\s*=", re.IGNORECASE)
+# A URL that has lost a slash or its scheme. As a file, it would be an empty store with a password in its name.
+_BROKEN_URL = re.compile(r"(postgres(ql)?|sqlite)(\+\w+)?:|[^/\\:]+:[^\\]+@[^\\]*/|.*\?(.*&)?mode=", re.I)
 _MODES = ("ro", "rw", "rwc", "memory")
 
 
@@ -42,9 +44,10 @@ def parse_address(where: object) -> SqliteAddress | PostgresAddress:
     if isinstance(where, str):
         if _POSTGRES.match(text := where.strip()):
             return _postgres_url(text)
-        if _KEYWORDS.search(text) and not (re.match(r"[\w+:]+://", text) or os.path.exists(where)):  # noqa: PTH110
+        exists = os.path.exists(where)  # noqa: PTH110 (Path's own raises for a name that is too long)
+        if _KEYWORDS.search(text) and not (exists or re.match(r"[\w+:]+://", text)):
             return _as_libpq_reads(text)
-        if "://" in text:
+        if "://" in text or (_BROKEN_URL.match(text) and not exists):
             return _sqlite_url(text)
     return _sqlite(os.fspath(where))
 
@@ -75,7 +78,7 @@ def _postgres_url(text: str) -> PostgresAddress:
         url = make_url(text)
     except (exc.ArgumentError, ValueError):
         url = None
-    if url is None or "%" in (url.host or ""):
+    if url is None or re.search("[%,]", url.host or ""):
         return _as_libpq_reads(_POSTGRES.sub("postgresql://", text, count=1))
     _refuse_stray_password(url.host or "")
     return PostgresAddress(url.set(query={}).render_as_string(hide_password=True), url)

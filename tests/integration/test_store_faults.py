@@ -92,7 +92,7 @@ def test_an_older_store_that_is_read_only_says_what_it_needs(tmp_path):
         Store(f"{url}?mode=ro")
 
 
-@pytest.mark.parametrize("name", ["a=b.db", "what?.db", "100%.db", "#1 ü.db"])
+@pytest.mark.parametrize("name", ["a=b.db", "what?.db", "100%.db", "#1 ü.db", "12:30@home.db"])
 def test_a_file_may_have_any_name(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     with Store(name) as store:
@@ -130,12 +130,21 @@ def test_every_form_that_libpq_takes_is_postgresql(postgres_url, tmp_path, monke
         ("host=db user= password=secret", "each have a value"),
         ("postgresql://me:top@secret@db/db", "%40"),
         ("postgresql://me:secret/db", "port must be a number"),
+        ("postgresql:/me:secret@db/db", "not a database's URL"),
+        ("me:secret@db:5432/db", "not a database's URL"),
+        ("sqlite:s.db", "not a database's URL"),
+        ("s.db?mode=ro", "not a database's URL"),
+        ("file:s.db?cache=shared&mode=ro", "not a database's URL"),
     ],
 )
 def test_a_near_miss_is_refused_without_its_password_being_shown(db, words):
     with pytest.raises(InputError, match=words) as raised:
         parse_address(db)
     assert "secret" not in str(raised.value)
+
+
+def test_each_of_several_hosts_has_its_own_port():
+    assert parse_address("postgresql://one,two:5433/db").parameters["port"] == ",5433"
 
 
 def test_a_sockets_folder_is_where_postgresql_is_looked_for(tmp_path):
