@@ -23,6 +23,7 @@ BATCH = 500  # rows in one statement, which must not run into the limit on waiti
 _POOL: dict[str, Any] = {"pool_size": 10, "max_overflow": 10, "pool_timeout": 10}
 # After a failed write, a health check must write more than a turn does: a nearly full disk takes a little.
 _PROOF_BYTES = 256 * 1024
+_HEALTH, _OWED = "health-", "rewrite-"  # kinds of note
 
 
 class Database:
@@ -103,30 +104,37 @@ class Database:
 
     def check_health(self) -> None:
         """Raises unless a turn could be kept. Only a write shows that, so it adds a row and takes it away."""
-        key, filler = (
-            f"health-{os.urandom(8).hex()}",
-            os.urandom(_PROOF_BYTES // 2 * self._write_failed).hex(),
-        )
+        filler = os.urandom(_PROOF_BYTES // 2 * self._write_failed).hex()
         with self.writing() as connection:
             self.check(connection)
             if self._file:
                 self._file.check_writable()
-            connection.execute(
-                rules.insert(), {"revision": key, "yaml": filler, "created_at": datetime.now(UTC)}
-            )
+            key = _leave_note(connection, _HEALTH, filler)
             connection.execute(rules.delete().filter_by(revision=key))
         if filler:
             self._write_failed = False
 
-    def scrub(self, *, rewrite_up_to: int = 0, wait: bool = True) -> bool:
+    def owe_rewrite(self, connection: Connection, up_to: int) -> None:
+        """Have `scrub` rewrite a SQLite file of up to so many bytes, in whichever process next calls it."""
+        if self._file:
+            _leave_note(connection, _OWED, str(up_to))
+
+    def scrub(self) -> bool:
         """Clear deleted text out of SQLite's files, and say whether that could be done."""
         if self._file is None:
             return True
+        with self._writer, _as_store_errors():
+            with self.reading() as connection:
+                owed = connection.execute(rules.select().where(rules.c.revision.startswith(_OWED))).all()
+            if owed and self._file.rewrite(max([int(each.yaml) for each in owed])):
+                with self.writing() as connection:
+                    for each in owed:
+                        connection.execute(rules.delete().filter_by(revision=each.revision))
+        return self.empty_log(wait=True)
+
+    def empty_log(self, *, wait: bool) -> bool:
         with _as_store_errors():
-            if rewrite_up_to:
-                with self._writer:
-                    self._file.rewrite(rewrite_up_to)
-            return self._file.empty_log(wait=wait)
+            return self._file is None or self._file.empty_log(wait=wait)
 
     @contextmanager
     def _connected(self, engine: Engine, patient: bool) -> Iterator[Connection]:
@@ -166,6 +174,13 @@ class Database:
                 connection.exec_driver_sql(LOCK_FOR_MIGRATING)
             if migrations.stored_format(connection) != migrations.FORMAT:  # a replica may have been quicker
                 migrations.upgrade(connection)
+
+
+def _leave_note(connection: Connection, kind: str, text: str) -> str:
+    """A passing row among the rules, under a key that no revision has. It gives that key."""
+    key = kind + os.urandom(8).hex()
+    connection.execute(rules.insert(), {"revision": key, "yaml": text, "created_at": datetime.now(UTC)})
+    return key
 
 
 @contextmanager

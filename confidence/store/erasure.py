@@ -67,12 +67,12 @@ def erase(
             database.check(connection)
             if rows := connection.execute(batch).all():
                 connection.execute(conversations.delete().where(number.in_([row.number for row in rows])))
+                database.owe_rewrite(connection, _REWRITTEN_FOR_A_UNIT if of_a_unit else _REWRITTEN_BYTES)
         for row in rows:
             forget(row.id)
         deleted, more = deleted + len(rows), len(rows) == _AT_A_TIME
     # Even if there were none: an earlier call may have ended just here.
-    largest = _REWRITTEN_FOR_A_UNIT if of_a_unit else _REWRITTEN_BYTES
-    if not database.scrub(rewrite_up_to=largest if deleted else 0):
+    if not database.scrub():
         raise StoreError(
             "the conversations are deleted, but a long read by another program keeps their text in "
             f"{database.name} and its log. Delete again when it has finished."

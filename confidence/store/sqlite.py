@@ -101,8 +101,8 @@ class SqliteFile:
         if shutil.disk_usage(self._path.parent).free < _LEAST_FREE_BYTES:
             raise StoreError(f"the disk that holds {self._path} is full")
 
-    def rewrite(self, up_to: int) -> None:
-        """If it has no more than so many bytes, since writers wait meanwhile.
+    def rewrite(self, up_to: int) -> bool:
+        """If it has no more than so many bytes, since writers wait meanwhile. False if it was tried in vain.
 
         `secure_delete` overwrites a deleted row, but not the stale copy that SQLite now and then leaves in a
         page's free space on moving a row. Only VACUUM is rid of those.
@@ -114,6 +114,8 @@ class SqliteFile:
                     connection.execute("VACUUM")
             except sqlite3.OperationalError as error:  # deleting is how a full disk is mended
                 logging.getLogger("confidence").warning("%s could not be rewritten: %s", self._path, error)
+                return False
+        return True
 
     def empty_log(self, *, wait: bool) -> bool:
         """Deleted text stays in the file and its log until this succeeds, which a reader can prevent."""

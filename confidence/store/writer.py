@@ -217,7 +217,7 @@ class Writer:
         self.cache.put(id, cached, cached.size)
         if kept:
             with suppress(StoreError):  # the edit is stored, whatever becomes of this
-                self._database.scrub(wait=False)
+                self._database.empty_log(wait=False)
         change.events.announce()
         return answer
 

@@ -94,7 +94,8 @@ def test_erased_words_are_nowhere_at_once_though_other_connections_stay_open(db_
         assert everything_in(db_url).count(b"zebra") == 0
 
 
-def test_no_stale_copy_of_a_row_outlasts_an_erasure(tmp_path):
+@pytest.mark.parametrize("cut_short", [False, True])
+def test_no_stale_copy_of_a_row_outlasts_an_erasure(tmp_path, monkeypatch, cut_short):
     """SQLite leaves them rarely, and by chance. This one is left on purpose."""
     url = f"sqlite:///{tmp_path / 's.db'}"
     with Store(url) as store, closing(sqlite3.connect(tmp_path / "s.db", isolation_level=None)) as other:
@@ -103,8 +104,13 @@ def test_no_stale_copy_of_a_row_outlasts_an_erasure(tmp_path):
             "PRAGMA secure_delete = OFF; CREATE TABLE t (a); INSERT INTO t VALUES ('a stale zebra'), (1);"
             "DELETE FROM t WHERE a != 1"
         )
-        store.erase(unit="ann")
+        if cut_short:  # another process deletes the rows, and gets no further
+            with Store(url) as killed:
+                monkeypatch.setattr(killed._backend.database, "scrub", lambda: True)
+                killed.erase(unit="ann")
+        assert store.erase(unit="ann") == (not cut_short)
         assert b"zebra" not in everything_in(url)
+        assert other.execute("SELECT count(*) FROM confidence_rules").fetchall() == [(1,)]
 
 
 def test_if_a_reader_keeps_the_words_in_the_file_that_is_said_and_a_repeat_clears_them(tmp_path, monkeypatch):
