@@ -8,7 +8,7 @@ from typing import Any
 
 from .provider import ModelError, Request
 from .thinking import RAISE_IT, Budget, ThoughtTooLong, shows_thought
-from .transport import Endpoint
+from .transport import BadRequest, Endpoint
 
 # No tokeniser packs our prompts as tightly as this, so a server that counts fewer tokens has cut them.
 _MOST_CHARACTERS_A_TOKEN = 8
@@ -29,6 +29,7 @@ class OpenAICompatible:
     options: dict[str, Any] = field(default_factory=dict)
     budget: Budget = field(default_factory=Budget)
     _refused: frozenset[str] = frozenset()  # parameters that this server has turned down
+    _has_answered: bool = False
 
     def complete(self, request: Request) -> str:
         deadline = time.monotonic() + request.allowed(self.timeout)
@@ -49,10 +50,13 @@ class OpenAICompatible:
                     self._refused = refused
                     raise ThoughtTooLong("incomplete", f"{error} ({RAISE_IT})") from None
                 named = _named_in(error.message) - refused if error.code == "rejected" else None
-                if not named:
+                if named:
+                    refused |= named
+                elif isinstance(error, BadRequest) and self._has_answered:  # so the settings are not at fault
+                    raise ModelError("refused", error.message) from None
+                else:
                     raise
-                refused |= named
-        self._refused = refused
+        self._refused, self._has_answered = refused, True
         if (read := _tokens_read(reply)) >= _SMALLEST_CONTEXT and self._was_cut(request, reply, deadline):
             raise ModelError("context_overflow", f"{self.endpoint.url} read only {read:,} tokens of it")
         return self._text(reply)

@@ -11,6 +11,7 @@ from .provider import ModelError, Request
 THINKING_TOKENS = 8192
 RAISE_IT = "--max-tokens, or CONFIDENCE_MAX_TOKENS, raises the limit"
 _THOUGHTS = ("thinking", "reasoning", "reasoning_content")  # Ollama's, its /v1's, and vLLM's and DeepSeek's
+_TURNED_DOWN = ("rejected", "refused", "context_overflow")
 
 
 class ThoughtTooLong(ModelError):
@@ -37,8 +38,14 @@ class Budget:
         sent = body()
         try:
             return send()
-        except ThoughtTooLong:
-            self.thinks = True
+        except ThoughtTooLong as error:
+            self.thinks, too_long = True, error
             if body() == sent:
                 raise
-        return send()
+        try:
+            return send()
+        except ModelError as error:
+            if isinstance(error, ThoughtTooLong) or error.code not in _TURNED_DOWN:
+                raise
+            self.thinks = False  # the server has no room for so many, and would turn down every later request
+            raise too_long from None

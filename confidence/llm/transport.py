@@ -29,7 +29,10 @@ _LARGEST_REPLY = 1024 * 1024
 _BUSY = (408, 409, 429, 503)
 # What a server's complaint means, where its status does not say. The first that matches counts.
 _COMPLAINTS: tuple[tuple[Code, str], ...] = (
-    ("context_overflow", r"context[ _](length|size|window)|prompt is too long|too many tokens"),
+    (
+        "context_overflow",
+        r"context[ _](length|size|window)|prompt is too long|too many tokens|input token count",
+    ),
     # Azure's and OpenAI's filters judge one prompt, so the next may pass.
     ("refused", r"content_filter|content_policy_violation|ResponsibleAIPolicyViolation|invalid_prompt"),
     ("incomplete", r"output limit was reached"),
@@ -42,6 +45,10 @@ _EXHAUSTED = re.compile(r"insufficient_quota|PerDay")
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')  # Gemini's, in the body
 # OpenAI quotes the two ends of a wrong key.
 _KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|\S*\*{4,}\S*")
+
+
+class BadRequest(ModelError):
+    """The server found fault with what was sent, for a reason that is not known to us."""
 
 
 class _Passing(Exception):
@@ -87,7 +94,9 @@ class Endpoint:
             raise ModelError("server_error", f"{self.url} did not answer in JSON. Is it a model server?")
         if status == 200 and not data.get("error"):
             return dict(data)
-        error = ModelError(_meaning(status, text), f"{self.url} answered {status}{self._quoted(data, text)}")
+        code = _meaning(status, text)
+        kind = BadRequest if code == "rejected" and status in (400, 422) else ModelError
+        error = kind(code, f"{self.url} answered {status}{self._quoted(data, text)}")
         if status != 200 and error.code in ("busy", "server_error"):
             raise _Passing(error, _asked_pause(headers, text))
         raise error

@@ -332,6 +332,30 @@ def test_a_reasoning_model_is_given_room_to(serve, first):
     assert [seen["body"]["max_tokens"] for seen in server.seen] == [50, 8242]
 
 
+@pytest.mark.parametrize(
+    "complaint", ["max_tokens is too large", "The maximum context length is 8192 tokens"]
+)
+def test_a_server_with_no_room_for_thoughts_still_takes_later_requests(serve, complaint):
+    refusals = [(400, {"error": {"message": complaint}})] * (1 + ("max_tokens" in complaint))
+    server = serve(openai("", "length"), *refusals, openai("hello"))
+    provider = make_provider("m", f"{server.url}/v1")
+    with pytest.raises(ModelError, match="reached its token limit"):
+        provider.complete(REQUEST)
+    assert (provider.complete(REQUEST), server.seen[-1]["body"]["max_tokens"]) == ("hello", 50)
+
+
+@pytest.mark.parametrize(("status", "later"), [(400, "refused"), (422, "refused"), (401, "rejected")])
+def test_once_a_server_has_answered_a_bad_request_is_that_turns_fault(serve, status, later):
+    fault = status, {"error": {"message": "Something new to us"}}
+    provider, codes = make_provider("m", serve(fault, openai("hello"), fault).url + "/v1"), []
+    for _ in range(3):
+        try:
+            provider.complete(REQUEST)
+        except ModelError as error:
+            codes.append(error.code)
+    assert codes == ["rejected", later]
+
+
 def counting(context, cut_to):
     """Ollama's /v1, with a token to a word."""
 
