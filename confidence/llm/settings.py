@@ -29,7 +29,10 @@ _URL_VARIABLE = {"ollama": "OLLAMA_HOST", "openai": "OPENAI_BASE_URL"}
 _OPENAI_URL = re.compile(r"/(v1|openai|chat/completions)/*(\?|$)|/openai/deployments/|\?api-version=")
 _AZURE_QUERY = re.compile(r"api-version=[\w.-]+", re.ASCII)  # any other might hold a key, and URLs are shown
 # Named with no scheme, these are not on a local network, and a key must not go to them in the clear.
-_HOSTED = re.compile(r"(.+\.)?(ollama|openai|azure|googleapis)\.com\.?")
+_HOSTED = {
+    "ollama": re.compile(r"(.+\.)?ollama\.com\.?"),  # to Ollama, any other name is a machine's own
+    "openai": re.compile(r".+\.(com|net|org|ai|io|co|dev|app|cloud|xyz|cn|eu)\.?"),
+}
 _MOST_TOKENS = 10**8
 
 
@@ -132,7 +135,7 @@ def _address(text: str, api: str, named_by: str) -> SplitResult:
             "have is Azure's api-version",
             (named_by,),
         ) from None
-    if bare and port in (None, 443) and _HOSTED.fullmatch(host):
+    if bare and (port == 443 or (port is None and _HOSTED[api].fullmatch(host))):
         parts = parts._replace(scheme="https")
     elif bare and port is None and api == "ollama":
         port = _OLLAMA_PORT  # but `http://host` means port 80, as it does to Ollama

@@ -117,6 +117,7 @@ def test_reply_schemas_keep_to_what_every_server_takes():
         ("http://box", "http://box"),
         ("ollama.com", "https://ollama.com"),
         ("ollama.com:443", "https://ollama.com:443"),
+        ("box:443", "https://box:443"),
         ("notollama.com", "http://notollama.com:11434"),
         (' "https://box/ollama/" ', "https://box/ollama"),
     ],
@@ -124,6 +125,20 @@ def test_reply_schemas_keep_to_what_every_server_takes():
 def test_every_form_of_ollama_host(monkeypatch, host, url):
     monkeypatch.setenv("OLLAMA_HOST", host)
     assert make_provider("m").endpoint.url == f"{url}/api/chat"  # nothing is sent
+
+
+@pytest.mark.parametrize(
+    ("given", "scheme"),
+    [
+        ("api.example.com", "https"),
+        ("example.ai/api", "https"),
+        ("vllm.default", "http"),
+        ("a.io:81", "http"),
+    ],
+)
+def test_a_public_name_with_no_scheme_gets_no_key_in_the_clear(given, scheme):
+    endpoint = make_provider("m", f"{given}/v1").endpoint  # nothing is sent
+    assert endpoint.url == f"{scheme}://{given}/v1/chat/completions"
 
 
 def test_the_environment_names_a_model_and_arguments_outrank_it(monkeypatch, serve):
