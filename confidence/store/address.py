@@ -16,8 +16,8 @@ _FORMS = "Give a file's path, sqlite:///PATH or postgresql://USER:PASSWORD@HOST:
 _POSTGRES = re.compile(r"postgres(ql)?(\+\w+)?://")
 # libpq's other form. Any case and separator, so that a near miss is refused and not made into a file.
 _KEYWORDS = re.compile(r"(^['\"]?|[\s;])(host|hostaddr|port|dbname|user|password|service)\s*=", re.IGNORECASE)
-# A URL that has lost a slash or its scheme. As a file, it would be an empty store with a password in its name.
-_BROKEN_URL = re.compile(r"(postgres(ql)?|sqlite)(\+\w+)?:|[^/\\:]+:[^\\]+@[^\\]*/|.*\?(.*&)?mode=", re.I)
+# A URL that has lost a slash or its scheme. As a file it would be a new store, perhaps named by a password.
+_BROKEN_URL = re.compile(r"(postgres(ql)?|sqlite)(\+\w+)?:|[^/\\:]{2,}:[^\\]+@[^\\]*/|.*\?(.*&)?mode=", re.I)
 _MODES = ("ro", "rw", "rwc", "memory")
 
 

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -127,7 +127,7 @@ class Database:
             with self.reading() as connection:
                 owed = connection.execute(rules.select().where(rules.c.revision.startswith(_OWED))).all()
             if owed and self._file.rewrite(max([int(each.yaml) for each in owed])):
-                with self.writing() as connection:
+                with suppress(StoreError), self.writing() as connection:  # or else it is done again
                     for each in owed:
                         connection.execute(rules.delete().filter_by(revision=each.revision))
         return self.empty_log(wait=True)
