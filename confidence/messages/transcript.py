@@ -125,9 +125,11 @@ def _conversation(keys: Mapping[Any, Any]) -> Unchecked:
         slip = next((key for key in keys if isinstance(key, str) and closest(key, _BODIES)), None)
         help = f" Is '{slip}' meant to be one of them?" if slip and slip not in _BODIES else ""
         raise InputError(f"a conversation needs a list of `turns` or `messages`.{help}")
-    opening = parse_turn({"goal": keys.get("goal"), "facts": keys.get("facts")})
-    id = keys.get("id")
-    transcript = Transcript(None if id in (None, "") else parse_id(id), opening.goal, opening.facts)
+    id, goal, facts = keys.get("id"), keys.get("goal"), keys.get("facts")
+    if goal is not None or facts is not None:
+        opening = parse_turn({"goal": goal, "facts": facts})
+        goal, facts = opening.goal, opening.facts
+    transcript = Transcript(None if id in (None, "") else parse_id(id), goal, facts)
     return Unchecked(
         transcript, parse_turn if bodies == ["turns"] else parse_message, keys[bodies[0]], (bodies[0],)
     )

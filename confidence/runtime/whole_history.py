@@ -36,6 +36,8 @@ class Arguments:
 
     def for_the_last_turn(self, history: object) -> dict[str, FactValue]:
         own = history.get("facts_now") if isinstance(history, Mapping) else None
+        if own is None and self.facts_now is None:
+            return {}
         try:
             given = [
                 parse_turn({"facts": each}).facts or {} for each in (own, self.facts_now) if each is not None

@@ -58,16 +58,20 @@ def _summary(row: Row[Any]) -> dict[str, Any]:
     }
 
 
-def spliced(data: dict[str, Any], **lists: Iterable[str]) -> str:
-    """`data` as JSON, with lists whose members are JSON already. They are most of it, and need no parsing."""
-    return as_json(data)[:-1] + "".join(f',"{key}":[{",".join(each)}]' for key, each in lists.items()) + "}"
+def spliced(data: dict[str, Any], **lists: Iterable[str]) -> list[str]:
+    """`data` as pieces of JSON, with lists whose members are JSON already, and are not parsed or copied."""
+    pieces = [as_json(data)[:-1]]
+    for key, members in lists.items():
+        pieces += [f',"{key}":[', *[piece for each in members for piece in (",", each)][1:], "]"]
+    return [*pieces, "}"]
 
 
 class Queries:
     def __init__(self, database: Database):
         self._database = database
 
-    def conversation(self, id: str, after: int = 0, limit: int | None = None) -> str:
+    def conversation(self, id: str, after: int = 0, limit: int | None = None) -> list[str]:
+        """As pieces of JSON."""
         with self._database.checked() as connection:
             row = find(connection, id)
             last = min(row.turn, after + limit) if limit else row.turn
@@ -137,4 +141,4 @@ class Queries:
             revisions = list(dict.fromkeys(each(turns.c.rules_revision)))
         about = {"created_at": in_utc(row.created_at), "rules_revisions": revisions}
         about |= {key: value for key, value in (("unit", row.unit), ("rules", row.rule_set)) if value}
-        return spliced({"id": row.id} | json.loads(row.opening) | about, **lists)
+        return "".join(spliced({"id": row.id} | json.loads(row.opening) | about, **lists))

@@ -114,9 +114,8 @@ class Store:
     def get(self, id: str | int, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
         """A conversation as plain data, with its `turns` and `decisions` from the one after `after`."""
         most = None if limit is None else count(limit, "limit", 1)
-        return dict(
-            json.loads(self._backend.queries.conversation(stored_id(id), count(after, "after", 0), most))
-        )
+        pieces = self._backend.queries.conversation(stored_id(id), count(after, "after", 0), most)
+        return dict(json.loads("".join(pieces)))
 
     def conversations(
         self, *, after: str | None = None, limit: int = 100, unit: str | int = _ANY, before: date | str = _ANY

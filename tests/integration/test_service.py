@@ -29,6 +29,12 @@ def test_decide_answers_as_the_library_does_and_keeps_nothing(service, facilitat
     assert service.http.get("/v1/conversations").json() == before
 
 
+@pytest.mark.parametrize("id", ["plain", "naïve 🙂"])
+def test_a_reply_is_in_ascii_whatever_was_said(service, id):
+    reply = service.http.post("/v1/decide", json={"id": id, "messages": CHAT})
+    assert reply.content.isascii() and reply.json()["conversation_id"] == id
+
+
 def test_a_conversation_from_its_first_turn_to_its_deletion(serve, db_url, facilitator):
     server, serial = serve("--db", db_url), facilitator.start("c")
     replies = [server.turn("c", number, turn) for number, turn in enumerate(CHECKOUT["turns"], 1)]
@@ -308,3 +314,5 @@ def test_a_long_reply_is_whole_and_a_batch_over_the_limit_is_refused_at_once(ser
     assert fault(post(20_001)) == (422, "invalid", "messages")
     reply = post(401).json()
     assert (reply["next_offset"], [each["turn"] for each in reply["decisions"]]) == (401, [*range(1, 402)])
+    stored = service.http.get("/v1/conversations/long-batch").json()
+    assert (stored["decisions"], len(stored["turns"])) == (reply["decisions"], 401)

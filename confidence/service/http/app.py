@@ -29,13 +29,13 @@ def bare_app(guards: Guards | None = None, title: str = "Confidence Engine") -> 
 def create_app(store: Backend, *, guards: Guards | None = None, provider: Provider | None = None) -> FastAPI:
     """The whole service. The store's facilitator decides, and `provider` is the model for cases."""
     from ..telemetry import prometheus, trace_context
-    from . import cases, conversations, monitoring, openapi, stateless
+    from . import cases, conversations, direct, monitoring, openapi, stateless
 
     app, metrics, hooks = bare_app(guards), prometheus.Metrics(), store.hooks
     app.add_middleware(conversations.EncodedIds)
     app.add_middleware(prometheus.MeasureRequests, metrics=metrics)
     app.add_middleware(trace_context.JoinTrace)
-    app.include_router(stateless.routes(hooks))
+    direct.include_directly(app, stateless.routes(hooks))
     app.include_router(conversations.routes(store))
     app.include_router(cases.routes(hooks.default, provider))
     app.include_router(monitoring.routes(store, metrics))

@@ -4,36 +4,47 @@ from __future__ import annotations
 
 import json
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from math import isfinite
 from typing import Any, TypeVar
 
 from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
-from starlette.requests import ClientDisconnect
+from pydantic_core import PydanticSerializationError, to_json
 from starlette.responses import StreamingResponse
 
 from ...errors import InputError
-from ...store.queries import spliced
 from ...support.validation import input_error
 from ...support.wording import clipped, repair_surrogates
 from .errors import Refusal
 
 _Model = TypeVar("_Model", bound=BaseModel)
-_MEMBERS_AT_ONCE = 200
+_PIECES_AT_ONCE = 400
 
 
-async def read_json(request: Request, *, or_list: bool = False) -> Any:
-    """The body's object. Its Content-Type is not asked for: the guards keep other sites' forms out."""
-    if request.headers.get("content-encoding", "identity").lower() != "identity":
-        raise Refusal(415, "compressed", "the body must not be compressed", "Content-Encoding")
-    try:
-        body = await request.body()
-    except ClientDisconnect:
-        raise _malformed("it was cut short") from None
+async def read(request: Request) -> bytes:
+    """Its Content-Type is not asked for: the guards keep other sites' forms out."""
+    for name, value in request.scope["headers"]:
+        if name == b"content-encoding" and value.lower() != b"identity":
+            raise Refusal(415, "compressed", "the body must not be compressed", "Content-Encoding")
+    pieces = []
+    while (message := await request.receive())["type"] == "http.request":
+        pieces.append(message.get("body", b""))
+        if not message.get("more_body"):
+            return b"".join(pieces)
+    raise _malformed("it was cut short")
+
+
+async def read_json(request: Request) -> Any:
+    return parsed(await read(request))
+
+
+def parsed(body: bytes, *, or_list: bool = False) -> Any:
+    """The body's object."""
     if not body.strip():
         raise _malformed("it is empty")
     try:
-        data = json.loads(body, parse_constant=_finite, parse_float=_finite, object_pairs_hook=_each_key_once)
+        data = _DECODER.decode(body.decode(json.detect_encoding(body), "surrogatepass"))
     except json.JSONDecodeError as error:
         raise _malformed(f"{error.msg.lower()} at line {error.lineno}, column {error.colno}") from None
     except UnicodeDecodeError as error:
@@ -68,6 +79,9 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
+_DECODER = json.JSONDecoder(parse_constant=_finite, parse_float=_finite, object_pairs_hook=_each_key_once)
+
+
 def validated(model: type[_Model], data: dict[str, Any]) -> _Model:
     """A null is as good as a key left out."""
     fields = model.model_fields
@@ -92,24 +106,26 @@ def rule_set(request: Request) -> str | None:
 
 
 def reply(data: object, status: int = 200) -> Response:
+    """In ASCII, which no client can misread. Pydantic writes it several times as fast, but cannot escape."""
+    with suppress(PydanticSerializationError):  # it holds half a character
+        if (written := to_json(data)).isascii():
+            return as_it_is(written, status)
     return as_it_is(json.dumps(data, separators=(",", ":")), status)
 
 
-def as_it_is(written: str, status: int = 200) -> Response:
+def as_it_is(written: str | bytes, status: int = 200) -> Response:
     """A reply from what is JSON already."""
     return Response(written, status, media_type="application/json")
 
 
-def with_list(data: dict[str, Any], key: str, members: Sequence[str]) -> Response:
-    """`data`, with a list of members that are ASCII JSON already. A long one is never held twice over."""
-    if len(members) <= _MEMBERS_AT_ONCE:
-        return as_it_is(spliced(data, **{key: members}))
-    opening = spliced(data, **{key: ()}).removesuffix("]}")
+def from_pieces(pieces: Sequence[str]) -> Response:
+    """The same, from pieces in ASCII. A long one is never held twice over."""
+    if len(pieces) <= _PIECES_AT_ONCE:
+        return as_it_is("".join(pieces))
 
-    async def pieces() -> AsyncIterator[str]:
-        for start in range(0, len(members), _MEMBERS_AT_ONCE):
-            yield ("," if start else opening) + ",".join(members[start : start + _MEMBERS_AT_ONCE])
-        yield "]}"
+    async def joined() -> AsyncIterator[str]:
+        for start in range(0, len(pieces), _PIECES_AT_ONCE):
+            yield "".join(pieces[start : start + _PIECES_AT_ONCE])
 
-    length = len(opening) + sum(map(len, members)) + len(members) - 1 + len("]}")
-    return StreamingResponse(pieces(), headers={"Content-Length": str(length)}, media_type="application/json")
+    length = {"Content-Length": str(sum(map(len, pieces)))}
+    return StreamingResponse(joined(), headers=length, media_type="application/json")

@@ -13,7 +13,7 @@ from ...store import audit
 from ...store.backend import Backend
 from ...store.erasure import FILTERS
 from ...store.payloads import LARGEST_COUNT, LONGEST_ID, stored_id
-from ...store.queries import unknown
+from ...store.queries import spliced, unknown
 from ...store.store import LONGEST_PAGE
 from ...support.wording import clipped, suggest
 from . import bodies, models
@@ -82,7 +82,8 @@ def routes(store: Backend) -> APIRouter:
         given = {"unit": body.unit, "rules": bodies.rule_set(request)}
         sent = _decoded(id), body.offset, body.messages, body.goal, body.facts, given
         answer = await pool.run(store.add_messages, *sent, replace=body.replace, most_turns=REQUEST_TURNS)
-        return bodies.with_list({"next_offset": body.offset + len(body.messages)}, "decisions", answer.texts)
+        following = {"next_offset": body.offset + len(body.messages)}
+        return bodies.from_pieces(spliced(following, decisions=answer.texts))
 
     @router.post(_ONE + "/peek", **described(takes="PeekedTurn", gives="Decision", refusals=(503,)))
     async def peek(id: Id, request: Request) -> Response:
@@ -119,7 +120,7 @@ def routes(store: Backend) -> APIRouter:
         limit: Annotated[int | None, Query(ge=1, le=LARGEST_COUNT, description="By default, all.")] = None,
     ) -> Response:
         """A conversation, with its turns and decisions."""
-        return bodies.as_it_is(await pool.run(store.queries.conversation, _decoded(id), after, limit))
+        return bodies.from_pieces(await pool.run(store.queries.conversation, _decoded(id), after, limit))
 
     @router.delete(_ONE, **described(refusals=(404, 422, 503)))
     async def delete_conversation(id: Id) -> Response:

@@ -42,15 +42,19 @@ class Refusal(ConfidenceError):
         return Response(json.dumps({"error": self.error}), self.status, self.headers, "application/json")
 
 
-def add_handlers(app: FastAPI) -> None:
-    async def handle(request: Request, error: Exception) -> Response:
-        refusal = _refusal(error)
-        if refusal.status == 405 and (allowed := _methods(request)):
-            refusal.headers = {"Allow": allowed}
-        return refusal.response()
+REFUSED = (Refusal, InputError, RuleError, StoreError, HTTPException, RequestValidationError)
 
-    for kind in (Refusal, InputError, RuleError, StoreError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, handle)
+
+def add_handlers(app: FastAPI) -> None:
+    for kind in REFUSED:
+        app.add_exception_handler(kind, response_to)
+
+
+async def response_to(request: Request, error: Exception) -> Response:
+    refusal = _refusal(error)
+    if refusal.status == 405 and (allowed := _methods(request)):
+        refusal.headers = {"Allow": allowed}
+    return refusal.response()
 
 
 def _methods(request: Request) -> str:

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from hmac import compare_digest
 from ipaddress import ip_address
 
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...errors import InputError
@@ -66,7 +65,7 @@ class Guards:
         except ValueError:
             return False
 
-    def admit(self, scope: Scope, headers: Headers) -> None:
+    def admit(self, scope: Scope, headers: dict[str, str]) -> None:
         host = headers.get("host", "")
         if not self.answers_to(name_in(host) or ""):
             message = f"this service does not answer to '{clipped(host)}'. Its --allow-host adds a name"
@@ -106,7 +105,8 @@ class Guarded:
             return await self._app(scope, receive, send)
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close"})
-        headers = Headers(scope=scope)
+        sent = reversed(scope["headers"])  # of a repeated one, the first counts
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in sent}
         exchange = _Exchange(self._guards, headers, receive, send)
         try:
             self._guards.admit(scope, headers)
@@ -126,7 +126,7 @@ class Guarded:
 class _Exchange:
     """Counts a body as it arrives, whatever its length was said to be."""
 
-    def __init__(self, guards: Guards, headers: Headers, receive: Receive, send: Send):
+    def __init__(self, guards: Guards, headers: dict[str, str], receive: Receive, send: Send):
         self._guards, self._receive, self._send = guards, receive, send
         self._unread = "transfer-encoding" in headers or headers.get("content-length", "0") != "0"
         self._size = 0

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine
-from typing import Any
-
 from fastapi import APIRouter, Request, Response
-from fastapi.routing import APIRoute
 
 from ...authoring.check import check_text
 from ...authoring.explain import explain_state
@@ -23,20 +19,13 @@ from .worker_pool import WorkerPool
 _SMALL_BYTES, _FEW_OBJECTS = 32 * 1024, 100
 
 
-class _PlainRoute(APIRoute):
-    """For an endpoint that takes the request and gives the response: FastAPI has nothing to work out."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        return self.endpoint
-
-
 def _never_waits(facilitator: Facilitator) -> bool:
     policy = facilitator.in_force()
     return type(policy.strategy.selector) in (Priority, Weighted) and type(policy.reader) is TextReader
 
 
 def routes(hooks: StoreHooks) -> APIRouter:
-    router, deciding, checking = APIRouter(route_class=_PlainRoute), WorkerPool(32), WorkerPool(2)
+    router, deciding, checking = APIRouter(), WorkerPool(32), WorkerPool(2)
     never_waits = all(map(_never_waits, (hooks.default, *hooks.named.values())))
 
     def chosen(request: Request) -> Facilitator:
@@ -49,7 +38,8 @@ def routes(hooks: StoreHooks) -> APIRouter:
     async def decide(request: Request) -> Response:
         """The decision after a conversation's last turn. Nothing is stored."""
         facilitator = chosen(request)
-        data, body = await bodies.read_json(request, or_list=True), await request.body()
+        body = await bodies.read(request)
+        data = bodies.parsed(body, or_list=True)
         if never_waits and len(body) < _SMALL_BYTES and body.count(b"{") < _FEW_OBJECTS:
             decision = facilitator.decide(data)
         else:
