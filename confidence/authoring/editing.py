@@ -25,6 +25,7 @@ _CANNOT_EDIT = (
 )
 _REPLACED = ("behaviours", "tools")  # sections in which a key takes the place of the inherited one
 _CONDITIONS = ("when", "requires")
+_EFFECTS = ("presses", "supports", "forbids")
 _Change = Callable[[Document], Document]
 
 
@@ -140,15 +141,20 @@ class RuleFile:
             lambda each: each.remove((section,) if only else (section, name)), section, [name]
         )
 
-    def teach_cue(self, cue: str, text: str, *, is_one: bool) -> RuleFile:
-        """Makes words an example of a cue, or of what it is not, and no longer the other."""
+    def teach_cue(self, cue: str, text: str, *, is_one: bool, speaker: str = "user") -> RuleFile:
+        """Makes words an example of a cue, or of what it is not, and no longer the other.
+
+        A cue that is new is listened for in what `speaker` says.
+        """
         key, other = ("examples", "not_examples") if is_one else ("not_examples", "examples")
         text = " ".join(text.split())
         old = self.own_cue(cue)
-        new = {
+        new: dict[str, Any] = {
             key: list(dict.fromkeys([*old.get(key, ()), text])),
             other: [each for each in old.get(other, ()) if each != text] or None,
         }
+        if speaker != "user" and normalise_name(cue) not in self.rules.cue_names:
+            new["from"] = speaker
         return self.put_entry("cues", cue, old, old | new)
 
     def own_cue(self, cue: str) -> dict[str, Any]:
@@ -169,10 +175,15 @@ class RuleFile:
         """A condition can be written in many ways. If a small edit misses the meaning, it is rewritten."""
 
         def change(document: Document, *, anew: bool = False) -> Document:
+            had = dict(old)
+            gone = [key for key in _EFFECTS if key in old and changed.get(key, old[key]) is None]
+            come = [key for key in _EFFECTS if key in changed and key not in old]
+            for was, now in zip(gone, come, strict=False):  # another effect takes the line of the old
+                document, had[now] = document.rename((*path, was), now), had.pop(was)
             for key, value in sorted(changed.items(), key=lambda item: item[1] is None):
                 at = (*path, key)
                 if key not in _CONDITIONS or value is None:
-                    document = document.update(at, old.get(key), value)
+                    document = document.update(at, had.get(key), value)
                 elif anew:
                     document = document.set(at, value)
                 else:
@@ -219,6 +230,11 @@ def _update_condition(document: Document, path: KeyPath, old: Any, new: Any) -> 
     """Finds each fact where the author put it: among the keys, in a list of conditions or under `all`."""
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return document.set(path, new)
+    choices = new.get("any", []) if "any" not in old else []
+    for fact in [fact for fact in old if fact not in new and {fact: old[fact]} in choices][:1]:
+        if document.node((*path, fact)):  # it has been given alternatives, which take its line
+            document = document.rename((*path, fact), "any").set((*path, "any"), choices)
+            old = {key: each for key, each in old.items() if key != fact} | {"any": choices}
     for fact in new | old:
         was, now = old.get(fact), new.get(fact)
         lists = [
@@ -228,14 +244,15 @@ def _update_condition(document: Document, path: KeyPath, old: Any, new: Any) -> 
         group = next((each for each in groups if document.node((*each, fact))), path)
         if was == now:
             continue
+        at = (*group, fact)
+        if isinstance(now, dict) and "is" in now and document.words(at):
+            document = document.nest(at, "is")
         if was is None and group in lists:
             document = document.append(group, {fact: now})
         elif now is None and group != path and len(document.keys(group)) == 1:
             document = document.remove(group)
-        elif now is not None and document.keys((*group, fact)) and not isinstance(was, dict):
-            document = document.update(
-                (*group, fact), {"is": was}, now if isinstance(now, dict) else {"is": now}
-            )
+        elif now is not None and document.keys(at) and not isinstance(was, dict):
+            document = document.update(at, {"is": was}, now if isinstance(now, dict) else {"is": now})
         else:
-            document = document.update((*group, fact), was, now)
+            document = document.update(at, was, now)
     return document

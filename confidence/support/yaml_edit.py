@@ -173,6 +173,8 @@ class Document:
                 return self._update_words(path, olds, news)
             if isinstance(old, list) and isinstance(new, list):
                 return self._update_members(path, olds, news)
+        if isinstance(node, yaml.ScalarNode) and len(news) > 1 and old in news:
+            return self._update_words(path, olds, news)
         return self.set(path, new)
 
     def _update_words(self, path: KeyPath, old: list[Any], new: list[Any]) -> Document:
@@ -252,6 +254,26 @@ class Document:
         spaced = "\n\n" in self.text[self._at(node.start_mark) : self._end(node)]
         one_line = _in_brackets(members[-1]) and len(inline(item)) + column < _WIDTH
         return self._after_last(node, f"- {_member(item, None if one_line else column)}", column, gap=spaced)
+
+    def rename(self, path: KeyPath, name: str) -> Document:
+        """Gives a key another name. Its place, value and comments stay."""
+        if (pair := self._pair(path)) is None:
+            return self
+        return self._with(self._at(pair[0].start_mark), self._end(pair[0]), inline(name))
+
+    def nest(self, path: KeyPath, name: str) -> Document:
+        """Puts a key's word or list, as it is written, under a further key."""
+        node, text = self.node(path), self.text
+        start, end = self._at(node.start_mark), self._end(node)
+        if isinstance(node, yaml.ScalarNode):
+            return self._with(start, end, inline({name: node.value.strip()}))
+        if node.flow_style:
+            return Document(f"{text[:start]}{{{name}: {text[start:end]}}}{text[end:]}")
+        key = (self._pair(path) or (node,))[0]
+        below = text.index("\n", self._at(key.end_mark))
+        deeper = " " * (key.start_mark.column + 4 - node.start_mark.column)
+        members = re.sub(r"\n(?!\n)", f"\n{deeper}", text[below:end])
+        return Document(f"{text[:below]}\n{' ' * (key.start_mark.column + 2)}{name}:{members}{text[end:]}")
 
     def remove(self, path: KeyPath) -> Document:
         parent, node = self.node(path[:-1]), self.node(path)
