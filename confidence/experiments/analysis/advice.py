@@ -22,6 +22,19 @@ class Advice:
 
 def advise(verdict: Verdict, metrics: list[dict[str, Any]], analysed: int, planned: int) -> Advice:
     """It gives no count of units to come: where there is one, it is the verdict's."""
+    advice = _on_the_whole(verdict, metrics, analysed, planned)
+    harmful = dict.fromkeys(each["arm"] for _, each in _guardrails(metrics) if each["finding"] == "worse")
+    if harmful and advice.action == "keep_running":
+        advice.why += f" But give {listed(harmful)} no more traffic: the harm there is clear already."
+    return advice
+
+
+def _guardrails(metrics: list[dict[str, Any]]) -> list[tuple[str, dict[str, Any]]]:
+    guardrails = [metric for metric in metrics if metric["role"] == "guardrail"]
+    return [(metric["name"], effect) for metric in guardrails for effect in metric["effects"]]
+
+
+def _on_the_whole(verdict: Verdict, metrics: list[dict[str, Any]], analysed: int, planned: int) -> Advice:
     so_far = f"{analysed:,} of {planned:,} planned units are in"
     match verdict.status:
         case "unreliable":
@@ -42,14 +55,10 @@ def advise(verdict: Verdict, metrics: list[dict[str, Any]], analysed: int, plann
             return Advice(
                 "stop", "The planned units are in. Run on only if a smaller difference would matter."
             )
-    guardrails = [
-        (metric["name"], effect)
-        for metric in metrics
-        for effect in metric["effects"]
-        if metric["role"] == "guardrail" and effect["arm"] == verdict.arm
-    ]
-    if unjudged := [name for name, effect in guardrails if effect["finding"] == "too_few"]:
-        return Advice("keep_running", f"There is too little data to rule out harm to {listed(unjudged)}.")
+    guardrails = [(name, effect) for name, effect in _guardrails(metrics) if effect["arm"] == verdict.arm]
+    unjudged = listed(name for name, effect in guardrails if effect["finding"] == "too_few")
+    if unjudged and analysed < planned:
+        return Advice("keep_running", f"There is too little data to rule out harm to {unjudged}.")
     undecided = listed(
         f"{name} (plausibly {effect['shown']['interval']})"
         for name, effect in guardrails
@@ -64,4 +73,8 @@ def advise(verdict: Verdict, metrics: list[dict[str, Any]], analysed: int, plann
         early = "The result holds however early you stop, though an early lead tends to overstate the gain."
         return Advice("stop", f"{so_far}, and no guardrail is in doubt. {early}")
     rest = f" Check that you could accept the worst case for {undecided}." if undecided else ""
+    if unjudged:  # one that never varies would otherwise keep it running for ever
+        rest += (
+            f" Look at {unjudged} yourself first: it was too seldom reported, or too steady, to be judged."
+        )
     return Advice("stop", f"The planned {planned:,} units are in, and {verdict.arm} is clearly ahead.{rest}")

@@ -42,6 +42,27 @@ def test_a_plain_winner_or_harm_can_be_stopped_early(tmp_path, plan, lower, stat
     assert (report["verdict"]["status"], report["advice"]["action"]) == (status, "stop")
 
 
+def test_a_guardrail_that_never_varies_does_not_keep_it_running_beyond_the_plan(tmp_path):
+    traffic = Traffic(tmp_path, f"{PLANNED}guardrails: [{{metric: complaint, direction: decrease}}]\n")
+    for units, action in ((60, "keep_running"), (340, "stop")):
+        for index in range(units):
+            traffic.add("control", {"resolved": index % 5 == 0, "complaint": False})
+            traffic.add("gentle", {"resolved": index % 5 > 0, "complaint": False})
+        advice = traffic.report()["advice"]
+        assert advice["action"] == action and "complaint" in advice["why"]
+
+
+def test_running_on_is_not_advised_for_an_arm_that_does_harm(tmp_path):
+    traffic = Traffic(
+        tmp_path, GUARDED, "control: {weight: 0.33}, gentle: {weight: 0.33}, harsh: {weight: 0.34}"
+    )
+    for index in range(60):
+        for arm, lower in (("control", 0), ("gentle", 0), ("harsh", 2)):
+            traffic.add(arm, {"resolved": index % 2 == 0, "rating": 3 + index % 3 - lower})
+    advice = traffic.report()["advice"]
+    assert advice["action"] == "keep_running" and "give harsh no more traffic" in advice["why"]
+
+
 def test_too_early_gives_one_number_of_units(tmp_path):
     report = Traffic(tmp_path, PLANNED).rates(60, control=0.3, gentle=0.5).report()
     said = " ".join([report["verdict"]["headline"], report["verdict"]["detail"], report["advice"]["why"]])
