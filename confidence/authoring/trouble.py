@@ -104,11 +104,17 @@ class Trouble:
 
     @property
     def why(self) -> str:
-        strongest = sorted(self._seen.items(), key=lambda item: -item[1].strength)[:_REASONS]
+        """The strongest signs and, if it began before any of those, the sign that it began with."""
+        signs, start = sorted(self._seen.items(), key=lambda item: -item[1].strength), self.first_turn or 0
+        named = signs[:_REASONS]
+        if named and all(seen.first > start for _, seen in named):
+            named.append(
+                max((each for each in signs if each[1].first <= start), key=lambda each: each[1].first)
+            )
         reasons = [
             f"{words} (turn {seen.first})"
             if seen.turns == 1
             else f"{words} ({counted(seen.turns, 'turn')}, from turn {seen.first})"
-            for words, seen in strongest
+            for words, seen in named
         ]
         return ", ".join(reasons) or "no plain sign of trouble"

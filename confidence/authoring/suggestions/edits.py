@@ -11,6 +11,7 @@ from ...rulebase.model import Behaviour, Rule, RuleSet
 from ..editing import RuleFile
 
 Kind = Literal["weight", "condition", "effect", "behaviour", "example", "rule", "veto"]
+_OF_MEANING = ("condition", "effect")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,16 @@ class Edit:
     @property
     def adds_a_rule(self) -> bool:
         return self.kind in ("rule", "veto")
+
+    @property
+    def adds(self) -> bool:
+        """A further example of a cue is no more a change to what exists than a further rule is."""
+        return self.adds_a_rule or (isinstance(self.result, Example) and self.result.is_one)
+
+    @property
+    def reason_in_doubt(self) -> str:
+        """The rule's `because`, if the edit may have made that untrue."""
+        return self.result.because if isinstance(self.result, Rule) and self.kind in _OF_MEANING else ""
 
     def tried_on(self, rules: RuleSet) -> RuleSet:
         """An example shows only once words are read again, which takes the file."""

@@ -189,8 +189,9 @@ class Moves:
         for cue in cues if 0 < len(text) <= _LONGEST_EXAMPLE else ():
             if (cue in self._decision.said) != is_one:
                 verb = "is" if is_one else "is not"
-                words = f'Teach the cue {cue} that "{clipped(text, 80)}" {verb} an example of it.'
-                yield Edit("example", words, Example(cue, text, is_one))
+                # Any words at all would pass the case, so only the author can say whether it is true.
+                words = f'If "{clipped(text, 80)}" {verb} an example of {cue}, teach the cue that.'
+                yield Edit("example", words, Example(cue, text, is_one), int(is_one))
 
     def _widened(self, rule: Rule) -> Iterator[Edit]:
         """Of a rule that misses by one condition."""

@@ -22,14 +22,13 @@ from ...rulebase.conditions import ALWAYS
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
 from ...rulebase.typed_state import read_state
-from ...runtime.facilitator import Facilitator
 from ...runtime.policy import Policy
 from ...selection.strategy import Strategy
 from ...support.wording import listed
 from ..editing import RuleFile
 from ..testing import runner
 from ..testing.loader import Case, Expectation
-from ..turn_diff import changed_turns, turn_change
+from ..turn_diff import turn_change
 from .edits import Edit, Example
 from .moves import Moves
 from .recording import Moment, Recording
@@ -53,11 +52,24 @@ class Suggestion:
     states: float  # the share of sampled states that change
     overrules: list[str]  # the inherited pack's cases that it breaks
 
+    @property
+    def memorises(self) -> bool:
+        return any(edit.memorises for edit in self.edits)
+
+    def cautions(self) -> Iterator[str]:
+        if self.memorises:
+            yield "This merely memorises the case's state, and will seldom match another."
+        if self.overrules:
+            yield f"It goes against the pack's own {listed([repr(name) for name in self.overrules])}."
+        for reason in dict.fromkeys(filter(None, [edit.reason_in_doubt for edit in self.edits])):
+            yield f'Check that the reason it gives is still true: "{reason}"'
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "kind": self.edits[-1].kind,
             "words": " ".join(edit.words for edit in self.edits),
-            "memorises": any(edit.memorises for edit in self.edits),
+            "cautions": list(self.cautions()),
+            "memorises": self.memorises,
             "conditions": sum([edit.conditions for edit in self.edits]),
             "diff": self.diff,
             "changed": len(self.changes),
@@ -96,7 +108,7 @@ class _Trial:
     @property
     def rank(self) -> tuple[bool, bool, int, int]:
         edits = self.edits
-        memorises, adds = any(e.memorises for e in edits), any(e.adds_a_rule for e in edits)
+        memorises, adds = any(e.memorises for e in edits), any(e.adds for e in edits)
         return memorises, adds, sum([edit.conditions for edit in edits]), len(edits)
 
     def moments(self, recording: Recording) -> list[Moment] | None:
@@ -223,18 +235,21 @@ class Suggester:
         for (memorises, adds, *_), alike_in_rank in groupby(ranked, key=lambda trial: trial.rank):
             # Changes to what exists leave room for new rules, which are often the narrower.
             room = (OFFERED if adds else OFFERED - _OF_A_SORT) - len(found)
-            room = min(room, 1 if memorises else _OF_A_SORT)
-            if room <= 0 or (memorises and found and found[-1].edits[-1].memorises):
+            if room <= 0 or (memorises and found and found[-1].memorises):
                 continue
-            tried = sorted(alike_in_rank, key=self._reach)
-            working = (t for t in tried if t.teaches or next(self._broken(t, (*guarded, at)), None) is None)
-            safe = list(islice(working, _RIVALS))
-            offered: list[Suggestion] = []
-            for trial in sorted(safe, key=self._side_effects) if len(safe) > 1 else safe:
-                if len(offered) < room and (suggestion := self._confirmed(at, trial, guarded)):
-                    offered.append(suggestion)
-            found += sorted(offered, key=lambda each: (len(each.changes), each.states))
+            rivals, offered = list(alike_in_rank), list[Suggestion]()
+            examples = [trial for trial in rivals if trial.teaches]  # their effects show only when confirmed
+            for sort in (examples, self._mildest([t for t in rivals if not t.teaches], (*guarded, at))):
+                confirmed = filter(None, (self._confirmed(at, trial, guarded) for trial in sort))
+                offered += islice(confirmed, min(room, 1 if memorises else _OF_A_SORT))
+            found += sorted(offered, key=lambda each: (len(each.changes), each.states))[:room]
         return found
+
+    def _mildest(self, trials: list[_Trial], guarded: Sequence[int]) -> list[_Trial]:
+        """A few that break no case, those with the fewest side effects first."""
+        working = (t for t in sorted(trials, key=self._reach) if next(self._broken(t, guarded), None) is None)
+        safe = list(islice(working, _RIVALS))
+        return sorted(safe, key=self._side_effects) if len(safe) > 1 else safe
 
     @cached_property
     def _ranking_sample(self) -> list[Recording]:
@@ -247,11 +262,11 @@ class Suggester:
         return sum([len(each.where(touches)) for each in (*self._ranking_sample, *self._states)])
 
     def _side_effects(self, trial: _Trial) -> tuple[int, float]:
-        changed = sum([len(list(_changes(trial, recording))) for recording in self._ranking_sample])
+        changed = sum([len(list(_changes(each, trial.moments(each)))) for each in self._ranking_sample])
         return changed, self._share_of_states(trial)
 
     def _share_of_states(self, trial: _Trial) -> float:
-        changed = [any(_changes(trial, recording, first=0)) for recording in self._states]
+        changed = [any(_changes(each, trial.moments(each), first=0)) for each in self._states]
         return sum(changed) / len(changed)
 
     def _confirmed(self, at: int, trial: _Trial, guarded: Sequence[int]) -> Suggestion | None:
@@ -267,11 +282,12 @@ class Suggester:
         failed = [each for each in self._passing if runner.run_case(self._cases[each], evaluator).failures]
         if set(failed) & set(guarded):
             return None
-        if trial.teaches:
-            old, new = (Facilitator(each, reader=self._reader) for each in (self._rules, file.rules))
-            changes = [change for each in self._conversations for change in changed_turns(old, new, each)]
-        else:
-            changes = [change for recording in self._real for change in _changes(trial, recording)]
+        policy = Policy(evaluator, Strategy("priority"), self._reader)
+        changes: list[dict[str, Any]] = []
+        for transcript, was in zip(self._conversations, self._real, strict=True):
+            changes += _changes(
+                was, Recording(transcript, policy).moments if trial.teaches else trial.moments(was)
+            )
         lines = unified_diff(self._file.text.splitlines(), file.text.splitlines(), n=1, lineterm="")
         diff = "\n".join(line for line in list(lines)[2:] if not line.startswith("@@"))
         overruled = [self._cases[each].name for each in failed]
@@ -285,7 +301,7 @@ def _has_a_fallback(rules: RuleSet) -> bool:
     return any(each == replace(each, phases=(), cooldown=0, requires=ALWAYS) for each in free)
 
 
-def _changes(trial: _Trial, recording: Recording, first: int = 1) -> Iterator[dict[str, Any]]:
-    for was, now in list(zip(recording.moments, trial.moments(recording) or (), strict=False))[first:]:
+def _changes(recording: Recording, moments: list[Moment] | None, first: int = 1) -> Iterator[dict[str, Any]]:
+    for was, now in list(zip(recording.moments, moments or (), strict=False))[first:]:
         if change := turn_change(was.inputs.state, was.decision, now.inputs.state, now.decision, was.text):
             yield change

@@ -117,10 +117,8 @@ def _show_all(reports: list[dict[str, Any]], total: int, turns: int) -> None:
 
 def _show(suggestion: Mapping[str, Any], turns: int) -> None:
     paragraph(f"{suggestion['number']}. {suggestion['words']}")
-    if suggestion["memorises"]:
-        paragraph("This merely memorises the case's state, and will seldom match another.", indent=5)
-    if overruled := suggestion["overrules"]:
-        paragraph(f"It goes against the pack's own {listed([repr(name) for name in overruled])}.", indent=5)
+    for caution in suggestion["cautions"]:
+        paragraph(caution, indent=5)
     if not turns:
         paragraph(f"It changes {share(suggestion['share_of_states'])} of a sample of states.", indent=5)
         return

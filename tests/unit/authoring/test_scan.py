@@ -50,6 +50,12 @@ def test_the_troubled_come_first_with_why_and_from_which_turn(cli, file, facilit
     assert (rows["stuck"]["turns"], rows["stuck"]["stepped_in"]) == (5, sum(d.steps_in for d in decisions))
 
 
+def test_why_accounts_for_the_first_turn_even_where_later_signs_are_stronger(cli, write):
+    file = write("c.jsonl", lines(chat("a", "I do not understand.", *[STUCK] * 4, *["Get me a human."] * 3)))
+    (row,) = cli("scan", file, "--json", "--rules", "support").lines
+    assert row["first_turn"] == 1 and row["why"].endswith("(turn 1)")
+
+
 def test_length_is_no_sign_of_trouble(cli, write):
     rows = cli("scan", write("c.jsonl", lines(smooth("a", 20), smooth("b", 400))), "--json").lines
     short, long = sorted(rows, key=lambda row: row["turns"])

@@ -141,3 +141,25 @@ def test_an_example_for_a_cue(cli, files):
     )
     assert rules.read_text() == f"{cue}      - Take me off your books for good\n{others}{rule}"
     assert cli("test", rules).status == 0
+
+
+def test_an_example_that_may_be_untrue_is_put_as_a_question_and_ranked_by_its_side_effects(cli, files, write):
+    def chat(*replies):
+        return [{"answer": each} for each in replies]
+
+    asked = "Which delivery options are there?"
+    person = (
+        RULES.replace("[pause, sum_up]", "sum_up") + "  - {id: a, when: {said: wants_human}, presses: pause}"
+    )
+    rules = files({"conversation": chat("I am lost.", asked), "expect": "pause"}, rules=person)
+    real = write("real.jsonl", "\n".join(json.dumps({"id": n, "turns": chat(asked)}) for n in range(3)))
+    offered = cli("suggest", rules, "--conversations", real, "--json").json["failing"][0]["suggestions"]
+    example = next(each for each in offered if each["kind"] == "example")
+    assert example["words"] == f'If "{asked}" is an example of wants_human, teach the cue that.'
+    assert (example["changed"], offered[0]["kind"], offered[0]["changed"]) == (3, "rule", 0)
+
+
+def test_a_reason_that_an_edit_may_make_untrue_is_pointed_out(cli, files):
+    reasoned = RULES.replace("presses: pause", "presses: pause\n    because: The evidence is thin.")
+    rules = files(case({"progress": "looping", "evidence": "strong"}, "pause"), rules=reasoned)
+    assert 'still true: "The evidence is thin."' in cli("suggest", rules).out
