@@ -38,10 +38,9 @@ class ConversationList:
 
     def page(self, opened: list[Opened], policy: Policy, query: Query) -> dict[str, Any]:
         waiting = self._scan(opened, policy, query)
-        found = self.in_order(opened, query)
+        found = self._in_order(searched := _searched(opened, query), query)
         page = max(0, min(query.page, (len(found) - 1) // PAGE))
-        rows = [self._rows[each][1] for each in opened if each in self._rows]
-        facets = {key: sorted(Counter(name for row in rows for name in row[key]).items()) for key in _FACETS}
+        facets = {key: self._choices(searched, query, key) for key in _FACETS}
         return {
             "rows": [
                 self._rows[each][1] | {"handle": each.handle, "source": each.source.name, "note": each.note}
@@ -55,17 +54,26 @@ class ConversationList:
             "facets": facets,
         }
 
-    def in_order(self, opened: list[Opened], query: Query) -> list[Opened]:
-        rows = {each: self._rows[each][1] for each in _searched(opened, query) if each in self._rows}
+    def _filtered(self, opened: list[Opened], query: Query, but: str = "") -> dict[Opened, Row]:
+        rows = {each: self._rows[each][1] for each in opened if each in self._rows}
         for key in _FACETS:
-            if wanted := getattr(query, key):
+            if key != but and (wanted := getattr(query, key)):
                 rows = {each: row for each, row in rows.items() if wanted in row[key]}
+        return rows
+
+    def _choices(self, opened: list[Opened], query: Query, key: str) -> list[tuple[str, int]]:
+        """Each with the number of conversations that choosing it would list."""
+        rows = self._filtered(opened, query, but=key).values()
+        return sorted(Counter(name for row in rows for name in row[key]).items())
+
+    def _in_order(self, opened: list[Opened], query: Query) -> list[Opened]:
+        rows = self._filtered(opened, query)
         return sorted(rows, key=lambda each: sort_key(rows[each], query.sort), reverse=query.reverse)
 
     def next_after(
         self, opened: list[Opened], query: Query, handle: str, by: int, *, stepping_in: bool
     ) -> str | None:
-        order = self.in_order(opened, query)[::by]
+        order = self._in_order(_searched(opened, query), query)[::by]
         at = next((at for at, each in enumerate(order) if each.handle == handle), -1)
         later = (each for each in order[at + 1 :] if not stepping_in or self._rows[each][1]["stepped_in"])
         return next((each.handle for each in later), None)

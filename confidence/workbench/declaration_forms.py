@@ -45,16 +45,24 @@ _CONTROLS: dict[str, tuple[Control, ...]] = {
     "behaviours": (
         Control("guidance", "Guidance", "text", "What the facilitator is told to do."),
         Control(
-            "say", "Lines to say", "lines", "For the user, one to a line. {about} stands for its subject."
+            "say", "Lines to say", "lines", "Ready words for the user, one to a line. They may hold {about}."
         ),
-        Control("about", "Its subject", "several", "What {about} names.", ITEM_KINDS),
-        Control("phases", "Only in these phases", "several", "With none, in all.", DIMENSIONS["phase"]),
+        Control(
+            "about", "Its subject", "several", "What is put in place of {about}, in those lines.", ITEM_KINDS
+        ),
+        Control(
+            "phases",
+            "Only in these phases",
+            "several",
+            "Choose none, and it may be used in any.",
+            DIMENSIONS["phase"],
+        ),
         Control("requires", "Never unless", "conditions"),
         Control("cooldown", "Turns before it is used again", "number"),
         Control(
             "min_dimensions", "Dimensions that must agree", "number", "For votes to select it. Usually 2."
         ),
-        Control("action", "Afterwards", "one", "What the host should then do.", get_args(Action)),
+        Control("action", "Afterwards", "one", "What your own system should then do.", get_args(Action)),
         Control("stable", "It may be used when nothing calls for stepping in", "tick"),
     ),
     "cues": (
@@ -146,7 +154,9 @@ def _written(control: Control, value: Any, rules: RuleSet) -> Any:
 
 
 def _fact_data(values: dict[str, Any], rules: RuleSet) -> Any:
-    kind = _KINDS.get(values["kind"]) or _written(_CONTROLS["facts"][1], values["values"], rules)
+    lines = list(filter(None, values["values"]))
+    choices = str(lines[0]).split(",") if len(lines) == 1 else lines  # one value alone would be no choice
+    kind = _KINDS.get(values["kind"]) or _written(_CONTROLS["facts"][1], choices, rules)
     if not kind:
         raise InputError("give at least one, each on a line of its own", ("values",))
     return {"type": kind, "lasts": "turn"} if values["one_turn"] else kind

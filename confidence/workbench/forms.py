@@ -97,7 +97,10 @@ def table(file: RuleFile) -> dict[str, Any]:
             for rule in everything.rules
         ],
         "behaviours": list(rules.behaviours),
-        "cues": list(rules.facts[rules.built_in("said")].values),
+        "cues": {
+            name: cue.speaker if (cue := rules.cues.get(key)) else "user"
+            for key, name in rules.cue_names.items()
+        },
         "facts": {
             name: {
                 "kind": fact.kind,

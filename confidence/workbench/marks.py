@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..authoring.testing import loader
 from ..authoring.testing.loader import Case
 from ..domain.narrative import keys_of
 from ..domain.vocabulary import ASSESSED, UNDETERMINED
-from ..errors import InputError, RuleError
+from ..errors import InputError, Problem, RuleError
 from ..messages.model import Message
 from ..messages.to_openai import to_openai
 from ..messages.transcript import Transcript, turns_in
@@ -37,12 +38,21 @@ class Marks:
         text = self.file.read()[0] if text is None else text
         return [] if _is_empty(text) else loader.load(self.file.path, rules, text, self._readers).cases
 
-    def on(self, replay: Replay) -> dict[int, dict[str, Any]]:
-        """By turn. A file that cannot be read shows no marks; the review says why."""
+    def case_at(self, problem: Problem) -> dict[str, Any] | None:
+        """The case that a problem is in, so that it can be deleted although it cannot be run."""
+        with suppress(yaml.YAMLError, StopIteration):
+            document = Document(self.file.read()[0])
+            match document.path_at(problem.line, problem.column):
+                case ("cases", int(at), *_) if problem.file == str(self.file.path):
+                    return {"position": at, "name": _names(document)[at]}
+        return None
+
+    def on(self, replay: Replay) -> dict[int, dict[str, Any]] | None:
+        """By turn. None if the cases cannot be run; the review says why."""
         try:
             cases = self.cases(replay.rules)
         except RuleError:
-            return {}
+            return None
         return {
             turn: {"position": at, "name": case.name, "behaviour": case.expectations[0].values[0]}
             for at, case in enumerate(cases)
@@ -64,23 +74,24 @@ class Marks:
         if as_state and place not in name:  # nothing else ties a state to its turn
             name = f"{name} ({place})"
 
-        def change(document: Document, cases: list[Case]) -> Document:
+        def change(document: Document) -> Document:
+            cases = self.cases(replay.rules, document.text)
             earlier = [at for at, each in enumerate(cases) if _marked_turn(each, replay) == turn]
             taken = {each.name for at, each in enumerate(cases) if at not in earlier}
             names = (name if number == 1 else f"{name} ({number})" for number in count(1))
             document = document.append(_CASES, {"name": next(n for n in names if n not in taken)} | case)
             for at in reversed(earlier):
                 document = document.remove((*_CASES, at))
+            self.cases(replay.rules, document.text)
             return document
 
-        self._edit(replay.rules, change)
+        self._edit(change)
 
-    def delete(self, rules: RuleSet, position: int, name: str) -> None:
-        def change(document: Document, cases: list[Case]) -> Document:
-            position_of(cases, position, name)
-            return document.remove((*_CASES, position))
+    def delete(self, position: int, name: str) -> None:
+        def change(document: Document) -> Document:
+            return document.remove((*_CASES, position_of(_names(document), position, name)))
 
-        self._deleted = self._edit(rules, change)
+        self._deleted = self._edit(change)
 
     def restore(self) -> None:
         """Undoes the last deletion, unless the file has changed since."""
@@ -88,22 +99,25 @@ class Marks:
             self.file.write(*self._deleted)
             self._deleted = None
 
-    def _edit(self, rules: RuleSet, change: Callable[[Document, list[Case]], Document]) -> tuple[str, str]:
+    def _edit(self, change: Callable[[Document], Document]) -> tuple[str, str]:
         with self._lock:
             before, stamp = self.file.read()
-            cases = self.cases(rules, before)
             try:
-                after = change(Document(before), cases).text
+                after = change(Document(before)).text
             except (yaml.YAMLError, StopIteration):
                 raise InputError("it has to be changed by hand", file=str(self.file.path)) from None
-            self.cases(rules, after)
             return before, self.file.write(after, stamp)
 
 
-def position_of(cases: list[Case], position: int, name: str) -> int:
-    if not 0 <= position < len(cases) or cases[position].name != name:
+def position_of(names: list[str], position: int, name: str) -> int:
+    if not 0 <= position < len(names) or names[position].split() != name.split():
         raise InputError("the cases have changed meanwhile. Look at them again")
     return position
+
+
+def _names(document: Document) -> list[str]:
+    places = range(len(document.members(_CASES)))
+    return ["".join(document.words((*_CASES, at, "name"))) or f"case {at + 1}" for at in places]
 
 
 def _is_empty(text: str) -> bool:

@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..language.words import overlap
 from ..messages.model import Message
 from ..messages.transcript import Transcript, turns_in
+from ..readers.text import spoken_in
 from ..rulebase.engines.state_key import Classifier
 from ..rulebase.model import RuleSet
 from ..rulebase.state import Measured, Previous, Run, plain
@@ -33,6 +34,7 @@ _SHOWN = 20_000  # characters of one message
 class _Step:
     turn: Turn
     text: TextFeatures
+    spoken: dict[str, str]
     inputs: DecisionInput
     decision: Decision
 
@@ -47,7 +49,10 @@ class Replay:
             if read.outage:
                 raise read.outage
             turn, inputs, decision = session.advance(read, policy)
-            self._steps.append(_Step(turn, read.text, replace(inputs, state=inputs.state.copy()), decision))
+            spoken = spoken_in(read.turn, read.narration, tool=read.tool)
+            self._steps.append(
+                _Step(turn, read.text, spoken, replace(inputs, state=inputs.state.copy()), decision)
+            )
             for item in (*(turn.findings or ()), *(turn.unknowns or ()), *(turn.contradictions or ())):
                 between = " against ".join(
                     self._item(id, inputs.turn)["text"] for id in getattr(item, "between", None) or ()
@@ -116,6 +121,7 @@ class Replay:
             "items": {id: self._item(id, turn) for id in ids},
             "obstacles": obstacles(step.inputs, step.decision, self.rules),
             "roles": roles(step.decision),
+            "spoken": {speaker: _cut(text) for speaker, text in step.spoken.items() if text.strip()},
             "state": self.state(turn),
         }
 

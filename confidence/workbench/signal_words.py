@@ -6,10 +6,10 @@ import re
 
 from ..domain.assessment import Signal
 
-# {n} is the value, {share} the same as a percentage, and {degree} in a word. {earlier} is its first turn.
-# [one|many] goes by the value.
+# {n} is the value, {share} the same as a percentage, and each of `_SCALES` in a word.
+# {earlier} is its first turn, and [one|many] goes by the value.
 WORDS = {
-    "footing": "{share} of the groundwork is laid",
+    "footing": "{amount} of the groundwork is laid",
     "spread": "recent turns cover {degree} new ground",
     "narrowing": "recent turns keep to less ground than before",
     "scrutiny": "{n} [finding was|findings were] put to the test",
@@ -18,7 +18,7 @@ WORDS = {
     "settled_areas": "{n} [area is|areas are] settled",
     "conclusions": "{n} [conclusion has|conclusions have] been drawn",
     "turns_in_phase": "in this phase since turn {earlier}",
-    "resolution_rate": "about {n} [thing is|things are] settled each turn",
+    "resolution_rate": "recent turns make {degree} headway",
     "new_information": "recent turns bring {degree} new information",
     "refinements": "{n} known [point|points] gained support or detail",
     "unknowns_replaced": "{n} [question was|questions were] closed only for more to open",
@@ -54,21 +54,23 @@ WORDS = {
     "open_severity": "important questions remain open",
     "critical_share": "{share} of the open questions are critical",
     "deepest_area": "one area has questions open",
-    "self_repetition": "used {amount} of the same words as turn {earlier}",
-    "question_repetition": "the facilitator used {amount} of the same words as at turn {earlier}",
-    "length_trend": "this reply is {share} as long as their usual",
-    "responsiveness": "replies take up {share} of what was asked",
+    "self_repetition": "used {amount} of the wording of turn {earlier}",
+    "question_repetition": "the facilitator used {amount} of the wording of turn {earlier}",
+    "length_trend": "this reply is {length} their usual",
+    "responsiveness": "replies deal with {amount} of what was asked",
     "friction": "there is {degree} annoyance, objection or confusion",
     "meta_comments": "{n} [remark was|remarks were] about the conversation itself",
     "unable_to_answer": "could not answer, on {n} [turn|turns]",
     "areas_in_reply": "this reply covers {n} [area|areas]",
     "turns_in_one_area": "{n} [turn has|turns in a row have] kept to one area",
-    "question_load": "the facilitator's message is {share} of what would be too much",
+    "question_load": "the facilitator gave them {load} to take in",
 }
 # The least value that each word stands for.
 _SCALES = {
     "degree": ((0.75, "a lot of"), (0.4, "some"), (0, "a little")),
-    "amount": ((0.95, "all"), (0.6, "most"), (0.3, "some"), (0, "few")),
+    "amount": ((0.95, "all"), (0.6, "most"), (0.3, "some"), (0, "little")),
+    "length": ((1.5, "longer than"), (0.67, "about as long as"), (0, "shorter than")),
+    "load": ((1, "too much"), (0.6, "a lot"), (0, "not too much")),
     "alike": ((0.8, "the same"), (0.5, "much the same"), (0, "a little of the same")),
 }
 

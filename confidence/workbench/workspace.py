@@ -15,7 +15,7 @@ from ..authoring.suggestions.search import Suggester
 from ..authoring.testing import loader as cases
 from ..authoring.testing import runner
 from ..authoring.turn_diff import changed_turns
-from ..errors import ConfidenceError, RuleError
+from ..errors import ConfidenceError, Problem, RuleError
 from ..readers.registry import SharedReaders
 from ..rulebase import export
 from ..rulebase.engines.evaluator import Evaluator
@@ -104,7 +104,7 @@ class Workspace:
         draft, saved = self.draft.rule_file.rules, self.draft.saved_rules()
         pack = cases.of_the_pack(draft)
         return {
-            "own": _suite(self.marks.cases, draft, saved),
+            "own": _suite(self.marks.cases, draft, saved, self.marks.case_at),
             "pack": pack
             and _suite(lambda rules: cases.load(pack, rules, readers=self._readers).cases, draft, saved),
         }
@@ -130,7 +130,7 @@ class Workspace:
         suggester = Suggester(
             file, own, inherited, [each.transcript for each in sample], self._readers.chosen
         )
-        if position_of(own, position, name) not in suggester.failing:
+        if position_of([each.name for each in own], position, name) not in suggester.failing:
             return {"suggestions": [], "why_none": "It passes already."}
         outcome = suggester.mend(position)
         offered = [
@@ -153,7 +153,10 @@ def _digest(value: object) -> str:
 
 
 def _suite(
-    load: Callable[[RuleSet], list[cases.Case]], draft: RuleSet, saved: RuleSet | None
+    load: Callable[[RuleSet], list[cases.Case]],
+    draft: RuleSet,
+    saved: RuleSet | None,
+    case_at: Callable[[Problem], object] = lambda _: None,
 ) -> dict[str, Any]:
     """`passed_before` is None where the saved rules cannot run these cases."""
 
@@ -164,7 +167,10 @@ def _suite(
     try:
         results = run(draft)
     except RuleError as error:
-        return {"problems": [problem.to_dict() for problem in error.problems], "cases": []}
+        return {
+            "problems": [each.to_dict() | {"case": case_at(each)} for each in error.problems],
+            "cases": [],
+        }
     before: list[bool | None] = [None] * len(results)
     with suppress(ConfidenceError):
         if saved:

@@ -1,6 +1,7 @@
 """An expert's everyday tasks, from thousands of conversations to a saved rule."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -138,6 +139,7 @@ def test_a_fact_a_behaviour_a_tool_a_threshold_and_a_rule_by_form(visit, write, 
     press(page, "Apply")
     expect(page.get_by_role("alert")).to_contain_text('tick "It may press on one dimension alone"')
     press(page, "Add a condition")
+    expect(page.get_by_role("alert")).to_have_count(0)
     label(page, "Fact").last.select_option("tier")
     choose(page, "Value", "paid")
     apply(page)
@@ -344,10 +346,31 @@ def test_an_early_winner_against_a_holdout_and_then_harm(visit, tmp_path):
     expect(region(page, "Advice")).to_contain_text("Keep running.advised is ahead, but only 120 of 800")
     page.get_by_label("Break down by").select_option("tenant")
     expect(page.locator(".report")).to_contain_text("Exploratory: ")
-    add(200, 2)
+    add(340, 0)
+    press(page, "Refresh")
+    expect(region(page, "Advice")).to_contain_text("You can stop.The planned 800 units are in")
+    add(400, 2)
     press(page, "Refresh")
     expect(page.locator(".outcome.bad")).to_contain_text("does harm")
-    expect(region(page, "Advice")).to_contain_text("You can stop.")
+    expect(region(page, "Advice")).to_contain_text("You can stop.The harm")
+    page.set_viewport_size({"width": 420, "height": 700})
+    assert page.locator(".report .scroll").evaluate_all(
+        "all => all.every(it => it.scrollWidth <= it.clientWidth)"
+    )
+
+
+def test_a_report_that_is_too_early_or_cannot_be_trusted(visit, tmp_path):
+    arms = "held: {weight: 0.5, deliver: false}, advised: {weight: 0.5}"
+    traffic = Traffic(tmp_path, f"{RESOLVED}planned_sample_size: 800\n", arms)
+    traffic.rates(60, held=0.3, advised=0.5).save()
+    page = visit("--experiment", traffic.file, "--db", traffic.db)
+    view(page, "Experiments")
+    expect(region(page, "Advice")).to_contain_text("Keep running.")
+    assert re.findall(r"(\d+) more", page.locator(".report").inner_text()) == ["680"]
+    traffic.rates(400, advised=0.9).save()
+    press(page, "Refresh")
+    expect(page.locator(".outcome.warn")).to_contain_text("cannot be trusted")
+    expect(page.locator(".report")).not_to_contain_text("better")
 
 
 def test_a_thousand_turns_by_keyboard_alone_and_on_a_phone(visit, write):

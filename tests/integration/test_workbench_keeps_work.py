@@ -92,6 +92,49 @@ def test_a_bare_start_finds_what_init_wrote_and_a_form_keeps_its_comments(visit,
     assert rules.read_text() == before.replace("[stalled, looping]", "[stalled, looping, spiralling]")
 
 
+COMMENTED = """\
+extends: default
+disable:
+  - rapid-gains  # too eager
+  - long-stall  # we wait
+rules:
+  - id: stuck
+    when:
+      progress:
+        - stalled  # mostly
+        - looping  # seldom
+      evidence: weak  # and thin
+    presses: pause
+    # for now
+"""
+
+
+def test_comments_and_order_stay_through_the_forms(visit, write):
+    page = visit(rules := write("r.yaml", COMMENTED))
+    view(page, "Rules")
+    label(page, "Use rapid-gains").click()
+    label(page, "Use opening-move").click()
+    press(page, "Edit stuck")
+    label(page, "Value").first.fill("spiral")
+    page.keyboard.press("Enter")
+    choose(page, "Value", "mixed")
+    apply(page)
+    press(page, "Add a rule")
+    label(page, "Name").fill("new")
+    label(page, "Fact").select_option("said")
+    choose(page, "Value", "asks")
+    choose(page, "Behaviour", "clarify")
+    apply(page)
+    save(page)
+    assert rules.read_text() == (
+        COMMENTED.replace("  - rapid-gains  # too eager\n", "")
+        .replace("# we wait\n", "# we wait\n  - opening-move\n")
+        .replace("# seldom\n", "# seldom\n        - spiralling\n")
+        .replace("weak", "[weak, mixed]")
+        + "  - id: new\n    when: {said: asks}\n    presses: clarify\n    weight: 5\n"
+    )
+
+
 def test_what_was_typed_outlasts_a_switch_a_reload_and_a_restart(visit, write):
     page = visit(rules := write("r.yaml", RULES))
     view(page, "Explorer")
@@ -133,6 +176,7 @@ def test_close_closes_one_and_can_be_undone(visit, write):
     chats = [json.dumps({"id": f"chat {n}", "turns": [{"answer": "Hello."}]}) for n in range(3)]
     open_file(page, write("chats.jsonl", "\n".join(chats)))
     press(page, "chat 1", "Close")
+    expect(page.locator(".timeline h2")).to_contain_text("chat 2")
     view(page, "List")
     expect(page.locator(".conversations tbody th")).to_have_text(["chat 0", "chat 2"])
     press(page, "Type live")

@@ -24,7 +24,7 @@ function reading(name, explained, turns, choose) {
   const doubted = known && turns[explained.turn - 1]?.values[name].doubted;
   return h(
     "details.reading",
-    h("summary", h("span", name), known ? h("b", words(value)) : h("span.quiet", "cannot be told"), known && h("small", `${Math.round(certainty * 100)}% sure${doubted ? ", too low to use" : ""}`)),
+    h("summary", h("span", name), known ? h("b", words(value)) : h("span.quiet", "cannot be told"), known && h("small", doubted ? "too unsure to use" : `${Math.round(certainty * 100)}% sure`)),
     measured.length ? h("ul.plain", measured.map((each) => signal(each, explained, turns, choose))) : h("p.quiet", "No sign shows on this turn."),
     h(".scores", Object.entries(scores).map(([each, score]) => [h("span", words(each)), bar(score), h("small", `${Math.round(score * 100)}%`)])),
   );
@@ -42,13 +42,14 @@ function sufficiency({ value, missing, next_check: next }) {
 }
 
 export function Chain({ conversation, turn, choose, leave }) {
-  const { handle, turns, typed, marks } = conversation;
+  const { handle, turns, typed } = conversation;
+  const marked = conversation.marks?.[turn];
   const { revision, table } = state.status;
   const [wanted, ask] = useState("");
   const asked = table.behaviours.includes(wanted) ? wanted : "";
   const { data: explained, error, busy } = useAnswer("chain", { handle, turn, why_not: asked || null }, revision, typed, turns.length);
   const { answer, heard, behaviour } = turns[turn - 1];
-  const mark = () => openForm("mark", `${handle} ${turn}`, { handle, turn, id: conversation.id, now: behaviour, behaviour: marks[turn]?.behaviour ?? (asked || behaviour), earlier: marks[turn] });
+  const mark = () => openForm("mark", `${handle} ${turn}`, { handle, turn, id: conversation.id, now: behaviour, behaviour: marked?.behaviour ?? (asked || behaviour), earlier: marked });
   const asking = (name) => (name === explained.behaviour ? h("b", words(name)) : link(words(name), () => ask(name), { title: "Why not?" }));
   const edit = typed && link("Edit this turn", () => openForm("turn", `${handle} ${turn}`, { handle, turn, typed: typed[turn - 1] }));
   return [
@@ -59,12 +60,12 @@ export function Chain({ conversation, turn, choose, leave }) {
         "div",
         { "aria-busy": busy },
         decision(explained),
-        marks[turn] && markOn(marks[turn], behaviour),
+        marked && markOn(marked, behaviour),
         h(".tools", whyNotPicker(explained, asked, ask), button("This should have been…", mark)),
         whyNot(explained, (facts) => showState(withFacts(explained.state, facts))),
         h(
           ".steps",
-          step("What was heard", answer ? h("blockquote.reply", { dir: "auto" }, highlighted(answer, heard)) : h("p.quiet", "Nothing was said."), cuesHeard(heard, answer)),
+          step("What was heard", answer ? h("blockquote.reply", { dir: "auto" }, highlighted(answer, heard)) : h("p.quiet", "Nothing was said."), cuesHeard(heard, explained.spoken)),
           step("How it is going, and the signs of that", DIMENSIONS.map((name) => reading(name, explained, turns, choose)), sufficiency(explained.assessment.sufficiency)),
           matched(explained),
           convergence(explained, asking),

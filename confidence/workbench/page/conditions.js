@@ -1,6 +1,7 @@
 // Conditions in a form: every group must hold, and one condition of each.
 import { Several } from "./controls.js";
 import { button, h, input, link, replaced, select } from "./dom.js";
+import { prose } from "./prose.js";
 import { state } from "./state.js";
 
 const NUMBERS = ["for_turns", "at_least", "at_most", "within_turns"];
@@ -15,8 +16,8 @@ function condition(test, put) {
   const facts = { ...declared, delivered: { kind: "delivered", values: behaviours } };
   const fact = facts[test.fact] ?? { values: [] };
   const set = (changes) => put({ ...test, ...changes });
-  const number = (label, key, attributes) => h("label.inline", label, input(test[key], (typed) => set({ [key]: typed }), { type: "number", ...attributes }));
-  const counted = fact.kind === "delivered" || fact.values === declared.said?.values || test.fact === "builtin.said";
+  const number = (label, key, unit, attributes) => h("label.inline", label, input(test[key], (typed) => set({ [key]: typed }), { type: "number", ...attributes }), unit);
+  const counted = fact.kind === "delivered" || (fact.kind === "several" && ["said", "builtin.said"].includes(test.fact));
   const ranged = ["integer", "number"].includes(fact.kind) && !test.values.length;
   const plain = fact.kind === "several" ? [["is", "includes"], ["not", "does not include"]] : [["is", "is"], ["not", "is not"]];
   const verbs = [...plain, ...(fact.has_past ? [["was", "was, last turn,"], ["was not", "was not, last turn,"]] : [])];
@@ -28,15 +29,15 @@ function condition(test, put) {
     select(Object.keys(facts), test.fact, (chosen) => put(blank(chosen)), { "aria-label": "Fact" }),
     select(verbs, verb, reword, { "aria-label": "Is or is not" }),
     !ranged && h(Several, { label: "Value", chosen: test.values, options, onchange: (values) => set({ values }) }),
-    (ranged || counted) && [number("at least", "at_least", bounds), number("at most", "at_most", bounds)],
-    counted && number("within turns", "within_turns", { min: 1 }),
-    fact.has_past && !test.was && number("for turns", "for_turns", { min: 1 }),
+    (ranged || counted) && [number("at least", "at_least", "", bounds), number("at most", "at_most", counted && "times", bounds)],
+    counted && number("in the last", "within_turns", "turns", { min: 1 }),
+    fact.has_past && !test.was && number("for", "for_turns", "turns in a row", { min: 1 }),
   ];
 }
 
 // `groups` is null for a condition that no form can show, of which there are only the `words`.
 export function conditions(legend, groups, words, onchange, none) {
-  if (!groups) return h("fieldset", h("legend", legend), h("p", words), h("small", "This is nested too deeply for a form. Change it in the YAML."));
+  if (!groups) return h("fieldset", h("legend", legend), h("p", prose(words)), h("small", "This is nested too deeply for a form. Change it in the YAML."));
   const line = (group, at) => (test, within) => {
     const put = (...tests) => {
       const changed = replaced(group, within, ...tests);

@@ -99,7 +99,8 @@ export function useForm() {
 // what was typed; Esc only puts it away. `others` are more buttons, each a label and what it does.
 export function FormDialog({ title, action, submit, others = [], wide, children }) {
   const key = state.kept.dialog;
-  const [{ error, busy }, setOutcome] = useState({});
+  const [{ error: refusal, refused, busy }, setOutcome] = useState({});
+  const error = refused === state.kept[key] ? refusal : null; // it may have been mended since
   const close = (changes) => keep({ ...changes, ...(state.kept.dialog === key && { dialog: null }) });
   async function attempt(work) {
     if (busy) return;
@@ -108,7 +109,7 @@ export function FormDialog({ title, action, submit, others = [], wide, children 
       await work();
       close({ [key]: null });
     } catch (error) {
-      setOutcome({ error });
+      setOutcome({ error, refused: state.kept[key] });
     }
   }
   const onsubmit = (event) => (event.preventDefault(), attempt(() => submit(false)));

@@ -2,9 +2,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "./vendor/hooks.js";
 import { Chain } from "./chain.js";
 import { Modal, useNarrow } from "./controls.js";
-import { highlighted } from "./cues.js";
+import { heardFrom, highlighted } from "./cues.js";
 import { bar, button, checkbox, clip, count, fault, h, link, words } from "./dom.js";
-import { listQuery } from "./list.js";
+import { listQuery, soughtTurn } from "./list.js";
+import { marksHidden } from "./marking.js";
 import { close, openers } from "./opening.js";
 import { DIMENSIONS, outcome, stepsIn } from "./readiness.js";
 import { call, useAnswer } from "./server.js";
@@ -35,6 +36,7 @@ const message = (kind, speaker, text) => h(`p.${kind}`, { dir: "auto" }, h("bdi"
 function Row({ turn, number, chosen, mark }) {
   return useMemo(() => {
     const cut = (text) => (chosen ? text : clip(text, IN_A_ROW));
+    const cues = (facilitator) => heardFrom(turn.heard, facilitator).map((cue) => h("span.cue", words(cue)));
     const met = mark?.behaviour === turn.behaviour;
     return h(
       ".turn",
@@ -42,8 +44,8 @@ function Row({ turn, number, chosen, mark }) {
       h(".number", number),
       h(
         ".said",
-        turn.before.map(({ speaker, text }) => message("question", speaker, cut(text))),
-        turn.answer && message("answer", turn.speaker, [highlighted(cut(turn.answer), turn.heard), Object.keys(turn.heard).map((cue) => h("span.cue", words(cue)))]),
+        turn.before.map(({ speaker, text }, at) => message("question", speaker, [highlighted(cut(text), turn.heard, true), at === turn.before.length - 1 && cues(true)])),
+        turn.answer && message("answer", turn.speaker, [highlighted(cut(turn.answer), turn.heard), cues(false)]),
       ),
       h(".lanes", DIMENSIONS.map((name) => lane(name, turn.values[name]))),
       h(".chosen", h("span", stepsIn(turn.basis) && "→ ", outcome(turn)), mark && h("span.mark", { class: met ? "good" : "warn" }, met ? "✓ as marked" : `⚑ should be ${words(mark.behaviour)}`)),
@@ -54,7 +56,8 @@ function Row({ turn, number, chosen, mark }) {
 function turnToShow({ turns, typed }, wanted) {
   if (turns[wanted - 1]) return wanted;
   if (typed && wanted !== FIRST_STEP_IN) return turns.length;
-  return turns.findIndex(({ basis }) => (wanted === FIRST_STEP_IN ? stepsIn(basis) : basis === "pattern")) + 1 || Math.min(turns.length, 1);
+  const first = (test) => turns.findIndex(({ basis }) => test(basis)) + 1;
+  return (wanted === FIRST_STEP_IN ? first(stepsIn) : soughtTurn(turns) || first((basis) => basis === "pattern")) || Math.min(turns.length, 1);
 }
 
 export function Conversation() {
@@ -67,6 +70,8 @@ export function Conversation() {
   const row = () => list.current?.querySelector('[aria-selected="true"]');
 
   useLayoutEffect(() => void (data === null && !busy && keep({ handle: null, turn: null })), [data, busy]); // it was closed
+  // A turn that was chosen for the user must not give way to another when the rules change.
+  useLayoutEffect(() => void (turn && !shown.typed && turn !== kept.turn && keep({ handle, turn })), [shown?.handle, kept.turn]);
   useLayoutEffect(() => void row()?.scrollIntoView({ block: "center" }), [shown?.handle]);
   useLayoutEffect(() => void (shown?.typed && !narrow && document.querySelector(".composer textarea")?.focus()), [shown?.handle]);
   useLayoutEffect(() => {
@@ -75,8 +80,13 @@ export function Conversation() {
   }, [turn]);
 
   const choose = (number) => keep({ handle, turn: number });
+  const inList = (by, steppingIn) => call("next_after", { handle, query: listQuery(), by, stepping_in: steppingIn });
+  async function closeAndGoOn() {
+    keep({ handle: await inList(1, false), turn: null });
+    await close({ handle }, shown.id);
+  }
   async function neighbour(by, steppingIn = false) {
-    const next = await call("next_after", { handle, query: listQuery(), by, stepping_in: steppingIn });
+    const next = await inList(by, steppingIn);
     if (next) keep({ handle: next, turn: steppingIn ? FIRST_STEP_IN : null });
     else notify(`That was the ${by > 0 ? "last" : "first"} in the list.`, "good");
   }
@@ -86,7 +96,7 @@ export function Conversation() {
   }
   function pick({ target }) {
     const number = Number(target.closest("[data-turn]")?.dataset.turn);
-    if (number) choose(number), setLooking(true);
+    if (number) choose(number), setLooking(narrow);
   }
   function move(event) {
     const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity }[event.key];
@@ -101,7 +111,7 @@ export function Conversation() {
   const leave = () => (setLooking(false), setTimeout(() => row()?.focus()));
   const chain = turn > 0 && h(Chain, { conversation: shown, turn, choose, leave: narrow && leave });
   const heads = h(".turn.heads", { "aria-hidden": "true" }, h("div"), h("div", "what was said"), h(".lanes", DIMENSIONS.map((name) => h("div", name))), h("div", "behaviour"));
-  const rows = shown?.turns.map((each, at) => h(Row, { turn: each, number: at + 1, chosen: at + 1 === turn, mark: shown.marks[at + 1] }));
+  const rows = shown?.turns.map((each, at) => h(Row, { turn: each, number: at + 1, chosen: at + 1 === turn, mark: shown.marks?.[at + 1] }));
   const about = shown && [shown.source !== shown.id && shown.source, count(shown.turns.length, "turn"), shown.note].filter(Boolean).join(" · ");
   return [
     h(
@@ -121,10 +131,11 @@ export function Conversation() {
             ".heading",
             h("h2", h("bdi", clip(shown.id, 80)), " ", h("small", about)),
             checkbox("Only where it steps in", kept.onlyIn, (on) => keep({ onlyIn: on || null })),
-            button("Close", () => close({ handle }, shown.id)),
+            button("Close", closeAndGoOn),
           ),
         shown?.goal && h("p.goal", { dir: "auto" }, h("b", "Goal "), shown.goal),
         fault(error),
+        shown && !shown.marks && marksHidden(),
         !handle && h("p.empty", "Nothing is open. Open a file, or paste a conversation."),
         shown &&
           h(

@@ -68,7 +68,7 @@ export function entries(section) {
 }
 
 function control({ key, label, kind, hint, options }, value, onchange, entry) {
-  if (kind === "conditions") return conditions(label, value, words(entry[key]), onchange, "No condition: it may always be used.");
+  if (kind === "conditions") return conditions(label, value, entry[key], onchange, "No condition: it may always be used.");
   if (kind === "tick") return checkbox(label, value, onchange);
   const made = {
     text: () => textarea(value, onchange, { rows: 3 }),

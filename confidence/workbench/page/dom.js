@@ -44,7 +44,7 @@ export function checkbox(label, checked, onchange, attributes = {}) {
 export function table(headings, rows, attributes = {}) {
   const numeric = headings.map((heading) => typeof heading === "string" && heading.startsWith("#") && "number");
   const head = headings.map((text, at) => h("th", { scope: "col", class: numeric[at] }, numeric[at] ? text.slice(1) : text));
-  const cell = (content, at) => (at ? h("td", { class: numeric[at] }, content) : h("th", { scope: "row" }, content));
+  const cell = (content, at) => (at ? h("td", { class: numeric[at], "data-name": numeric[at] ? headings[at].slice(1) : undefined }, content) : h("th", { scope: "row" }, content));
   const body = rows.map((cells) => h("tr", { key: cells.key }, cells.map(cell)));
   return h(".scroll", h("table", attributes, h("thead", h("tr", head)), h("tbody", body)));
 }

@@ -1,5 +1,5 @@
 // Set facts by hand, and see readiness, each strategy's choice and a map of the states around.
-import { field } from "./controls.js";
+import { field, Several } from "./controls.js";
 import { bar, button, count, fault, h, input, link, percent, select, table, words } from "./dom.js";
 import { DIMENSIONS, decision, matched, step, stepsIn, verdict, whyNot, whyNotPicker, withFacts } from "./readiness.js";
 import { useAnswer } from "./server.js";
@@ -9,6 +9,17 @@ const HUES = [218, 28, 150, 330, 265, 52, 185, 0, 95, 295];
 const FIRST = { phase: "deepening", evidence: "contradictory" };
 const AXES = { down: "phase", across: "evidence" };
 const present = (typed) => String(typed ?? "").split(",").at(-1).replace(/:[^:]*$/, "");
+const pastInWords = (typed) => words(typed).replaceAll("+", " and ").replaceAll(",", ", then ").replace(/:(\d+)/g, " ×$1");
+
+// Of a fact such as `said`, of which several values hold at once. Only the present turn's can be changed.
+function severalField(name, { values }, typed, onchange) {
+  const [, before = "", now, turns = 1] = typed.match(/^(.*,)?([^:]*)(?::(\d+))?$/) ?? ["", "", ""];
+  const past = before + (turns > 1 ? `${now}:${turns - 1},` : "");
+  const plain = (value) => words(value).replaceAll("-", " ").toLowerCase();
+  const chosen = now.split("+").filter((each) => each && each !== "none").map((each) => values.find((value) => plain(value) === plain(each)) ?? each);
+  const control = h(Several, { label: words(name), chosen, options: values, onchange: (next) => onchange(past + (next.join("+") || (past && "none"))) });
+  return h(".fact.whole-row", { key: name }, field(words(name), control, past && `Before this turn: ${pastInWords(past.slice(0, -1))}`));
+}
 
 function factFields(facts, set) {
   function control(name, fact) {
@@ -16,7 +27,7 @@ function factFields(facts, set) {
     if (!fact.values.length) return input(typed, onchange, /[,:]/.test(typed) ? {} : { type: "number", step: "any" });
     // A past that came from a turn or an example is offered as it is, beside the plain values.
     const value = fact.has_past ? typed.replace(/:[^:,]*$/, "") : typed;
-    const past = value && !fact.values.includes(value) ? [[value, words(value).replaceAll("+", " and ").replaceAll(",", ", then ").replace(/:(\d+)/g, " ×$1")]] : [];
+    const past = value && !fact.values.includes(value) ? [[value, pastInWords(value)]] : [];
     return select([["", "–"], ...past, ...fact.values], value, (chosen) => onchange(chosen && chosen + typed.slice(value.length)));
   }
   function lasting(name) {
@@ -24,11 +35,13 @@ function factFields(facts, set) {
     const onchange = (typed) => set({ [name]: typed === "1" ? value : `${value}:${typed}` });
     return h("span.inline.lasting", { title: "Turns in a row" }, "×", input(turns, onchange, { type: "number", min: 1, "aria-label": `Turns in a row for ${name}` }));
   }
-  const fields = Object.entries(state.status.table.facts).map(([name, fact]) =>
+  const { several = [], single } = Object.groupBy(Object.entries(state.status.table.facts), ([, { kind }]) => (kind === "several" ? kind : "single"));
+  const lists = several.map(([name, fact]) => severalField(name, fact, String(facts[name] ?? ""), (typed) => set({ [name]: typed })));
+  const fields = single.map(([name, fact]) =>
     h(".fact", { key: name }, field(words(name), control(name, fact)), fact.has_past && fact.values.length > 0 && facts[name] && lasting(name)),
   );
   const delivered = field("delivered, oldest first", input(facts.delivered, (typed) => set({ delivered: typed }), { placeholder: "pause,none:2" }));
-  return h(".facts", h(".heading", h("h2", "Facts"), link("Clear all", () => keep({ facts: {} }))), h(".grid", fields, h(".fact", delivered)));
+  return h(".facts", h(".heading", h("h2", "Facts"), link("Clear all", () => keep({ facts: {} }))), h(".grid", fields, h(".fact", delivered), lists));
 }
 
 // The whole map is one stop for Tab, and the arrows move within it.
@@ -85,7 +98,7 @@ function readiness(explored, asked, set) {
     h(".tools", whyNotPicker(explored, asked, ask)),
     whyNot(explored, set),
     matched(explored),
-    step("Readiness", table(["", "available", "pressed for", "ruled out", "fallback"], rows, { class: "votes" })),
+    step("Readiness", h("p.quiet", "A fallback may be used when nothing calls for stepping in."), table(["", "available", "pressed for", "ruled out", "fallback"], rows, { class: "votes" })),
     step("Each strategy's choice", Object.entries(explored.strategies).map(strategy)),
   ];
 }

@@ -14,9 +14,25 @@ export function listQuery() {
   return state.status.open.sources.some(([id]) => id === query.source) ? query : { ...query, source: "" };
 }
 
+const seeking = (query) => ["search", ...Object.keys(FACETS)].some((key) => query[key]);
+
+// The first turn that has the most of what the list is narrowed to, or 0 if none has any.
+export function soughtTurn(turns) {
+  const { search = "", behaviours, values, cues } = listQuery();
+  const [dimension, value] = values?.split("=") ?? [];
+  const found = turns.map((turn) => {
+    const text = [...turn.before.map((each) => each.text), turn.answer].join("\n").toLowerCase();
+    const searched = search.toLowerCase().split(/\s+/).map((word) => word && text.includes(word));
+    const seen = value && turn.values[dimension].value === value && !turn.values[dimension].doubted;
+    return [turn.behaviour === behaviours, Object.hasOwn(turn.heard, cues), seen, ...searched].filter(Boolean).length;
+  });
+  const most = found.reduce((a, b) => Math.max(a, b), 0);
+  return most && found.indexOf(most) + 1;
+}
+
 function row(each, sources) {
   const about = [sources > 1 && each.source !== each.id && each.source, each.note].filter(Boolean).join(", ");
-  const name = link(h("bdi", clip(each.id, 60)), () => showTurn(each.handle, each.first_turn), { "aria-current": each.handle === state.kept.handle });
+  const name = link(h("bdi", clip(each.id, 60)), () => showTurn(each.handle, seeking(listQuery()) ? null : each.first_turn), { "aria-current": each.handle === state.kept.handle });
   const cells = [[name, about && h("small", about)], h("span.trouble", bar(each.trouble), each.trouble.toFixed(2)), whole(each.turns), whole(each.stepped_in), each.first_turn ?? "–"];
   return keyed(each.handle, [...cells, h("span", { class: !each.first_turn && "quiet" }, sentence(each.why))]);
 }
@@ -39,17 +55,18 @@ export function List() {
     const arrow = key === sort && h("span", { "aria-hidden": "true" }, ["id", "first_turn"].includes(key) === !query.reverse ? " ↑" : " ↓");
     return link([SORTS[key], arrow], () => ask({ sort: key, reverse: key === sort && !query.reverse }), { "aria-pressed": key === sort, title: "Sort by this" });
   };
-  const filtered = ["search", "source", ...Object.keys(FACETS)].some((key) => query[key]);
+  const filtered = query.source || seeking(query);
   const first = data && data.page * data.page_size;
   const pager = data?.found > data?.page_size && [
     button("Previous page", () => ask({ page: Math.max(data.page - 1, 0) }), { "aria-disabled": !data.page }),
     h("span.quiet", `${whole(first + 1)} to ${whole(first + data.rows.length)}`),
     button("Next page", () => ask({ page: data.page + 1 }), { "aria-disabled": first + data.rows.length >= data.found }),
   ];
-  const sources = [["", "Any source"], ...open.sources.map(([id, name]) => [id, clip(name, 40)])];
+  const sources = [["", "From anywhere"], ...open.sources.map(([id, name]) => [id, clip(name, 40)])];
+  const source = sources.find(([id]) => id === query.source)[1];
   const summary = !data ? "Reading…" : filtered ? `${whole(data.found)} of ${count(data.total, "conversation")}` : count(data.total, "conversation");
   return [
-    h(".tools", openers(), query.source && button("Close this source", () => close({ source: query.source }, sources.find(([id]) => id === query.source)[1]))),
+    h(".tools", openers(), query.source && button(`Close all from ${source}`, () => close({ source: query.source }, source))),
     h(
       ".sheet-of-rows",
       h(

@@ -1,9 +1,10 @@
 // Marking a turn with what should have happened, and being offered the change of rules that would do it.
 import { field, FormDialog, useForm } from "./controls.js";
 import { button, checkbox, clip, count, fault, firstFew, h, input, link, select, whole, words } from "./dom.js";
+import { prose } from "./prose.js";
 import { arrow } from "./readiness.js";
 import { change, useAnswer } from "./server.js";
-import { keep, notify, openForm, state } from "./state.js";
+import { go, keep, notify, openForm, state } from "./state.js";
 
 export const makeItPass = ({ position, name }) => button("Make this pass", () => openForm("suggest", "", { position, name }));
 
@@ -11,6 +12,8 @@ export async function deleteCase({ position, name }) {
   await change("delete_case", { position, name });
   notify(`Deleted the case “${name}”.`, "plain", ["Undo", () => change("restore_case")]);
 }
+
+export const marksHidden = () => h("p.empty.warn", "Your marks are hidden, as one of your cases cannot be run. ", link("See why", () => go("rules")));
 
 export function markOn(mark, behaviour) {
   const met = mark.behaviour === behaviour;
@@ -49,10 +52,9 @@ export function Suggestions() {
   const suggestion = (each, at) =>
     h(
       "li.suggestion",
-      h(".heading", h("p.gap", h("b", words(each.words))), button("Use this", () => use(each), { class: !at && !each.memorises && "primary", "aria-label": `Use suggestion ${at + 1}` })),
-      each.memorises && h("p", h("span.badge.warn", "memorises"), " It merely memorises this case's state, and will seldom match another."),
-      each.overrules.length > 0 && h("p", h("span.badge.warn", "goes against the pack"), ` It breaks the pack's own: ${each.overrules.join("; ")}.`),
-      h("details", h("summary", `Changes ${whole(each.changed)} of ${turnsTried(data)}`), firstFew(each.changes.map(turn))),
+      h(".heading", h("p.gap", h("b", prose(each.words))), button("Use this", () => use(each), { "aria-label": `Use suggestion ${at + 1}` })),
+      each.cautions.map((caution) => h("p.caution.warn", caution)),
+      h("details", { open: !at }, h("summary", `Changes ${whole(each.changed)} of ${turnsTried(data)}`), firstFew(each.changes.map(turn))),
       h("details", h("summary", "The change in the file"), h("pre", each.diff)),
     );
   return h(
@@ -61,6 +63,6 @@ export function Suggestions() {
     fault(error),
     !data && !error && h("p.quiet", { role: "status" }, "Trying edits against your cases…"),
     data?.why_none && h("p", data.why_none),
-    data?.suggestions.length > 0 && [h("p.quiet", "Each of these makes it pass, and breaks none of your other cases. Changes to existing rules come first, and then the simplest."), h("ol.plain", data.suggestions.map(suggestion))],
+    data?.suggestions.length > 0 && [h("p.quiet", "Each of these makes it pass, and breaks none of your other cases. Changes to existing rules come first, and then the simplest. One case is little evidence, so choose the one that is true of other conversations too."), h("ol.plain", data.suggestions.map(suggestion))],
   );
 }

@@ -1,5 +1,6 @@
 // The parts of an explanation that a turn and a typed state have in common.
 import { button, h, select, sentence, table, words } from "./dom.js";
+import { prose } from "./prose.js";
 import { state } from "./state.js";
 
 export const DIMENSIONS = ["phase", "progress", "evidence", "understanding", "uncertainty", "conversation"];
@@ -18,7 +19,7 @@ export const stepsIn = (basis) => basis === "pattern" || basis === "convergence"
 export const outcome = ({ behaviour, companion }) => words(behaviour) + (companion ? `, with ${words(companion)}` : "");
 export function arrow(change) {
   if (change.behaviour_changes !== false) return [outcome(change.old), " → ", h("b", outcome(change.new))];
-  return [...change.cues.gained.map((cue) => `now hears ${words(cue)}`), ...change.cues.lost.map((cue) => `no longer hears ${words(cue)}`)].join(", ");
+  return [...change.cues.gained.map((cue) => `now hears “${words(cue)}”`), ...change.cues.lost.map((cue) => `no longer hears “${words(cue)}”`)].join(", ");
 }
 export const step = (title, ...content) => h("section.step", h("h3", title), content);
 export const verdict = (explained) => h("p.verdict", h("strong", sentence(outcome(explained))), h("span", BASES[explained.basis]));
@@ -49,29 +50,29 @@ export function whyNotPicker(explained, asked, onchange) {
 
 export function whyNot({ why_not: answer }, tryOut) {
   if (!answer?.reasons.length) return null;
-  const miss = (rule) => h("li", h("code", rule.id), " needs that ", words(rule.failed.map((f) => `${f.condition}, but ${f.found}`).join("; and that ")));
+  const miss = (rule) => h("li", h("code", rule.id), " needs that ", prose(rule.failed.map((f) => `${f.condition}, but ${f.found}`).join("; and that ")));
   const { facts, text } = answer.smallest_change;
   return h(
     "section.why-not",
     { "aria-label": "Why not" },
     h("h3", `Why not ${words(answer.behaviour)}: ${VERDICTS[answer.verdict] ?? words(answer.verdict)}`),
-    answer.reasons.map((reason) => h("p", words(reason.text))),
-    h("p", h("b", words(text)), " ", facts && button("Try it", () => tryOut(facts))),
+    answer.reasons.map((reason) => h("p", prose(reason.text))),
+    h("p", h("b", prose(text)), " ", facts && button("Try it", () => tryOut(facts))),
     answer.unmatched.length > 0 && h("details", h("summary", "Its rules that did not match"), h("ul", answer.unmatched.map(miss))),
   );
 }
 
-export function effects(rule) {
+export function effects(rule, afterPressing) {
   return Object.entries(EFFECTS)
     .filter(([effect]) => rule[effect].length)
-    .map(([effect, said]) => h("span.effect", h("span.badge", { class: effect }, said), " ", rule[effect].map(words).join(", ")));
+    .map(([effect, said]) => h("span.effect", h("span.badge", { class: effect }, said), " ", rule[effect].map(words).join(", "), effect === "presses" && afterPressing));
 }
 
 export function matched({ matched: rules, roles }) {
   const rank = (rule) => [...Object.keys(ROLES), undefined].indexOf(roles[rule.id]);
   const ranked = rules.toSorted((a, b) => rank(a) - rank(b) || b.presses.length - a.presses.length || b.weight - a.weight);
   const role = (rule) => roles[rule.id] && h("span.badge.role", { class: ROLES[roles[rule.id]][0] }, ROLES[roles[rule.id]][1]);
-  const item = (rule) => h("li", { "data-rule": rule.id }, role(rule), h("code", rule.id), h("small", ` when ${words(rule.when)}`), effects(rule));
+  const item = (rule) => h("li", { "data-rule": rule.id }, role(rule), h("code", rule.id), h("small", " when ", prose(rule.when)), effects(rule, rule.presses.length > 0 && h("small", ` with weight ${rule.weight}`)));
   return step("Rules that matched", ranked.length ? h("ul.plain", ranked.map(item)) : h("p.quiet", "None."));
 }
 
@@ -89,6 +90,6 @@ export function convergence(explained, ask) {
 }
 
 export function vetoes(explained) {
-  const items = Object.entries(explained.obstacles).map(([name, reasons]) => h("li", h("b", `✕ ${words(name)} `), words(reasons.join(" "))));
+  const items = Object.entries(explained.obstacles).map(([name, reasons]) => h("li", h("b", `✕ ${words(name)} `), prose(reasons.join(" "))));
   return step("Ruled out", items.length ? h("ul.plain", items) : h("p.quiet", "Nothing."));
 }

@@ -1,6 +1,7 @@
 // What saving the draft would do.
 import { bar, clip, count, fault, firstFew, h, link, percent, whole, words } from "./dom.js";
 import { deleteCase, makeItPass, turnsTried } from "./marking.js";
+import { prose } from "./prose.js";
 import { arrow } from "./readiness.js";
 import { useAnswer } from "./server.js";
 import { showState, showTurn, state } from "./state.js";
@@ -23,17 +24,18 @@ function problems({ errors, warnings, problems: all }, goTo) {
 }
 
 function suite(title, { problems: faults, cases }, own) {
-  if (faults.length) return part(title, "✕ cannot be run", firstFew(faults.map((each) => h("li", `${each.file}, line ${each.line}: ${each.message}`))));
+  const remove = (each) => own && link("Delete", () => deleteCase(each), { "aria-label": `Delete ${each.name}` });
+  const unusable = (each) => h("li", each.case?.name ?? `${each.file}, line ${each.line}`, `: ${each.message}. `, each.case && remove(each.case));
+  if (faults.length) return part(title, "✕ cannot be run", firstFew(faults.map(unusable)));
   if (!cases.length) return part(title, "none yet", h("small", "Choose a turn of a conversation, and then “This should have been…”."));
   const { failing = [], mended = [], passing = [] } = Object.groupBy(cases, (each) => (!each.passed ? "failing" : each.passed_before === false ? "mended" : "passing"));
-  const remove = (each) => own && link("Delete", () => deleteCase(each), { "aria-label": `Delete ${each.name}` });
   const failure = (each) =>
     h(
       "li",
       h("span.badge.bad", each.passed_before ? "✕ now fails" : "✕ fails"),
       " ",
-      words(each.failures[0].message),
-      h("details", h("summary", "Why"), h("small", words(each.failures[0].help) || each.failures[0].source)),
+      prose(each.failures[0].message),
+      h("details", h("summary", "Why"), h("small", prose(each.failures[0].help || each.failures[0].source))),
       own && h(".tools", makeItPass(each), remove(each)),
     );
   const success = (each) => h("li", h("span.badge.good", each.passed_before === false ? "✓ now passes" : "✓ passes"), " ", each.name, " ", remove(each));
@@ -55,7 +57,7 @@ function states({ changes, changed, counted, sampled, assessment_changes: reasse
 
 function turns(tried) {
   const item = (change) => h("li", link(`${clip(change.conversation_id, 24)}, turn ${change.turn}`, () => showTurn(change.handle, change.turn)), " ", arrow(change), h("small", { dir: "auto" }, clip(change.text, 90)));
-  return part("Turns that change", `${whole(tried.changed)} of ${turnsTried(tried)}`, firstFew(tried.changes.map(item)));
+  return part("Turns that change", whole(tried.changed), h("small", `Of ${turnsTried(tried)}.`), firstFew(tried.changes.map(item)));
 }
 
 function shares({ shares: byName, sampled }) {

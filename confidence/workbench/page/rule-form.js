@@ -1,7 +1,7 @@
 // The form for one rule. It only gathers choices: the server writes the YAML, and checks it.
 import { blank, conditions, finished, numberOf } from "./conditions.js";
 import { field, FormDialog, Several, useForm } from "./controls.js";
-import { checkbox, h, input, replaced, select, textarea, words } from "./dom.js";
+import { checkbox, h, input, replaced, select, textarea } from "./dom.js";
 import { change } from "./server.js";
 import { openForm, state } from "./state.js";
 
@@ -35,7 +35,7 @@ export function RuleForm() {
   const details = h(
     ".choices",
     weighed && h("label.inline", "Weight", input(rule.weight, (weight) => set({ weight }), { type: "number", min: 0.001, step: "any", required: true })),
-    pressing && h("label.inline", { title: "A second behaviour that says how to go about it" }, "Companion", select([["", "none"], ...behaviours], rule.companion, (name) => set({ companion: name || null }))),
+    pressing && h("label.inline", "Companion", select([["", "none"], ...behaviours], rule.companion, (name) => set({ companion: name || null }))),
     pressing && checkbox("It may press on one dimension alone", rule.single_signal, (on) => set({ single_signal: on })),
   );
 
@@ -50,8 +50,8 @@ export function RuleForm() {
     FormDialog,
     { title: listed ? "Change a rule" : "Add a rule", action: "Apply", submit, others: [remove], wide: true },
     field("Name", name, inherited && `It comes from ${listed.file}. Your version replaces it, and that file stays as it is.`),
-    conditions("When", rule.when, words(listed?.words), (when) => set({ when }), "Always."),
-    h("fieldset", h("legend", "Then"), effects.map(line), details),
+    conditions("When", rule.when, listed?.words, (when) => set({ when }), "Always."),
+    h("fieldset", h("legend", "Then"), effects.map(line), details, pressing && h("small", "A companion is a second behaviour, which says how to go about the first.")),
     field("Because", textarea(rule.because, (because) => set({ because }), { rows: 2 }), "The reason that a decision will give."),
   );
 }

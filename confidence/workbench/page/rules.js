@@ -5,6 +5,7 @@ import { NumberBox, Switch } from "./controls.js";
 import { editEntry, entries, SECTIONS } from "./declarations.js";
 import { button, h, input, keyed, sentence, table, words } from "./dom.js";
 import { Editor } from "./editor.js";
+import { prose } from "./prose.js";
 import { effects } from "./readiness.js";
 import { Review } from "./review.js";
 import { editRule } from "./rule-form.js";
@@ -21,9 +22,9 @@ function row(listed) {
   const weighed = rule.presses.length + rule.supports.length > 0 && !disabled;
   return keyed(id, [
     h(Switch, { label: h("code", id), on: !disabled, commit: (on) => change("switch_rule", { id, on }), "aria-label": `Use ${id}` }),
-    [h("div", { class: disabled && "off" }, words(listed.words)), h("small", disabled ? "Disabled" : rule.because)],
+    [h("div", { class: disabled && "off" }, prose(listed.words)), h("small", disabled ? "Disabled" : rule.because)],
     [effects(rule), rule.companion && h("small", `with ${words(rule.companion)}`)],
-    weighed && h(NumberBox, { value: rule.weight, min: 0.001, commit: reweigh, "aria-label": `Weight of ${id}` }),
+    weighed && h("span.weight", h(NumberBox, { value: rule.weight, min: 0.001, commit: reweigh, "aria-label": `Weight of ${id}` })),
     !disabled && [button("Edit", () => editRule(listed), { "aria-label": `Edit ${id}` }), inherited && line && h("small", "changed")],
   ]);
 }

@@ -54,11 +54,10 @@ class RuleRoutes:
         with forms.in_the_forms_words({}):
             self._draft.edit(lambda file: file.remove_entry(section, name))
 
-    def teach_cue(self, cue: str, text: str, is_one: bool) -> None:
-        with forms.in_the_forms_words(
-            {"examples": "The words", "not_examples": "The words", "name": "Cue"}, "cues"
-        ):
-            self._draft.edit(lambda file: file.teach_cue(cue.strip(), text, is_one=is_one))
+    def teach_cue(self, cue: str, text: str, is_one: bool, speaker: str = "user") -> None:
+        labels = {"examples": "The words", "not_examples": "The words", "name": "Cue"}
+        with forms.in_the_forms_words(labels, "cues"):
+            self._draft.edit(lambda file: file.teach_cue(cue.strip(), text, is_one=is_one, speaker=speaker))
 
     def replace_text(self, before: str, after: str, typing: bool = False) -> None:
         self._draft.replace(before, after, typing=typing)
@@ -85,7 +84,7 @@ class RuleRoutes:
         return self._workspace.suggest(position, name, handle)
 
     def delete_case(self, position: int, name: str) -> None:
-        self._workspace.marks.delete(self._draft.rule_file.rules, position, name)
+        self._workspace.marks.delete(position, name)
 
     def restore_case(self) -> None:
         self._workspace.marks.restore()

@@ -149,3 +149,4 @@ def test_every_signal_has_plain_words(facilitator):
     } == signal_words.WORDS.keys()
     said = signal_words.in_words("same_ending", {"value": 0.857, "turns": [6, 9]})
     assert said == "ended on the same statement as turn 6"
+    assert signal_words.in_words("footing", {"value": 7.33, "turns": []}) == "all of the groundwork is laid"

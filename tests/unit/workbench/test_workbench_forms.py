@@ -62,6 +62,11 @@ def comments(text):
     return re.findall(r"# [^\n]*", text)
 
 
+def with_condition(phase):
+    when = textwrap.indent(f"evidence: weak  # thin\n{phase}", " " * 6)
+    return f"extends: default\nrules:\n  - id: a\n    when:\n{when}\n    forbids: connect\n"
+
+
 def form(text, id, /, **changes):
     return forms.RuleForm(**forms.form_of(load_text(text, PATH).by_id[id]).model_dump() | changes)
 
@@ -103,7 +108,7 @@ def test_a_change_touches_only_its_own_key():
 def test_a_changed_condition_leaves_the_others_and_a_removed_one_takes_its_comment():
     when = [[{"fact": "phase", "values": ["focusing", "exploring"]}], [{"fact": "turn", "at_least": 3}]]
     changed = put(MINE, form(MINE, "mine", when=when), "mine")
-    assert changed == MINE.replace("focusing ", "[exploring, focusing] ").replace(
+    assert changed == MINE.replace("focusing ", "[focusing, exploring] ").replace(
         "evidence: weak", "turn: {at_least: 3}"
     )
     assert comments(remove(MINE, "mine")) == [*comments(MINE)[:3], "# Second", "# The end"]
@@ -129,13 +134,43 @@ def test_a_changed_condition_leaves_the_others_and_a_removed_one_takes_its_comme
     ],
 )
 def test_adding_a_value_changes_nothing_else(written, expected):
-    def file(phase):
-        when = textwrap.indent(f"evidence: weak  # thin\n{phase}", " " * 6)
-        return f"extends: default\nrules:\n  - id: a\n    when:\n{when}\n    forbids: connect\n"
-
-    wanted = form(file(written), "a")
+    wanted = form(with_condition(written), "a")
     wanted.when[1][0].values.append("deepening")
-    assert put(file(written), wanted, "a") == file(expected)
+    assert put(with_condition(written), wanted, "a") == with_condition(expected)
+
+
+@pytest.mark.parametrize(
+    ("written", "change", "expected"),
+    [
+        ("phase: focusing  # a", {"values": ["deepening", "focusing"]}, "phase: [focusing, deepening]  # a"),
+        ("phase: focusing  # a", {"for_turns": 2}, "phase: {is: focusing, for_turns: 2}  # a"),
+        (
+            "phase: [focusing, exploring]  # a",
+            {"for_turns": 2},
+            "phase: {is: [focusing, exploring], for_turns: 2}  # a",
+        ),
+        *[
+            (
+                f"phase:  # a\n{indent}- focusing  # b\n{indent}# c\n{indent}- exploring  # d",
+                {"for_turns": 2},
+                "phase:  # a\n  is:\n    - focusing  # b\n    # c\n    - exploring  # d\n  for_turns: 2",
+            )
+            for indent in ("", "  ")
+        ],
+    ],
+)
+def test_a_condition_that_changes_shape_keeps_its_order_and_comments(written, change, expected):
+    wanted = form(with_condition(written), "a")
+    wanted.when[1][0] = wanted.when[1][0].model_copy(update=change)
+    assert put(with_condition(written), wanted, "a") == with_condition(expected)
+
+
+def test_an_alternative_or_another_effect_takes_the_line_and_comment_of_the_old():
+    wanted = form(MINE, "mine", supports=[], presses=["clarify"], single_signal=True)
+    wanted.when[0].append(forms.ConditionForm(fact="progress", values=["stalled"]))
+    edited = put(MINE, wanted, "mine")
+    assert "any: [{phase: focusing}, {progress: stalled}]  # not earlier\n          evidence" in edited
+    assert "presses: [clarify]  # gently\n      because" in edited
 
 
 def test_comments_stay_with_their_items():
@@ -180,6 +215,7 @@ def test_behaviours_facts_tools_and_thresholds_by_form():
     assert (rules.thresholds.progress.window, list(rules.tools)) == (6, ["bash", "wait"])
     assert "guidance" not in file.document.keys(("behaviours", "orient"))
     assert comments(file.text) == comments(MINE)
+    assert entry(file, "facts", "plan", values=["A, B b"]).rules.host_facts["plan"].values == ("A", "B b")
     with pytest.raises(InputError, match=r"^Window: "):
         entry(file, "thresholds", "progress", window=99)
     with pytest.raises(InputError, match=r"^Guidance: "):
