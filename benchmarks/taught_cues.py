@@ -108,6 +108,24 @@ def accuracy(folder, part, trials, readers):
         print(f"{corpus} ({len(examples)} cues, {len(messages)} messages a trial), F1: {figures}", flush=True)
 
 
+def alone(folder, part, readers):
+    """One cue in a file, as an author starts with: no other is there to take a message away from it."""
+    for corpus in ("clinc", "hwu64"):
+        groups, scores = intents(folder, corpus, part), defaultdict(list)
+        for at, texts in enumerate(groups[:CUES]):
+            rng = Random(at)
+            texts = rng.sample(texts, len(texts))
+            others = rng.sample([text for each in groups[:at] + groups[at + 1 :] for text in each], OTHERS)
+            examples = {"cue": texts[:EXAMPLES]}
+            hearers = {reader: by_the_engine(examples, reader) for reader in readers}
+            for name, hear in {"baseline": by_the_baseline(examples), **hearers}.items():
+                own = texts[EXAMPLES:][:ASKED]
+                scores[name].append([fmean(bool(hear(text)) for text in each) for each in (own, others)])
+        for name, each in scores.items():
+            heard, wrongly = map(fmean, zip(*each, strict=True))
+            print(f"{corpus}, one cue, {name}: hears {heard:.0%} of its own and {wrongly:.1%} of the rest")
+
+
 def cost(folder):
     """Each round has messages that no earlier one had, so no cache of whole messages helps."""
     groups, rng = intents(folder, "clinc", "held-out"), Random(0)
@@ -141,5 +159,7 @@ if __name__ == "__main__":
     parser.add_argument("--trials", type=int, default=4)
     parser.add_argument("--reader", action="append", choices=("text", "meaning"))
     arguments = parser.parse_args()
-    accuracy(arguments.folder, arguments.part, arguments.trials, arguments.reader or ["text", "meaning"])
+    readers = arguments.reader or ["text", "meaning"]
+    accuracy(arguments.folder, arguments.part, arguments.trials, readers)
+    alone(arguments.folder, arguments.part, readers)
     cost(arguments.folder)

@@ -4,6 +4,7 @@
 
 FOLDER holds labelled messages; docs/cues.md describes the format and credits the sources. The made-up,
 model-labelled examples in benchmarks/cue_examples/ are always added. The same input gives the same weights.
+From those examples alone it also counts the everyday words, which weigh less in cues taught by example.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from sklearn.linear_model import LogisticRegression
 from confidence.domain.vocabulary import CUES
 from confidence.language import sentences
 from confidence.language.cues import learned
+from confidence.language.cues.custom import spelling
 from confidence.language.phrases.english import CUE_OF
 
 EXAMPLES = Path(__file__).with_name("cue_examples")
@@ -191,6 +193,14 @@ def _weight(example, cue, sizes):
     return weight if cue in example.covers else weight * PRESUMED_WEIGHT * (cue in RARE)
 
 
+def everyday_words(examples):
+    """Lines of a word and the share of the messages that have it."""
+    texts = {text for each in examples for text in (each.text, each.before) if text}
+    counts = Counter(word for text in texts for word in set(sentences.words(text)))
+    shares = {word: count / len(texts) for word, count in sorted(counts.items())}
+    return "".join(f"{word}\t{share:.2g}\n" for word, share in shares.items() if share > spelling.EVERYDAY)
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -198,7 +208,9 @@ def main():
     parser.add_argument("folder", type=Path)
     if not (public := read_public(parser.parse_args().folder)):
         parser.error("the folder has no .jsonl.gz file")
-    weights = Trainer(public + read_made_up()).train()
+    made_up = read_made_up()
+    spelling.EVERYDAY_WORDS.write_text(everyday_words(made_up), encoding="utf-8")
+    weights = Trainer(public + made_up).train()
     learned.FILE.write_bytes(weights)
     print(f"{learned.HEADER.unpack_from(weights)[2]:,} features, {len(weights):,} bytes")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..domain.text import ReadTurn
 from ..errors import InputError
 from ..messages.transcript import Transcript
 from ..readers.near_misses import near_misses
@@ -23,7 +24,7 @@ class Match(NamedTuple):
     cue: str
     heard: bool
     words: str  # those that gave it or came near; empty if the host stated it
-    why: str | None  # it was not heard
+    why: str | None  # it was not heard, or which example it was like
     text: str  # the message
 
 
@@ -34,6 +35,14 @@ def chosen_cues(names: Iterable[str], rules: RuleSet) -> list[str]:
         if normalise_name(name) not in known:
             raise InputError(f"'{clipped(name)}' is not a known cue. {suggest(name, known.values())}")
     return [known[key] for key in dict.fromkeys([*map(normalise_name, names)] or [*rules.cues, *known])]
+
+
+def _heard(key: str, read: ReadTurn, policy: Policy) -> tuple[str, str | None]:
+    words, rules = read.heard[key], policy.rules
+    if not (rules.custom_cues and key in rules.cues):
+        return words, None
+    example = rules.custom_cues.likest_example(rules.cues[key], words, getattr(policy.reader, "embed", None))
+    return words, example and f"it is most like the example '{clipped(example)}'"
 
 
 def matches_in(transcript: Transcript, policy: Policy, cues: Sequence[str]) -> Iterator[list[Match]]:
@@ -48,7 +57,9 @@ def matches_in(transcript: Transcript, policy: Policy, cues: Sequence[str]) -> I
         for cue in cues:
             key = normalise_name(cue)
             if (heard := key in read.heard) or cue in nearly:
-                words, why = (read.heard[key], None) if heard else (nearly[cue]["words"], nearly[cue]["why"])
+                words, why = (
+                    _heard(key, read, policy) if heard else (nearly[cue]["words"], nearly[cue]["why"])
+                )
                 text = (
                     spoken.get(rules.cues[key].speaker if key in rules.cues else "user") or read.turn.answer
                 )

@@ -92,6 +92,6 @@ def _show(matches: list[Match], count: int) -> None:
         paragraph(f'{match.conversation_id}, turn {match.turn}: "{clipped(match.text, _QUOTED)}"', indent=4)
         words = f'"{clipped(match.words)}"' if match.words and match.words != match.text else ""
         if grounds := ": ".join(filter(None, (words, match.why))):
-            paragraph(f"by {grounds}" if match.heard else grounds, indent=8)
+            paragraph(f"by {grounds}" if match.heard and words else grounds, indent=8)
     if count > len(matches):
-        paragraph(f"and {count - len(matches):,} more, which --json lists", indent=4)
+        paragraph(f"and {count - len(matches):,} more: --cue NAME lists more, and --json all", indent=4)

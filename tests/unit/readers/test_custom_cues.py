@@ -52,6 +52,11 @@ def said(cues, turn, reader="text"):
             ],
         ),
         ("cancel my", ["Don't cancel my order. Cancel my account."], ["never ever cancel my plan"]),
+        (
+            "refund",
+            ["If you don't refund me I'll leave", "unless you do not refund it"],
+            ["If so, don't refund it"],
+        ),
         ("don't know", ["I dont know", "no no I don’t know"], ["I do know"]),
         ("vergüenza", ["¡Qué VERGÜENZA!", "que verguenza", "vergu\u0308enza"], ["no es una vergüenza"]),
         ("funciona", ["Ahora funciona"], ["No funciona", "no me funciona"]),
@@ -71,6 +76,30 @@ def said(cues, turn, reader="text"):
 def test_phrases(phrase, heard, unheard):
     facilitator = Facilitator(load_text(text_of(c={"phrases": [phrase]})))
     assert [text for text in heard + unheard if "c" in facilitator.decide([{"answer": text}]).said] == heard
+
+
+VARIED = [
+    *("It needs to be done today", "This is urgent", "I can't wait until tomorrow", "It's an emergency"),
+    *("We have a deadline in an hour", "Please hurry, people are waiting on me", "I need this right away"),
+]
+
+
+def test_examples_with_little_in_common_are_not_met_by_everyday_words():
+    cues = {"urgent": {"examples": VARIED}}
+    ordinary = ["I need to book a taxi", "Can you tell me where it is?", "We have a dog and two cats"]
+    ordinary += ["I am going to be there tomorrow with my sister", "Please send me the receipt"]
+    assert [text for text in ordinary if said(cues, {"answer": text})] == []
+    assert all(said(cues, {"answer": text}) for text in ("it's really urgent", "my deadline is in two hours"))
+
+
+def test_the_cues_command_names_the_example_behind_a_match(cli, tmp_path):
+    (tmp_path / "r.yaml").write_text(text_of(urgent={"examples": VARIED, "phrases": ["asap"]}))
+    (tmp_path / "c.txt").write_text("Customer: my deadline is in two hours\nCustomer: asap please\n")
+    ran = cli("cues", tmp_path / "c.txt", "--rules", tmp_path / "r.yaml", "--cue", "urgent", "--json")
+    assert [line["why"] for line in ran.lines] == [
+        "it is most like the example 'We have a deadline in an hour'",
+        None,
+    ]
 
 
 def test_examples_match_what_is_like_them():

@@ -39,6 +39,15 @@ class CustomCues:
             if text := spoken.get(speaker):
                 yield from cues.near_misses(text, embed)
 
+    def likest_example(self, cue: Cue, heard: str, embed: Embed | None = None) -> str | None:
+        """The example that the words which gave a cue were most like, if it was examples that heard them."""
+        if not cue.examples or heard in cue.phrases:
+            return None
+        examples = self.by_speaker[cue.speaker].examples_for(embed)
+        if cue.name not in examples.hear(heard):
+            return None
+        return max(cue.examples, key=lambda example: examples.similarity.nearest(heard, (example,)))
+
 
 class SpeakerCues:
     def __init__(self, cues: Sequence[Cue]):
@@ -54,7 +63,7 @@ class SpeakerCues:
     def spelling(self) -> Spelling:
         return Spelling([cue.examples for cue in self.exemplified])
 
-    def _examples_for(self, embed: Embed | None) -> Examples:
+    def examples_for(self, embed: Embed | None) -> Examples:
         if embed not in self._examples:
             if embed is None:
                 self._examples[embed] = Examples(self.exemplified, self.spelling)
@@ -66,7 +75,7 @@ class SpeakerCues:
         return self._examples[embed]
 
     def hear(self, text: str, embed: Embed | None) -> dict[str, str]:
-        heard = self._examples_for(embed).hear(text) if self.exemplified else {}
+        heard = self.examples_for(embed).hear(text) if self.exemplified else {}
         for cue, phrase in self._by_phrases(text).items():
             if not self._is_excepted(text, self._cues[cue]):
                 heard[cue] = phrase
@@ -96,4 +105,4 @@ class SpeakerCues:
                 yield cue, phrase, "it is as good as one of its not_examples"
         yield from self._phrases.near_misses(text)
         if self.exemplified:
-            yield from self._examples_for(embed).near_misses(text)
+            yield from self.examples_for(embed).near_misses(text)

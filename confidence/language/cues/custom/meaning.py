@@ -13,7 +13,8 @@ from .spelling import Spelling
 
 _BY_SPELLING = 0.3
 # A cue's threshold: this much, and shares of what its examples score without and with their own help.
-_FLOOR, _OF_HELD_OUT, _OF_OWN_HELP = 0.1, 0.5, 0.15
+_BASE, _OF_HELD_OUT, _OF_OWN_HELP = 0.13, 0.5, 0.15
+_LOWEST_THRESHOLD = 0.36  # ordinary talk reaches a lower one by chance
 
 
 def _unit(vectors: Any) -> Any:
@@ -39,11 +40,12 @@ class Meaning:
     def _threshold(self, at: int, vectors: Any) -> float:
         held_out = np.median((vectors * _unit(vectors.sum(axis=0) - vectors)).sum(axis=1))
         own_help = np.median(vectors @ self._centres[at]) - held_out
-        return float(
-            _FLOOR
+        threshold = float(
+            _BASE
             + _OF_HELD_OUT * _blend(held_out, median(self._spelling.held_out[at]))
             + _OF_OWN_HELP * _blend(own_help, self._spelling.own_help[at])
         )
+        return max(threshold, _LOWEST_THRESHOLD)
 
     def scores(self, passage: Passage) -> list[float]:
         by_meaning = self._centres @ self._embed([passage.text])[0]

@@ -32,6 +32,8 @@ _REACHED_PAST = """a an the any my to be been have had want wanted wanting need 
 _CONJUNCTIONS = {"pero", "mais", "aber", "maar", "ma", "mas", "но", "y", "et", "und", "и"}
 _BETWEEN = (stopwords.WORDS - _CONJUNCTIONS).union(_REACHED_PAST.split())
 _REACH = 6  # words
+_SUPPOSING = frozenset({"if", "unless"})
+_SUBJECT = 2  # the words that may stand between one of those and a negation: "if you do not"
 _MOST_TRIED = 1000  # places in one text at which a phrase without spaces occurs
 _ENDS = ""  # in a branch of the tree: the phrases that end there
 
@@ -151,6 +153,14 @@ class _Clauses:
             self.sentences += [sentence] * len(own)
             sentence += bool(full_stop and self.words)
 
+    def _supposed(self, at: int) -> bool:
+        """ "If you don't refund me" denies nothing."""
+        start = max(0, at - _SUBJECT - 1)
+        return any(
+            self.words[each] in _SUPPOSING and self.clauses[each] == self.clauses[at]
+            for each in range(start, at)
+        )
+
     def negated(self, start: int, end: int) -> bool:
         """A phrase with a negation of its own is only made stronger by another: "no, no funciona"."""
         words, clauses = self.words, self.clauses
@@ -160,5 +170,5 @@ class _Clauses:
             return True
         for at in reversed(range(max(0, start - _REACH), start)):
             if clauses[at] != clauses[start] or words[at] in _NEGATIONS or words[at] not in _BETWEEN:
-                return clauses[at] == clauses[start] and words[at] in _NEGATIONS
+                return clauses[at] == clauses[start] and words[at] in _NEGATIONS and not self._supposed(at)
         return False

@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import hypot, log, sqrt
+from pathlib import Path
 from statistics import median
 
 from ... import stopwords
@@ -27,19 +28,24 @@ _SHARED_RUN = 0.7  # a run that n examples have weighs n to this power, so that 
 _UNSEEN_CUES = 3  # added to every count of cues, so that rarity among a few is not made much of
 
 # A cue's threshold: this much, and shares of what its examples score without and with their own help.
-_FLOOR, _OF_HELD_OUT, _OF_OWN_HELP = 0.08, 0.4, 0.2
+_BASE, _OF_HELD_OUT, _OF_OWN_HELP = 0.07, 0.4, 0.2
+# Examples that have little in common would set one that everyday words reach by chance.
+_LOWEST_THRESHOLD = 0.225
 
-# Any request has these words, so two that share only them are not alike.
-_COMMONEST = "i a the to you my is it of and me for in that this on do can be"
-_EVERYDAY = """want need know tell help like go going give make think see say said time way good new one today
-    day thanks thank hi hello hey find show look looking use using take come put try trying got possible able
-    wanted right much thing im ive id"""
-_WEIGHTS = {
-    **dict.fromkeys(_EVERYDAY.split(), 0.7),
-    **dict.fromkeys(FUNCTION_WORDS | NEGATIONS, 0.6),
-    **dict.fromkeys(stopwords.WORDS, 0.5),
-    **dict.fromkeys(_COMMONEST.split(), 0.35),
-}
+# Two texts that share only everyday words are not alike, so a word weighs less the more messages have it.
+EVERYDAY_WORDS = Path(__file__).with_name("everyday_words.tsv")  # `benchmarks/train_cues.py` writes it
+EVERYDAY = 0.0005  # the share of messages from which a word is in that file
+_LIGHTEST = 0.3
+_FUNCTION_WORD, _OF_A_FUNCTION_WORD = 0.6, 0.8  # the most that one starts from, and the share that it keeps
+
+
+@cache
+def _weights() -> dict[str, float]:
+    lines = map(str.split, EVERYDAY_WORDS.read_text("utf-8").splitlines())
+    weights = {word: max(_LIGHTEST, log(float(share)) / log(EVERYDAY)) for word, share in lines}
+    for word in FUNCTION_WORDS | NEGATIONS | stopwords.WORDS:
+        weights[word] = min(weights.get(word, 1.0), _FUNCTION_WORD) * _OF_A_FUNCTION_WORD
+    return weights
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -47,7 +53,7 @@ def _runs(word: str) -> tuple[tuple[str, ...], float]:
     """Its runs of letters, and the weight of each: a long word counts for no more than a short one."""
     marked = f" {word[:LONGEST_WORD]} "
     runs = dict.fromkeys([marked[at : at + n] for n in _RUNS for at in range(len(marked) - n + 1)] + [marked])
-    return tuple(runs), _WEIGHTS.get(word, 1.0) / sqrt(len(runs))
+    return tuple(runs), _weights().get(word, 1.0) / sqrt(len(runs))
 
 
 def _unit(vector: Vector) -> Vector:
@@ -101,7 +107,8 @@ class Spelling:
         own_help = median([_dot(vector, centre) for vector in vectors]) - median(held_out)
         self.held_out.append(held_out)
         self.own_help.append(own_help)
-        self.thresholds.append(_FLOOR + _OF_HELD_OUT * median(held_out) + _OF_OWN_HELP * own_help)
+        threshold = _BASE + _OF_HELD_OUT * median(held_out) + _OF_OWN_HELP * own_help
+        self.thresholds.append(max(threshold, _LOWEST_THRESHOLD))
         self._centres.append(centre)
         for run, weight in centre.items():
             self._packed[run] += round(weight * self._rarity[run] * _UNIT) << 32 * lane
