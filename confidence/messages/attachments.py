@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from base64 import b64decode
-from collections.abc import Mapping
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -39,12 +39,23 @@ def digest(file: str) -> str:
     """The same for the same bytes, whichever base64 they are in. A digest is its own digest."""
     if _DIGEST.fullmatch(file):
         return file
-    encoded = _ENCODED.fullmatch(file)
+    return f"sha256:{sha256(_decoded(file) or file.encode(errors='replace')).hexdigest()[:32]}"
+
+
+def _decoded(file: str) -> bytes:
+    """Empty unless it is base64. Ids such as F1 and F2 look like it, and would decode to the same byte."""
+    text = found[1].translate(_URL_SAFE) if (found := _ENCODED.fullmatch(file)) else ""
     try:
-        content = b64decode(encoded[1].translate(_URL_SAFE) + "==") if encoded else b""
+        content = b64decode(text + "==")
     except ValueError:
-        content = b""
-    return f"sha256:{sha256(content or file.encode(errors='replace')).hexdigest()[:32]}"
+        return b""
+    return content if b64encode(content).decode().rstrip("=") == text else b""
+
+
+def with_files(text: str, files: Iterable[str]) -> str | list[dict[str, Any]]:
+    """A message's content, with files that are known only by a digest, a name or an id."""
+    parts: list[dict[str, Any]] = [{"type": "file", "file": {"file_id": name}} for name in files]
+    return [*([{"type": "text", "text": text}] if text else []), *parts] if parts else text
 
 
 def digest_of_part(part: object) -> str | None:

@@ -21,7 +21,10 @@ from .plain_data import is_object, plain
 from .unread import BODIES
 
 _TOKEN_KEYS = ("tokens", "usage", "usage_metadata", "usagemetadata")
-_OUR_KEYS = frozenset({"at", "createdat", "behaviour", "behavior", "confidence", WARNINGS_KEY, *_TOKEN_KEYS})
+_OTHERS_TIME_KEYS = ("timestamp", "created_at", "createdat")
+_OUR_KEYS = frozenset(
+    {"at", *_OTHERS_TIME_KEYS, "behaviour", "behavior", "confidence", WARNINGS_KEY, *_TOKEN_KEYS}
+)
 _READ_KEYS = frozenset({"role", "content", "name", "tool_call_id", *KEY_READERS})
 _PLAIN_ROLES = ("user", "assistant", "tool", "system")
 _PLAIN_KEYS = frozenset({"role", "content", "name", "tool_call_id", "tool_calls"})
@@ -34,6 +37,8 @@ _RESULT_TYPES = (
     *("tool-result", "tool-approval-response"),
 )
 _RESULT_KEYS = frozenset({"toolResult", "functionResponse", "function_response"})
+# As names in a transcript, these two do not settle who leads.
+_ROLES: dict[str, Role] = {**ROLES, "agent": "assistant", "customer": "user"}
 _WARNINGS = 10  # on one message
 _LONGEST_WARNING = 300
 _SHORT = limits.MESSAGE_BYTES // 4  # this many characters cannot be over the limit
@@ -108,6 +113,8 @@ def _parse(keys: Keys) -> Message:
         pieces = builder.finish()
     else:
         builder, name = Builder(_role(keys), find), _word(keys, "name") or ""
+        if not name and builder.role == "user" and isinstance(keys.get("speaker"), str):
+            name = _word(keys, "speaker") or ""
         pieces = _read(keys, builder)
     for piece in pieces:
         if piece.role == builder.role:
@@ -232,9 +239,9 @@ def _read_our_keys(keys: Keys, message: Message) -> None:
 
 def _read_measures(keys: Keys, message: Message) -> None:
     """Hosts have keys of their own by these names, so one that cannot be used is no ground for refusal."""
-    if keys.get("createdat"):  # Vercel's
+    for key in filter(keys.get, _OTHERS_TIME_KEYS):
         with suppress(ValueError):
-            message.at = parse_time(keys["createdat"])
+            message.at = parse_time(keys[key])
     for key in ("at", *_TOKEN_KEYS):
         if (value := keys.get(key)) in (None, "", {}):
             continue
@@ -263,7 +270,7 @@ def _role(keys: Keys) -> Role:
     role = keys.get("role")
     if not isinstance(role, str):
         raise InputError("is needed: user, assistant, tool or system", ("role",))
-    if known := ROLES.get(role) or ROLES.get(normalise_name(role)):
+    if known := _ROLES.get(role) or _ROLES.get(normalise_name(role)):
         return known
     help = suggest(role, ("user", "assistant", "tool", "system", "developer"))
     raise InputError(f"'{clipped(role)}' is not a known role. {help}", ("role",))

@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from ..domain.narrative import keys_of
+from .attachments import with_files
 from .builder import make_call
 from .model import WARNINGS_KEY, Call, Message
 
@@ -24,23 +25,18 @@ def _written(message: Message) -> list[dict[str, Any]]:
     if not message.results:
         calls = [_call(call) for call in message.calls]
         rest = _given({"name": message.name, "tool_calls": calls, "at": at, **once, "confidence": stated})
-        return [{"role": message.role, "content": _content(message.text, message.attachments), **rest}]
+        return [{"role": message.role, "content": with_files(message.text, message.attachments), **rest}]
     written = []
     for result in message.whole_results():
         about = {"tool_call_id": result.call_id, "name": result.name, "is_error": result.failed}
         rest = _given({**about, "at": at, **once, "confidence": stated})
-        written.append({"role": "tool", "content": _content(result.text, result.attachments), **rest})
+        written.append({"role": "tool", "content": with_files(result.text, result.attachments), **rest})
         once, stated = {}, {key: stated[key] for key in stated if key not in ("delivered", "tokens")}
     return written
 
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value or value == 0}
-
-
-def _content(text: str, digests: tuple[str, ...]) -> str | list[dict[str, Any]]:
-    files = [{"type": "file", "file": {"file_id": digest}} for digest in digests]
-    return [*([{"type": "text", "text": text}] if text else []), *files] if files else text
 
 
 def _call(call: Call) -> dict[str, Any]:

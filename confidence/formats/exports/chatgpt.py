@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..attachments import with_files
+from ...messages.attachments import with_files
 from ..source import Omissions
 from .record import Record, Said, live_branch, tool_call, tool_result
 

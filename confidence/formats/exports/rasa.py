@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..attachments import with_files
+from ...messages.attachments import with_files
 from ..source import Omissions
 from .record import Record, Said
 

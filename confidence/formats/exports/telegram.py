@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..attachments import with_files
+from ...messages.attachments import with_files
 from ..source import Omissions
 from .record import Record, Said
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ..attachments import with_files
+from ...messages.attachments import with_files
 from ..names import identity
 from ..source import Omissions, Source
 

@@ -10,8 +10,11 @@ from ...support import limits
 from ...support.wording import closest
 from .. import attachments
 from ..builder import Builder, Keys, PartReader, flag, quoted
+from ..model import WARNINGS_KEY
 
 Readers = Mapping[str, PartReader]
+_ASKED = ("messages", "contents", "input")  # a log has these beside a response, and is a conversation
+_KEPT_FROM_A_RESPONSE = ("usage", "usage_metadata", "usagemetadata", "at", "behaviour", "confidence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,18 @@ def payload(part: Keys, builder: Builder, *keys: str) -> Any:
 
 def without(part: Keys, *keys: str) -> Keys:
     return {key: value for key, value in part.items() if key not in keys and value not in (None, [])}
+
+
+def reply_in(response: Keys, replies: Any, key: str) -> Keys | None:
+    """A provider's whole response as its message, which the first of `replies` has under `key`."""
+    if not (isinstance(replies, list | tuple) and replies and isinstance(replies[0], Mapping)):
+        return None
+    if not isinstance(message := replies[0].get(key), Mapping) or any(map(response.get, _ASKED)):
+        return None
+    kept = {name: response[name] for name in _KEPT_FROM_A_RESPONSE if name in response}
+    if len(replies) > 1:
+        kept[WARNINGS_KEY] = ["A response has several replies, and only the first was read."]
+    return {**kept, **message, "role": "assistant"}
 
 
 def skipped(part: object, builder: Builder) -> None:

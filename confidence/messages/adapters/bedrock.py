@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ..builder import Builder, Keys
 from ..plain_data import as_text
-from .adapter import Adapter, call_part, payload, search_result, skipped, text_file
+from .adapter import Adapter, call_part, payload, reply_in, search_result, skipped, text_file
 
 _FAILED = {"success": False, "error": True}  # it has no default, so either is the host's own word
 
@@ -51,4 +51,5 @@ ADAPTER = Adapter(
         "citationsContent": _cited,
         **dict.fromkeys(("reasoningContent", "cachePoint", "toolAddition", "toolRemoval"), skipped),
     },
+    unwrap=lambda keys: reply_in(keys, [keys.get("output")], "message") if "stopreason" in keys else None,
 )

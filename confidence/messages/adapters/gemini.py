@@ -7,7 +7,7 @@ from typing import Any
 
 from ..builder import Builder, Keys, PartReader
 from ..plain_data import as_text
-from .adapter import Adapter, first, payload
+from .adapter import Adapter, first, payload, reply_in
 
 _CODE = "code_execution"
 _SUCCEEDED = {"OUTCOME_OK": True, "OUTCOME_FAILED": False, "OUTCOME_DEADLINE_EXCEEDED": False}
@@ -64,11 +64,9 @@ def _transcription(held: Keys, builder: Builder) -> None:
 
 def _unwrap(keys: Keys) -> Keys | None:
     """A role may be left out, and is then the user's."""
-    return (
-        {**keys, "role": "user"}
-        if isinstance(keys.get("parts"), list | tuple) and "kind" not in keys
-        else None
-    )
+    if isinstance(keys.get("parts"), list | tuple) and "kind" not in keys:
+        return {**keys, "role": "user"}
+    return reply_in(keys, keys.get("candidates"), "content")
 
 
 def _in_both_cases(**readers: PartReader) -> dict[str, PartReader]:

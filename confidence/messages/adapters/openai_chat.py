@@ -8,7 +8,9 @@ from ...errors import InputError
 from ..builder import Builder, Keys, make_call
 from ..model import Call
 from ..plain_data import plain
-from .adapter import Adapter, file_part, first, text_part, without
+from .adapter import Adapter, file_part, first, reply_in, text_part, without
+
+_FILE_LISTS = ("images", "attachments", "experimental_attachments")  # Ollama's, OpenAI's and Vercel's
 
 
 def calls_in(listed: object) -> list[Call]:
@@ -49,10 +51,11 @@ def read_audio(keys: Keys, builder: Builder) -> None:
         file_part(keys["audio"], builder)
 
 
-def _read_images(keys: Keys, builder: Builder) -> None:
-    """As Ollama has them."""
-    for image in keys["images"] if isinstance(keys["images"], list | tuple) else ():
-        builder.attach(image.get("value", image) if isinstance(image, Mapping) else image)
+def _read_files(keys: Keys, builder: Builder) -> None:
+    for key in filter(keys.get, _FILE_LISTS):
+        for file in keys[key] if isinstance(keys[key], list | tuple) else [None]:
+            if not builder.attach(file.get("value", file) if isinstance(file, Mapping) else file):
+                builder.unread(f"A message's `{key}`")
 
 
 ADAPTER = Adapter(
@@ -61,10 +64,11 @@ ADAPTER = Adapter(
         **dict.fromkeys(("image_url", "video_url", "audio_url", "input_audio", "file"), file_part),
     },
     parts={"refusal": text_part},
+    unwrap=lambda keys: reply_in(keys, keys.get("choices"), "message"),
     keys={
         **dict.fromkeys(("tool_calls", "toolcalls", "function_call"), read_calls),
         "refusal": read_refusal,
         "audio": read_audio,
-        "images": _read_images,
+        **dict.fromkeys(_FILE_LISTS, _read_files),
     },
 )

@@ -9,7 +9,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..builder import Builder, Keys
-from .adapter import Adapter, call_part, failed, file_part, first, result_part, skipped, text_part, without
+from ..plain_data import as_text
+from .adapter import (
+    Adapter,
+    call_part,
+    failed,
+    file_part,
+    first,
+    reply_in,
+    result_part,
+    skipped,
+    text_part,
+    without,
+)
 
 _ENVELOPE = (
     *("type", "id", "call_id", "status", "name", "execution", "caller", "created_by", "agent", "fingerprint"),
@@ -43,16 +55,20 @@ def _call(item: Keys, builder: Builder) -> bool:
     name = item.get("name") or tool
     builder.call(id, name, arguments)
     if output is not None or item.get("error") or (tool in _HOSTED and item.get("status") not in _UNFINISHED):
-        _hosted_result(id, name, item, output, builder)
+        _hosted_result(id, name, item, output, arguments, builder)
     return True
 
 
-def _hosted_result(id: object, name: object, item: Keys, output: Any, builder: Builder) -> None:
+def _hosted_result(id: object, name: object, item: Keys, output: Any, asked: Any, builder: Builder) -> None:
     if error := item.get("error"):
         said = first(error, "message", "content") if isinstance(error, Mapping) else error
         builder.result(id, said or error, True, name)
     elif _tool(item) == "image_generation" and output:
         builder.result(id, [{"type": "image", "data": output}], failed(item), name)
+    elif output is None and asked and not failed(item):
+        # OpenAI withholds what its tools found unless it is asked for. That is not finding nothing, so the
+        # result counts as a file does whose address is all there is.
+        builder.result(id, [{"type": "file", "file_id": as_text(asked)}], None, name)
     else:
         builder.result(id, output, failed(item), name)
 
@@ -86,12 +102,23 @@ def _reference(item: Keys, builder: Builder) -> None:
     builder.unread("An `item_reference`, whose content only OpenAI has,")
 
 
+def _message(item: Keys, builder: Builder) -> None:
+    builder.read(item["content"], ("content",))
+
+
+def _unwrap(keys: Keys) -> Keys | None:
+    whole = keys.get("object") == "response"
+    return reply_in(keys, [{"reply": {"content": keys.get("output")}}], "reply") if whole else None
+
+
 ADAPTER = Adapter(
     content={
         **dict.fromkeys(("input_text", "output_text"), text_part),
         **dict.fromkeys(("input_image", "input_file", "output_audio", "computer_screenshot"), file_part),
         "logs": _logs,
     },
+    parts={"message": _message},
+    unwrap=_unwrap,
     items={
         **dict.fromkeys(("function_call", "custom_tool_call", "mcp_approval_request"), call_part),
         **dict.fromkeys(

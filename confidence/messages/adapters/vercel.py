@@ -52,11 +52,6 @@ def _read_invocations(keys: Keys, builder: Builder) -> None:
         )
 
 
-def _read_attachments(keys: Keys, builder: Builder) -> None:
-    for each in keys["experimental_attachments"]:
-        builder.attach(each)
-
-
 def _step(part: Keys, builder: Builder) -> None:
     builder.step()
 
@@ -72,5 +67,5 @@ ADAPTER = Adapter(
         # A refusal is followed by a result that says so.
         **dict.fromkeys(("tool-approval-request", "tool-approval-response", *_SKIPPED), skipped),
     },
-    keys={"toolinvocations": _read_invocations, "experimental_attachments": _read_attachments},
+    keys={"toolinvocations": _read_invocations},
 )

@@ -373,3 +373,65 @@ def test_other_shapes_names_for_a_conversations_messages(facilitator, key):
     assert (
         facilitator.decide({key: [{"from": "human", "value": "Hi."}, {"parts": [{"text": "Hi."}]}]}).turn == 2
     )
+
+
+RESPONSES = [
+    {"choices": [{"message": {"role": "assistant", "content": "When?"}}], "usage": {"total_tokens": 7}},
+    {
+        "object": "response",
+        "text": {"format": {"type": "text"}},
+        "output": [
+            {"type": "reasoning", "summary": []},
+            {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "When?"}]},
+        ],
+        "usage": {"total_tokens": 7},
+    },
+    {"candidates": [{"content": {"parts": [{"text": "When?"}]}}], "usageMetadata": {"totalTokenCount": 7}},
+    {
+        "output": {"message": {"role": "assistant", "content": [{"text": "When?"}]}},
+        "stopReason": "end_turn",
+        "usage": {"totalTokens": 7},
+    },
+]
+
+
+@pytest.mark.parametrize("response", RESPONSES)
+def test_a_whole_response_stands_for_its_message(response):
+    [turn] = turns([response, user("At night.")])
+    assert (turn.question, turn.tokens) == ("When?", 7)
+
+
+def test_a_responses_other_replies_are_reported():
+    assert "only the first" in parse_message({"choices": RESPONSES[0]["choices"] * 2}).warnings[0]
+
+
+def test_searches_whose_results_are_withheld_go_by_what_was_asked(agent):
+    def judged(queries):
+        search = {"type": "web_search_call", "status": "completed"}
+        items = [search | {"id": f"s{n}", "action": {"query": each}} for n, each in enumerate(queries)]
+        return [each.assessment.progress.value for each in agent.start().feed(items)]
+
+    varied = ["pump seals", "timer wiring", "frost valves", "fuse sizes", "tank floats", "hose clips"]
+    assert not {"stalled", "looping"} & {*judged(varied)}
+    assert judged(["pump seals"] * 6)[-1] == "looping"
+
+
+@pytest.mark.parametrize("ids", [("F1", "F2"), ("file_1", "file_9"), ("F08ABCD1234", "F08ABCD1235")])
+def test_ids_that_look_like_base64_are_different_files(ids):
+    one, other = [parse_message({"role": "user", "attachments": [{"file_id": id}]}) for id in ids]
+    assert one.attachments != other.attachments
+
+
+def test_an_attachment_that_is_no_file_is_reported():
+    message = parse_message({"role": "user", "content": "See this.", "attachments": [{"note": "It leaks."}]})
+    assert message.warnings == ["A message's `attachments` was not read."]
+
+
+def test_a_help_desks_roles_speakers_and_times():
+    [turn] = turns(
+        [
+            {"role": "agent", "text": "When?"},
+            {"role": "Customer", "speaker": "Kim", "text": "At night.", "timestamp": "2026-03-01T10:00:00Z"},
+        ]
+    )
+    assert (turn.question, turn.speaker, turn.at.hour) == ("When?", "Kim", 10)
