@@ -16,12 +16,12 @@ from ..messages.parse import parse_message
 from ..messages.transcript import Transcript
 from ..support.wording import clipped, counted
 from .columns import HEADINGS, compact
-from .conversation_ids import PossibleIds
 from .grouping import Row, grouped
 from .names import identity, is_name
 from .source import Source
 from .speakers import Cast
 from .times import Clock
+from .unread_columns import UnreadColumns
 from .warnings import add_warnings
 
 _DELIMITERS = ",\t;|"
@@ -89,22 +89,19 @@ def read(source: Source) -> Iterator[Transcript | InputError]:
         layout.columns["conversation"] = layout.columns["id"]  # otherwise it numbers the rows
     last_lines: dict[str, int] = {}
     speakers: dict[str, None] = {}
-    clock, possible_ids = Clock(), PossibleIds()
+    clock, others = Clock(), UnreadColumns("column")
     unread = {at: name for at, name in enumerate(layout.heading) if at not in layout.columns.values()}
     for line, id, cells in _records(source.lines(), layout):
         last_lines[id] = line
         if isinstance(cells, list):
             speakers[_who(cells, layout, source)] = None
             clock.observe(layout.stamp(cells))
-            if unread and "conversation" not in layout.columns:
-                possible_ids.observe(
-                    {name: cells[at].strip() for at, name in unread.items() if at < len(cells)}
-                )
+            others.observe({name: cells[at].strip() for at, name in unread.items() if at < len(cells)})
     cast = source.speaker_roles.cast(
         filter(None, speakers), source.name, source.notify, as_roles="role" in layout.columns
     )
     clock.settle(source.notify)
-    if remark := possible_ids.remark("column"):
+    for remark in others.remarks(has_ids="conversation" in layout.columns):
         source.notify(remark)
     rows = (_row(record, layout, cast, clock, source) for record in _records(source.lines(), layout))
     found = grouped(rows, last_lines, source.name)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ..support.wording import normalise_name
 
-PHONE = r"(?:\+|\(\d{2,5}\)|0)[\d\s().\u2011-]{5,22}\d|\d{3}[.-]\d{3}[.-]\d{4}"
+PHONE = r"(?:\+|\(\d{2,5}\)|0)[\d\s().\u2011-]{5,22}\d|\d{3}[ .-]\d{3}[ .-]\d{4}|\d{10,12}"
 _PHONE = re.compile(PHONE)
 _QUALIFIER = re.compile(r"\s?(?:\([^()]{1,40}\)|\[[^\[\]]{1,40}\]|<[^<>\s]{1,60}@[^<>\s]{1,60}>)")
 # What a meeting tool or its user adds to a name, perhaps halfway through. `(Sales)` tells two Sams apart.

@@ -14,6 +14,7 @@ from typing import Any
 
 from ..domain.narrative import Turn, parse_turn
 from ..errors import InputError, KeyPath
+from ..messages.adapters import is_item
 from ..messages.model import WARNINGS_KEY
 from ..messages.parse import folded, is_message, parse_message
 from ..messages.transcript import (
@@ -27,11 +28,12 @@ from ..messages.transcript import (
 )
 from ..support.wording import clipped, closest, listed, normalise_name
 from . import exports
-from .conversation_ids import ConversationIds, PossibleIds, id_keys, whole
+from .conversation_ids import ConversationIds, id_keys, whole
 from .exports.record import Record
 from .grouping import Row, grouped
 from .json_text import LongList
 from .source import Omissions, Source
+from .unread_columns import UnreadColumns
 from .warnings import add_warnings, with_warnings
 
 Place = Callable[[InputError], InputError]  # gives an error its file and line, from its path
@@ -54,6 +56,7 @@ _OTHER_LISTS = (
 _PARSERS: dict[str, Callable[[Any], Step]] = {"turns": parse_turn, "messages": parse_message}
 _OTHER_IDS = ("uuid", "sender_id")
 _OPENING = ("goal", "facts")
+_NEVER_IDS = frozenset({"role", "content", "tool_calls", "parts", "question", "answer"})
 _SHOWN_KEYS = 6
 LOOKED_FOR = (
     "messages with `role` and `content`, turns with `question` and `answer`, a conversation with "
@@ -266,7 +269,7 @@ class Run:
     def __init__(self, source: Source, *, among_steps: bool = False):
         self._source = source
         self._ids = ConversationIds()
-        self._possible_ids: PossibleIds | None = PossibleIds()
+        self._others: UnreadColumns | None = UnreadColumns("key")  # until a record names its conversation
         self._id: str | None = "" if among_steps else None  # of the record before, if that was a step
 
     def read(self, data: object, number: int, place: Place, path: KeyPath = ()) -> Iterator[Row | InputError]:
@@ -280,9 +283,9 @@ class Run:
                 raise InputError("this must be a conversation, a message or a turn", path)
             self._id = id = _under(path, self._ids.of, data)
             if id:
-                self._possible_ids = None
-            elif self._possible_ids:
-                self._possible_ids.observe(data)
+                self._others = None
+            elif self._others and not is_item(data):  # a call and its result share an id
+                self._others.observe({key: data[key] for key in data if key not in _NEVER_IDS})
             yield Row(number, id, *_step(data, parse_step, path))
         except InputError as error:
             yield self.fault(place(error), number)
@@ -291,7 +294,7 @@ class Run:
         return error if self._id is None else Row(number, self._id, error)
 
     def finish(self) -> None:
-        if remark := self._possible_ids and self._possible_ids.remark("key", by_name_only=True):
+        for remark in self._others.possible_id(by_name_only=True) if self._others else ():
             self._source.notify(remark)
 
     def _lacks_its_list(self, data: object) -> bool:

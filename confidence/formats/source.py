@@ -22,10 +22,11 @@ class Omissions:
 
     skipped: Counter[str] = field(default_factory=Counter)  # on purpose, as nobody said it: worth a remark
     unread: Counter[str] = field(default_factory=Counter)  # somebody said it: worth a warning
-    assumed: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)  # remarks
+    doubts: list[str] = field(default_factory=list)  # warnings that words may have gone to the wrong speaker
 
     def warnings(self) -> list[str]:
-        return [f"Not read: {_tally(self.unread)}."] if +self.unread else []
+        return ([f"Not read: {_tally(self.unread)}."] if +self.unread else []) + self.doubts
 
 
 @dataclass(slots=True)

@@ -67,8 +67,12 @@ class SpeakerRoles:
         bots: Iterable[str] = (),
         whole: bool = True,
         as_roles: bool = False,
+        voices: bool = False,
     ) -> Cast:
-        """From all who speak, in order. If they are not the `whole` file's, the facilitator may be absent."""
+        """From all who speak, in order. If they are not the `whole` file's, the facilitator may be absent.
+
+        `voices` were heard aloud, so none is a tool or a system prompt, whatever it is called.
+        """
         present: dict[str, str] = {}
         for speaker in speakers:
             present.setdefault(identity(speaker), speaker)
@@ -78,6 +82,8 @@ class SpeakerRoles:
                 help = suggest(name, present.values())
                 raise InputError(f"nobody called '{clipped(name)}' speaks here. {help}", file=file)
         roles: dict[str, Role] = {key: ROLES.get(key, "user") for key in present}
+        if voices:
+            roles |= {key: "user" for key in roles if roles[key] != "assistant"}
         if "developer" in roles and not _instructs(present, as_roles):
             roles["developer"] = "user"
         leaders = [key for key, name in present.items() if self.is_named(name) or roles[key] == "assistant"]

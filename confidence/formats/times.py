@@ -40,6 +40,7 @@ def _clock(separator: str) -> str:
 
 
 CLOCK = _clock("[:.]")  # 21.10 is a time only where a date stands beside it
+SINCE_1970 = r"1[4-9]\d{8}(?:\d{3}|\.\d{1,6})?"  # from 2014 to 2033: other numbers are likelier ids
 # It has no groups, so that it can be part of any pattern.
 STAMP = (
     rf"(?:{_DATE}(?:[,،]?\s{{1,2}}(?:at\s|-\s|klo\s|kl\.\s)?|T){CLOCK}|{_clock(':')}(?:,?\s{NUMERIC_DATE})?)"

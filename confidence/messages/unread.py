@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..support.wording import closest
@@ -17,6 +18,7 @@ _NOT_SPEECH = frozenset(
     reasoning reasoning_content reasoning_details thinking thinking_blocks""".split()  # noqa: SIM905
 )
 _LABELS = ("id", "_at", "createdat", "_name", "_url", "timestamp")  # the endings of keys that hold no speech
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]")  # scripts with no spaces between words
 _DEEPEST = 6
 
 
@@ -32,9 +34,9 @@ def warnings(keys: Keys, others: Iterable[object], pieces: list[Message]) -> Ite
         if said:
             if key in BODIES and isinstance(value, str) and _squeezed(value) not in _squeezed("".join(said)):
                 yield f"A message's `{key}` was not read, as it has other text too."
-        elif key not in _NOT_SPEECH and not key.endswith(_LABELS) and _has_text(value, 1):
+        elif key not in _NOT_SPEECH and not key.endswith(_LABELS) and has_text(value, 1):
             slip = closest(key, BODIES)
-            if slip or _has_text(value, words):
+            if slip or has_text(value, words):
                 hint = " Is it meant to be `content`?" if slip else ""
                 yield f"A message has no text in `content`, and its `{quoted(key)}` was not read.{hint}"
 
@@ -43,8 +45,9 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _has_text(value: object, words: int, depth: int = 0) -> bool:
+def has_text(value: object, words: int, depth: int = 0) -> bool:
     if isinstance(value, str):
-        return len(value.split(maxsplit=words)) >= words or not value.isascii()  # some scripts have no spaces
+        unspaced = not value.isascii() and len(_UNSPACED.findall(value[:200])) >= words
+        return unspaced or len(value.split(maxsplit=words)) >= words
     inner = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else ()
-    return depth < _DEEPEST and any(_has_text(each, words, depth + 1) for each in inner)
+    return depth < _DEEPEST and any(has_text(each, words, depth + 1) for each in inner)

@@ -12,6 +12,7 @@ from .record import Record, Said, live_branch, tool_call, tool_result
 
 NAME = "ChatGPT"
 _NOT_SPOKEN = frozenset({"thoughts", "reasoning_recap", "user_editable_context", "model_editable_context"})
+_THINKER = "a8km123"  # the "tool" that some models' reasoning is exported under
 _SOUND = frozenset(
     {"audio_asset_pointer", "real_time_user_audio_video_asset_pointer"}
 )  # its words are beside it
@@ -39,6 +40,7 @@ def messages(records: Iterable[Record], holder: Record, omissions: Omissions) ->
         message = nodes[id].child("message")
         role, recipient = message.child("author").text("role"), message.text("recipient")
         hidden = message.child("metadata").get("is_visually_hidden_from_conversation") and role != "tool"
+        hidden = hidden or message.child("author").get("name") == _THINKER
         if not message.keys or hidden or message.child("content").text("content_type") in _NOT_SPOKEN:
             continue
         text, files = _content(message, omissions)

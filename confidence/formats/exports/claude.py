@@ -61,16 +61,17 @@ def _read(message: Record, omissions: Omissions) -> Iterator[dict[str, Any]]:
             texts.append(block.text("text"))
         elif kind not in _NOT_SPOKEN:
             omissions.unread[f"'{kind}' part"] += 1
-    files = []
+    parts = [{"type": "text", "text": text} for text in texts if text]
     for attached in message.children("attachments") + (
         message.children("files") or message.children("files_v2")
     ):
         if pasted := attached.text("extracted_content"):
-            texts.append(pasted)
-        else:
-            files.append(attached.text("file_uuid", "file_name", "id") or "file")
-    if content := with_files("\n".join(filter(None, texts)), files):
-        yield {"role": role, "content": content}
+            parts.append({"type": "text-plain", "text": pasted})
+        else:  # every pasted image is called image.png, so a name alone does not make it the same file
+            named = f"{message.text('uuid')}/{attached.text('file_name')}"
+            parts.append({"type": "file", "file_id": attached.text("file_uuid", "id") or named})
+    if parts:
+        yield {"role": role, "content": parts}
 
 
 def _result(block: Record, omissions: Omissions) -> Any:

@@ -20,7 +20,7 @@ _OWN_KEYS = frozenset(
     {"sessionId", "parentUuid", "leafUuid", "snapshot", "parent_tool_use_id", "isSidechain"}
 )
 _ADDED = re.compile(
-    r"<(system-reminder|local-command-\w+|command-message|ide_\w+|task-notification|[\w-]+-hook|bash-std\w+)>"
+    r"<(system-reminder|local-command-\w+|command-message|ide_\w+|task-notification|[\w-]+-hook|bash-\w+)>"
 )
 _COMMAND = re.compile(
     r"<command-name>([^<]*)</command-name>\s*(?:<command-args>(.*)</command-args>)?", re.DOTALL

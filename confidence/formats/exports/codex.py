@@ -104,8 +104,7 @@ def _item(item: Record, omissions: Omissions) -> list[dict[str, Any]]:
         output, failed = _output(item.get("output") if "output" in item.keys else item.get("tools"))
         return [tool_result(id, output, failed=failed)]
     if kind.endswith("_call"):
-        arguments = item.get("arguments") or item.get("input") or item.get("action")
-        return [tool_call(id, item.text("name") or kind.removesuffix("_call"), arguments)]
+        return [dict(item.keys)]
     omissions.unread[f"'{kind}' item"] += kind not in _BOOKKEEPING
     return []
 
@@ -146,7 +145,7 @@ def _exec_item(item: Record, omissions: Omissions) -> list[dict[str, Any]]:
     elif kind == "file_change":
         call, result = tool_call(id, "apply_patch", {"changes": item.get("changes")}), item.get("status")
     elif kind == "web_search":
-        return [tool_call(id, kind, {"query": item.get("query")})]
+        return [{"type": "web_search_call", "id": id, "action": {"query": item.get("query")}}]
     else:
         omissions.unread[f"'{kind}' item"] += kind not in _BOOKKEEPING
         return []

@@ -9,12 +9,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ...messages.adapters.adapter import without
 from ..source import Omissions
 from .record import Record, Said, tool_call, tool_result, without_tags
 
 NAME = "Cursor"
 _QUERY = re.compile(r"<user_query>(.*)</user_query>", re.DOTALL)  # the rest is what the editor added
 _ADDED = re.compile(r"<(timestamp|system_reminder|user_info|attached_files|open_and_recently_viewed_files)>")
+_INCIDENTAL = ("toolCallId", "executionTime", "localExecutionTimeMs")
 
 
 def recognises(keys: Mapping[str, Any]) -> bool:
@@ -50,10 +52,14 @@ def messages(records: Iterable[Record], holder: Record, omissions: Omissions) ->
 def _spoken(part: Record) -> Mapping[str, Any] | None:
     if part.get("type") != "text":
         return part.keys
-    text = part.text("text")
-    query = _QUERY.match(text, max(text.find("<user_query>"), 0))
-    text = (query[1] if query else without_tags(text, _ADDED)).strip()
+    text = typed(part.text("text"))
     return {"type": "text", "text": text} if text else None
+
+
+def typed(text: str) -> str:
+    """What the user wrote of a message."""
+    query = _QUERY.match(text, max(text.find("<user_query>"), 0))
+    return (query[1] if query else without_tags(text, _ADDED)).strip()
 
 
 def _tool(record: Record) -> list[dict[str, Any]]:
@@ -61,10 +67,14 @@ def _tool(record: Record) -> list[dict[str, Any]]:
     id, calls = record.text("call_id"), record.child("tool_call")
     kind = next((key for key, value in calls.keys.items() if isinstance(value, Mapping)), "tool")
     call = calls.child(kind)
-    result = call.child("result").keys
+    result = {key: _lasting(value) for key, value in call.child("result").keys.items()}
+    arguments = _lasting(call.get("args") or call.get("arguments"))
     return [
-        tool_call(
-            id, call.text("name") or kind.removesuffix("ToolCall"), call.get("args") or call.get("arguments")
-        ),
+        tool_call(id, call.text("name") or kind.removesuffix("ToolCall"), arguments),
         tool_result(id, result.get("success", result), failed="success" not in result if result else None),
     ]
+
+
+def _lasting(data: object) -> object:
+    """Without what differs on every call, and would hide a repeat."""
+    return without(data, *_INCIDENTAL) if isinstance(data, Mapping) else data

@@ -11,9 +11,11 @@ from ..columns import HEADINGS, compact
 from ..conversation_ids import ConversationIds
 from ..source import Omissions
 from ..times import Clock
+from ..unread_columns import UnreadColumns
 from .record import Record, Said
 
 NAME = "any tool that gives a speaker and a text"
+_COLUMNS = ("speaker", "role", "text", "time", "behaviour", "tokens")
 
 
 def _key(keys: Mapping[str, Any], column: str) -> str:
@@ -29,27 +31,28 @@ def recognises(keys: Mapping[str, Any]) -> bool:
 
 
 def messages(records: Iterable[Record], holder: Record, omissions: Omissions) -> Iterator[Said]:
-    ids, clock, said = ConversationIds(), Clock(), []
+    ids, clock, others, said = ConversationIds(), Clock(), UnreadColumns("key"), []
     for record in records:
-        key = _key(record.keys, "speaker") or _key(record.keys, "role")
+        spelt = {column: _key(record.keys, column) for column in _COLUMNS}
+        read = {*spelt.values(), "confidence"}
+        others.observe({key: value for key, value in record.keys.items() if key not in read})
+        key = spelt["speaker"] or spelt["role"]
         nested = isinstance(record.get(key), Mapping)
         speaker = (
             record.child(key).text("name", "displayName", "username", "id") if nested else record.text(key)
         )
         if not speaker:
             raise InputError("this message has no speaker", record.path)
-        if not (text := record.text(_key(record.keys, "text"))):
+        if not (text := record.text(spelt["text"])):
             omissions.unread["textless message"] += 1
             continue
-        time = record.get(_key(record.keys, "time"))
+        time = record.get(spelt["time"])
         message = {"content": text, "at": str(time) if isinstance(time, str | int | float) else ""}
-        message |= {
-            "behaviour": record.get(_key(record.keys, "behaviour")),
-            "confidence": record.get("confidence"),
-        }
+        message |= {key: record.get(spelt.get(key, key)) for key in ("behaviour", "tokens", "confidence")}
         clock.observe(message["at"])
         said.append(Said(record.path, message, ids.of(record.keys), speaker))
     clock.settle(omissions.assumed.append)
+    omissions.assumed += others.remarks(has_ids=any(each.conversation for each in said))
     for each in said:
         each.message["at"] = clock.at(each.message["at"])
         yield each

@@ -36,6 +36,7 @@ def messages(records: Iterable[Record], holder: Record, omissions: Omissions) ->
             talking.remove(sender)
             earlier[sender] += 1
         if event not in _ROLES:
+            omissions.unread[f"'{event}' event"] += bool(record.get("text"))
             continue
         if event == "user" and record.text("text").startswith(_TRIGGERS):
             omissions.skipped["service line"] += 1

@@ -17,9 +17,32 @@ from ..source import Omissions
 from .record import Record, Said
 
 NAME = "Slack"
-_SPOKEN = frozenset(
-    {"", "bot_message", "me_message", "thread_broadcast", "reply_broadcast", "file_share", "file_comment"}
+# How the subtypes start that nobody said. Slack adds others, and those are read.
+_SERVICE = (
+    *(
+        "channel_",
+        "group_",
+        "message_",
+        "bot_add",
+        "bot_remove",
+        "bot_enable",
+        "bot_disable",
+        "pinned_",
+        "unpinned_",
+    ),
+    *(
+        "tombstone",
+        "huddle_",
+        "sh_room_",
+        "reminder_",
+        "app_conversation_",
+        "assistant_app_",
+        "ekm_",
+        "joiner_",
+    ),
+    *("tabbed_canvas_", "document_comment_"),
 )
+_NO_PREVIEW = "This content can't be displayed."
 _TIME = re.compile(r"\d{1,12}(?:\.\d{1,9})?")
 _LINK = re.compile(r"<([@#!]?)([^<>|\s]{1,2000})(?:\|([^<>]{0,2000}))?>")
 _ENTITY = re.compile(r"&(?:amp|lt|gt);")
@@ -42,7 +65,7 @@ def messages(records: Iterable[Record], holder: Record, omissions: Omissions) ->
             time = record.child("original").text("ts") or inner.text("ts")
             post = _post(inner, time, names)
             posts.setdefault((post.speaker, time), post).message["content"] = post.message["content"]
-        elif subtype in _SPOKEN:
+        elif not subtype.startswith(_SERVICE):
             post = _post(record, record.text("ts"), names)
             posts.setdefault((post.speaker, record.text("ts")), post)
         else:
@@ -86,9 +109,13 @@ def _text(record: Record) -> str:
     ]
     pieces = [record.text("text"), *_words([block.keys for block in blocks], 0)]
     for attachment in record.children("attachments"):
-        if not attachment.text("from_url", "original_url"):  # otherwise it is the preview of a link
+        # One with an address is the preview of a link, unless it is a message that has been forwarded.
+        if attachment.get("is_share") or not attachment.text("from_url", "original_url"):
             pieces += list(_words(attachment.keys, 0)) or [attachment.text("fallback")]
-    return "\n".join(filter(None, dict.fromkeys(pieces)))
+    pieces += [
+        file.text("plain_text", "preview") for file in record.children("files")
+    ]  # a snippet or an email
+    return "\n".join(piece for piece in dict.fromkeys(pieces) if piece and piece != _NO_PREVIEW)
 
 
 def _words(value: object, depth: int) -> Iterator[str]:
@@ -98,8 +125,8 @@ def _words(value: object, depth: int) -> Iterator[str]:
         for each in value:
             yield from _words(each, depth + 1)
     elif isinstance(value, Mapping):
-        for key, each in value.items():
-            if not isinstance(each, str):
+        for key in (*_WORDS, *sorted(value.keys() - {*_WORDS})):
+            if not isinstance(each := value.get(key), str):
                 yield from _words(each, depth + 1)
             elif key in _WORDS and not (key == "value" and "type" in value):  # a button's value is not shown
                 yield each

@@ -60,5 +60,5 @@ def _other_words(record: Record) -> list[str]:
     found += [answer.text("text") for answer in poll.children("answers")]
     for key in ("contact_information", "location_information"):
         details = record.child(key)
-        found.append(" ".join(filter(None, map(details.text, details.keys))))
+        found.append(" ".join(filter(None, map(details.text, sorted(details.keys)))))
     return list(filter(None, found))

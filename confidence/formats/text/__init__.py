@@ -15,11 +15,11 @@ from ...support import limits
 from ..grouping import Row, grouped
 from ..source import Omissions, Source
 from ..times import Clock
-from . import captions, name_lines, plain_text, whatsapp, zoom_chat
+from . import captions, cursor_text, name_lines, plain_text, whatsapp, zoom_chat
 from .speech import TextFormat
 
 # These are known by their opening lines, and whatever their messages may quote.
-MARKED: tuple[TextFormat, ...] = (captions, whatsapp, zoom_chat)
+MARKED: tuple[TextFormat, ...] = (captions, whatsapp, zoom_chat, cursor_text)
 UNMARKED: tuple[TextFormat, ...] = (name_lines, plain_text)
 
 
@@ -35,7 +35,8 @@ def read(form: TextFormat, source: Source) -> Iterator[Transcript | InputError]:
             cause = f"this is {form.NAME}, but nobody says anything in it"
         first = next((number for number, line in enumerate(source.lines(), 1) if line.strip()), 1)
         raise InputError(cause, file=source.name, line=first)
-    cast = source.speaker_roles.cast([speech.speaker for speech in speeches], source.name, source.notify)
+    speakers = [speech.speaker for speech in speeches]
+    cast = source.speaker_roles.cast(speakers, source.name, source.notify, voices=form is captions)
     for speech in speeches:
         clock.observe(speech.stamp)
     clock.settle(source.notify)

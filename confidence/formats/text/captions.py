@@ -20,7 +20,7 @@ NAME = "WebVTT or SubRip"
 _CLOCK = r"\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,3})?"
 _TIMING = re.compile(rf"\s{{0,80}}({_CLOCK})[ \t\xa0]{{0,80}}-->[ \t\xa0]{{0,80}}{_CLOCK}")
 _NOT_A_CUE = re.compile(r"WEBVTT|(?:NOTE|STYLE|REGION)(?:\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s.<>]{1,40}){0,8}(?:[ \t]([^>]{0,200}))?>")
+_VOICE = re.compile(r"<v(?:\.[^\s.<>]{1,40}){0,8}(?:\s([^>]{0,200}))?>")
 # A ruby's <rt> says how to pronounce the words before it, so it is not more words.
 _MARKUP = re.compile(
     r"<rt(?:\.[^\s<>]{1,80})?>[^<]{0,200}|<\d[\d:.]{1,14}>|\{\\an?\d{1,2}\}"

@@ -14,13 +14,14 @@ from ...messages.model import ROLES
 from ...support.wording import clipped, listed
 from ..names import PHONE, identity, is_name, opens_a_sentence, unqualified
 from ..source import Source
-from ..times import STAMP
+from ..times import SINCE_1970, STAMP
 from .speech import Speech, unmarked
 
 _NUMBERED = r"\[[^\]]{0,40}\d[^\]]{0,12}\]|\([^)]{0,40}\d[^)]{0,12}\)"  # a time, or a turn's number
 _LEAD = (
     r"(?P<indent>\s{0,80}(?:(?:[-*•>]|#{1,4}|\d{1,4}[.)])\s|>>\s?)?)"
-    rf"(?:\*{{0,2}}(?!(?:{PHONE})\s?:\s)(?P<before>{_NUMBERED}|{STAMP}(?:\s?(?:-->|[-–])\s?{STAMP})?(?::(?=\s))?)"
+    rf"(?:\*{{0,2}}(?!(?:{PHONE})\s?:\s)(?P<before>{_NUMBERED}|(?:{SINCE_1970})(?=\s)|"
+    rf"{STAMP}(?:\s?(?:-->|[-–])\s?{STAMP})?(?::(?=\s))?)"
     r"[\s*|,;–—-]{0,6})?"
 )
 _LABEL = re.compile(
@@ -29,6 +30,7 @@ _LABEL = re.compile(
     r"(?:[\s*]{0,4}|__)(?::(?:\*{1,2}|__(?=\s))?|：)"
 )
 _STAMPED = re.compile(rf"[\[(]?{STAMP}[\])]?\s+\S")
+_HAS_A_TIME = re.compile(rf"\d:\d\d|\d\.\d\d\W*$|^\W?(?:{SINCE_1970})\W?$")
 _NICKNAME = re.compile(
     rf"{_LEAD}(?:<[@+ ]?(?P<irc>[^<>\s/]{{1,40}})>|\[(?P<name>[^\[\]]{{1,60}})\]):?\s(?=.*\S)"
 )
@@ -37,7 +39,7 @@ _NOT_NAMES = re.compile(
     r"(?:note|notes|nb|ps|p\.s\.|edit|update|error|warning|info|debug|traceback|example|examples|e\.g\.|result"
     r"|results|output|summary|conclusion|hint|tip|important|step|option|total|title|subject|topic|date|time"
     r"|(?:first|second|third|fourth|last|final)(?:ly)?|next|then|also|problem|cause|fix|expected|actual|pros|cons"
-    r"|transcript|participants|attendees|source|status|reason|goal|\w+error|\w+exception"
+    r"|solution|workaround|transcript|participants|attendees|source|status|reason|goal|\w+error|\w+exception"
     r"|honestly|actually|basically|seriously|however|anyway|btw|fyi|tl;?dr|at|around|since|until|https?)(?:_\w{1,2})?"
 )
 # The fields of a form. A team may go by one of these, but then it speaks more than once, and in sentences.
@@ -45,8 +47,8 @@ _FIELDS = re.compile(
     r"(?:order|ticket|case|invoice|account|ref|reference|serial|tracking|id|sku|code|phone|tel|mobile|e_?mail"
     r"|address|postcode|zip|name|username|password|amount|price|cost|qty|quantity|size|colou?r|item|product|model"
     r"|version|os|browser|device|url|link|file|path|location|meeting|duration|agenda|priority|type|from|to|cc"
-    r"|pin|room|booking|policy|plan|balance|dob|age)"
-    r"(?:_?(?:id|no\.?|number|code|name|date|#))?"
+    r"|pin|room|booking|policy|plan|balance|dob|age|carrier|seat|card|error)"
+    r"(?:_?(?:id|no\.?|number|code|name|date|ref|reference|status|total|message|#))?"
 )
 _VALUE = re.compile(r"[#$£€]?[\w./-]*\d{3}[\w./-]*|[\d\s()+-]{7,}|\S+@\S+\.\w+|https?://\S+")
 _FIELD_WORDS = 4
@@ -93,7 +95,7 @@ def nicknamed(number: int, text: str) -> Line:
 
 def _fill(line: Line, match: re.Match[str], stamp: str | None) -> None:
     line.rest, line.indented = line.text[match.end() :], bool(match["indent"])
-    line.stamp = stamp.strip("[]():").strip() if stamp and re.search(r"\d:\d\d|\d\.\d\d\W*$", stamp) else ""
+    line.stamp = stamp.strip("[]():").strip() if stamp and _HAS_A_TIME.search(stamp) else ""
 
 
 def may_speak(line: Line, source: Source) -> bool:
@@ -114,9 +116,10 @@ def trust_stamped(lines: list[Line], source: Source) -> None:
     first = next((line for line in lines if _opens(line, source)), None)
     if first is None or not first.stamp:
         return
-    shape = _shape(first.stamp)
+    dated, precise = _shape(first.stamp)
+    shapes = {(dated, precise), (dated, False)}  # a fraction of nought is often left out
     for line in lines:
-        if line.stamp and _shape(line.stamp) == shape and not line.indented and could_be_name(line):
+        if line.stamp and _shape(line.stamp) in shapes and not line.indented and could_be_name(line):
             line.certain = True
     nameless = (
         line
@@ -209,10 +212,12 @@ def _is_phrase(line: Line) -> bool:
 
 
 def _is_aside(found: list[Line], uses: dict[str, list[Line]]) -> bool:
-    """Said once, among regular speakers, and not as the start of a sentence."""
+    """Said once among others, and either not as a sentence or by one word between regular speakers."""
     text = found[0].rest.strip()
     sentence = text[:1].isupper() and (" " in text or not any(map(str.isdigit, text)))
-    return len(found) == 1 and len(uses) > 2 and not sentence
+    among_regulars = sum([len(each) > 1 for each in uses.values()]) > 1
+    bare = found[0].label.isalpha() and not text.endswith((".", "?", "!"))
+    return len(found) == 1 and len(uses) > 2 and (not sentence or (bare and among_regulars))
 
 
 def _passed_over(lines: list[Line], judged: set[str]) -> list[list[Line]]:

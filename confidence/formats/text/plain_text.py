@@ -34,8 +34,8 @@ def speeches(lines: Iterable[str], source: Source, omissions: Omissions) -> list
     chosen = labels.speakers(found, source)
     if hidden := [(start, line) for start, line in quoted if line.label and identity(line.label) in chosen]:
         start, line = hidden[0]
-        source.notify(
-            f"the code fence (```) on line {start} makes '{line.label}:' on line {line.number} "
+        omissions.doubts.append(
+            f"The code fence (```) on line {start} makes '{line.label}:' on line {line.number} "
             "part of a message."
         )
     heading, said = labels.split(_with_time_marks(found, chosen), chosen)

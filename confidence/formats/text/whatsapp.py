@@ -8,6 +8,7 @@ mark before their text, which tells them apart in every language.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -22,10 +23,13 @@ _STAMP = rf"({NUMERIC_DATE}[,،]?\s(?:[^\d\s]{{1,5}}\s){{0,2}}{CLOCK}(?:\s[^\W\d
 _ANDROID = re.compile(rf"{_STAMP}\s[-–]\s")
 _IPHONE = re.compile(rf"\[(?!\d{{4}}-\d\d-\d\d[ T]){_STAMP}\]\s")  # that one is any program's log
 _SAID = re.compile(r'([^:"“”„«]{1,60}?(?:"[^:"]{1,20}"[^:"]{1,30}?)?):(?:\s|$)')
+_DEED = re.compile(r"(.+?)(?: [a-zà-ÿ]+){4}")  # "Eva changed the group name to: ..." is a service line
 _MARK = "\u200e"
 _ATTACHED = re.compile(
     r"<[^:<>]{1,20}:\s?(\d{8}-[^<>]{1,200}|[^<>]{1,200}\.\w{2,5})>$"
-    r"|^([A-Z]{3}-\d{8}-WA\d{4}\.\w{2,5}) \([^()]{1,30}\)$|^(.{1,200}\.\w{2,5}) \(file attached\)$"
+    r"|^([A-Z]{3}-\d{8}-WA\d{4}\.\w{2,5}) \([^()]{1,30}\)$|^(.{1,200}\.\w{2,5}) "
+    r"\((?:file attached|file allegato|Datei angehängt|archivo adjunto|arquivo anexado|fichier joint"
+    r"|bestand bijgevoegd|файл добавлен)\)$"
 )
 _OMITTED = re.compile(
     r"<[^<>]{0,30}(?:omit|omess|ausgeschlossen|weggelaten|ocult"
@@ -33,15 +37,21 @@ _OMITTED = re.compile(
     r"|(?:image|video|audio|sticker|GIF|document|Contact card) omitted",
     re.IGNORECASE,
 )
+_OMITTED_AFTER_A_MARK = re.compile(
+    r"[\w ]{1,30} (?:omitted|omitid[ao]|omess[ao]|omise?|absente?|ocultad[ao]|weggelassen|weggelaten"
+    r"|отсутствует)"
+)
 _EDITED = re.compile(
-    rf"\s?{_MARK}<[^<>:]{{1,50}}>$|\s<(?:This message was edited|Se editó este mensaje|Mensagem editada"
-    r"|Diese Nachricht wurde bearbeitet|Ce message a été modifié)\.?>$"
+    rf"\s?{_MARK}<[^<>:]{{1,50}}>$|\s<[\w ]{{1,30}} "
+    r"(?:edit|modifi|bearbeitet|bewerkt|изменено|diedit|düzenlendi)[\w .]{0,20}>$"
 )
 _SERVICE = re.compile(
     r"(?:This message was deleted|You deleted this message|Missed (?:voice|video) call|null"
     r"|Waiting for this message"
     r"|Se eliminó este mensaje|Eliminaste este mensaje|Mensagem apagada|Diese Nachricht wurde gelöscht"
     r"|Du hast diese Nachricht gelöscht|Ce message a été supprimé|Vous avez supprimé ce message"
+    r"|Questo messaggio è stato eliminato|Hai eliminato questo messaggio|Dit bericht is verwijderd"
+    r"|Данное сообщение удалено|Вы удалили данное сообщение|Pesan ini dihapus|Bu mesaj silindi"
     r"|Messages and calls are end-to-end encrypted\..*)\.?"
 )
 _TITLE_LINES = 3
@@ -71,7 +81,12 @@ def recognises(lines: list[str], source: Source) -> bool:
 
 
 def speeches(lines: Iterable[str], source: Source, omissions: Omissions) -> list[Speech]:
-    said = [speech for speech in _entries(list(lines), omissions) if _tidy(speech, omissions)]
+    entries = list(_entries(list(lines), omissions))
+    uses = Counter([entry.speaker for entry in entries])
+    for entry in entries:
+        if uses[entry.speaker] == 1 and (doer := _DEED.match(entry.speaker)) and doer[1] in uses:
+            entry.speaker = ""
+    said = [speech for speech in entries if _tidy(speech, omissions)]
     speakers = {identity(speech.speaker) for speech in said}
     for speech in said:
         for number, text in enumerate(speech.lines[1:], speech.line + 1):
@@ -112,7 +127,7 @@ def _tidy(speech: Speech, omissions: Omissions) -> bool:
             text = text[: attached.start()]
         elif _OMITTED.fullmatch(text):
             media, text = media + 1, ""
-        elif mark and _OMITTED.fullmatch(tail.strip()):
+        elif mark and (_OMITTED.fullmatch(tail.strip()) or _OMITTED_AFTER_A_MARK.fullmatch(tail.strip())):
             media, text = media + 1, unmarked(words)
         kept.append(text)
     speech.lines = kept if any(kept) else []

@@ -177,3 +177,22 @@ def test_limits_and_damaged_gzip(monkeypatch):
     ]:
         monkeypatch.setattr(limits, limit, 2**20)
         assert "limit of 1 MB" in read(name, data).errors.partition("for one message")[0]
+
+
+@pytest.mark.parametrize("key", ["session", "ticket", "room", "order_id", "call_id", "id"])
+@pytest.mark.parametrize("said", [{"role": "user", "content": "a"}, {"speaker": "Kim", "text": "a"}])
+def test_a_key_that_may_tell_conversations_apart_is_named(key, said):
+    assert f"'{key}' tells conversations" in read("a.jsonl", [{key: id} | said for id in "xxyy"]).notes
+
+
+def test_words_and_files_in_other_columns_are_named():
+    row = {
+        "speaker": "Kim",
+        "text": "See",
+        "city": "Zürich",
+        "Attachments": "a.png",
+        "more": "It leaks at night",
+    }
+    table = "\n".join(map(",".join, (row, row.values())))
+    for found in (read("a.csv", table), read("a.json", [row])):
+        assert "under 'Attachments' and 'more', which are not read" in found.notes

@@ -183,3 +183,30 @@ def test_cursors_transcript_and_its_stream():
         'read({"path": "a"})',
         '{"content": "x"}',
     ]
+
+
+def test_cursors_transcript_in_text():
+    text = (
+        "user:\n<attached_files>\nx\n</attached_files>\n<user_query>\nMend it.\n</user_query>\n\n"
+        "assistant:\n[Thinking] Hm.\nLooking.\n[Tool call] Read\n  path: a.py\n\n"
+        "[Tool result] Read\nimport os\n\nDone.\n\nuser:\n<user_query>It still fails.</user_query>\n"
+    )
+    found = read("a.txt", text)
+    assert found.said == [("user", "Mend it."), ("assistant", "Looking.\nDone."), ("user", "It still fails.")]
+    assert "Not read: 1 tool result" in found.notes
+
+
+def test_cursors_ids_and_timings_hide_no_repeat():
+    def ran(n):
+        failure = {"failure": {"stderr": "No such file", "executionTime": n}}
+        call = {"shellToolCall": {"args": {"command": "ls", "toolCallId": n}, "result": failure}}
+        return {"type": "tool_call", "subtype": "completed", "call_id": n, "tool_call": call}
+
+    said = read("a.jsonl", [ran(1), ran(2)]).said
+    assert said[:2] == said[2:]
+
+
+def test_a_search_by_codex_is_a_turn():
+    search = {"type": "web_search_call", "status": "completed", "action": {"query": "pump"}}
+    found = read("a.jsonl", [{"type": "response_item", "payload": search}])
+    assert [each["role"] for each in found.messages] == ["assistant", "tool"]

@@ -229,3 +229,47 @@ def test_records_with_a_speaker_and_a_text():
     assert (found.said, found.times[0]) == ([("dana", "It stops."), ("Bot", "When?")], "2026-03-14T09:00:00")
     lines = [{"Ticket ID": id, "Speaker": "Dana", "Text": "It stops."} for id in (1, 2)]
     assert read("a.jsonl", lines).ids == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("post", "expected"),
+    [
+        ({"subtype": "some_new_kind", "text": "It leaks."}, "It leaks."),
+        (
+            {"attachments": [{"is_share": True, "from_url": "https://example.org", "text": "It leaks."}]},
+            "It leaks.",
+        ),
+        ({"files": [{"id": "F1", "preview": "It leaks."}]}, "It leaks.\n<file>"),
+        (
+            {"attachments": [{"fields": [{"value": "Leaks", "title": "State"}], "title": "Pump"}]},
+            "Pump\nState\nLeaks",
+        ),
+    ],
+)
+def test_words_wherever_slack_keeps_them(post, expected):
+    assert read("a.json", [{"type": "message", "user": "U1", "ts": "1773324301.1"} | post]).said == [
+        ("U1", expected)
+    ]
+
+
+def test_two_images_of_one_name_in_a_claude_chat_are_not_a_repeat():
+    chat = [{"uuid": id, "sender": "human", "text": "", "files": [{"file_name": "image.png"}]} for id in "ab"]
+    first, second = read("a.json", [{"uuid": "c", "chat_messages": chat}]).messages
+    assert first["content"] != second["content"]
+
+
+def test_a_huge_paste_does_not_cost_a_claude_chat():
+    message = {
+        "uuid": "a",
+        "sender": "human",
+        "text": "Why?",
+        "attachments": [{"extracted_content": "log " * 300_000}],
+    }
+    found = read("a.json", [{"uuid": "c", "chat_messages": [message]}])
+    assert found.said == [("user", "Why?\n<file>")]
+    assert "was not read" in found.notes
+
+
+def test_a_rasa_event_of_an_unknown_kind_is_reported_if_it_has_words():
+    events = [{"event": "user", "text": "Hello"}, {"event": "whisper", "text": "It leaks."}]
+    assert "1 'whisper' event" in read("a.json", {"sender_id": "s", "events": events}).notes

@@ -170,3 +170,26 @@ def test_a_caption_that_carries_on_brings_no_speaker(text):
 
 def test_captions_without_names_are_refused():
     assert "do not say who speaks" in read("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nIt stops.\n").errors
+
+
+@pytest.mark.parametrize("name", ["System", "Tool", "Developer"])
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_a_voice_is_a_person_whatever_it_is_called(name, space):
+    text = (
+        f"WEBVTT\n\n00:01.000 --> 00:02.000\n<v{space}{name}>It stops.</v> <v AI>When?</v> <v User>Now.</v>"
+    )
+    assert read("a.vtt", text).messages[0].items() >= {"role": "user", "name": name}.items()
+
+
+def test_whatsapps_own_words_in_other_languages():
+    android = [
+        "Gio: Non va <Questo messaggio è stato modificato>",
+        "Eva: Questo messaggio è stato eliminato",
+        "Eva changed the group description to: Pumps",
+        "Eva: Manuale.pdf (file allegato)",
+    ]
+    found = read("a.txt", "".join(f"13/02/25, 09:15 - {line}\n" for line in android))
+    assert found.said == [("Gio", "Non va"), ("Eva", "<file>")]
+    found = read("a.txt", "\u200e[13.02.25, 09:15:41] Jörg: hier das Ventil \u200eBild weggelassen")
+    assert found.said == [("Jörg", "hier das Ventil")]
+    assert "1 omitted attachment" in found.notes

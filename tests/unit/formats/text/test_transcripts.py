@@ -240,3 +240,33 @@ def test_bare_names_above_the_words(above):
 def test_a_time_on_a_line_of_its_own_is_the_next_speakers():
     found = read("a.txt", "Dana: It stops.\n\n00:05:00\n\nBot: When?")
     assert (found.said[0], found.times) == (("Dana", "It stops."), ["", "1970-01-01T00:05:00"])
+
+
+@pytest.mark.parametrize("stamp", ["1773324301000 ", "[1773324301000] ", "[1773324301.000] ", "1773324301 "])
+def test_a_time_counted_from_1970(stamp):
+    found = read("a.txt", f"{stamp}Kim: It stops.\n{stamp}Bot: When?")
+    assert (found.said, found.times[0]) == ([("Kim", "It stops."), ("Bot", "When?")], "2026-03-12T14:05:01")
+
+
+def test_a_time_may_leave_out_a_fraction_of_nought():
+    text = "[2026-03-12T14:05:01.250Z] Kim: a\n[2026-03-12T14:05:02.5Z] Bot: b\n[2026-03-12T14:05:03Z] Jo: c"
+    assert read("a.txt", text).said[-1] == ("Jo", "c")
+
+
+@pytest.mark.parametrize("name", ["447700900123", "415 555 0132"])
+def test_a_phone_number_with_no_sign_before_it(name):
+    assert read("a.txt", f"Kim: It stops.\n{name}: Since when?\nKim: May.").said[1] == (name, "Since when?")
+
+
+@pytest.mark.parametrize(
+    "line", ["Error code: E42", "Booking ref: XKQZ", "Workaround: Use the hose", "Depot: Leeds"]
+)
+def test_a_field_is_never_taken_for_a_speaker_in_silence(line):
+    found = read("a.txt", f"Kim: It stops.\nSam: When?\nKim: At night.\n{line}\nSam: I see.", "Sam")
+    assert len(found.said) == 4 or line.partition(":")[0] in found.notes
+
+
+def test_fences_that_hide_a_speaker_are_named_in_the_warnings_too():
+    found = read("a.txt", "User: Look.\n```\nAssistant: At what?\n```\nAssistant: Well?")
+    assert "line 3" in found.messages[0]["confidence_warnings"][0]
+    assert "line 3" in found.notes
