@@ -26,12 +26,24 @@ _DESCRIPTIONS = (
 _FILE_KEYS = frozenset((*_PLACES, *_DESCRIPTIONS))
 
 _BASE64 = "[A-Za-z0-9+/_-]"
+_IN_JSON = r"[A-Za-z0-9+/_\\-]"  # which may escape a slash or a line break
 _ENCODED = re.compile(rf"(?:data:[^,]{{0,200}};base64,)?((?:{_BASE64}++[\r\n]*+)++)=*\s*")
 _BARE = 4096  # without `data:` before it, less base64 than this within text is left as it is
-_SIGNATURES = "iVBORw0KGgo|/9j/|R0lGOD|UklGR|JVBERi0"  # PNG, JPEG, GIF, WebP or WAV, PDF
+_SIGNATURES = (
+    "data:",
+    "iVBORw0KGg",
+    "/9j/",
+    "R0lGOD",
+    "UklGR",
+    "JVBERi0",
+)  # PNG, JPEG, GIF, WebP or WAV, PDF
 _IN_TEXT = re.compile(
-    rf"data:[\w/+.;=-]{{0,200}};base64,{_BASE64}+=*|(?<!{_BASE64})(?:{_SIGNATURES}){_BASE64}{{{_BARE},}}=*"
+    rf"data:[\w/+.;=-]{{0,200}};base64,(?:{_BASE64}++|\\/)++=*"
+    rf"|(?<!{_IN_JSON})(?:{_IN_JSON}{{{_BARE},}}+|(?:{_BASE64}{{76}}\r?\n){{{_BARE // 76},}}+{_BASE64}*+)=*"
 )
+_SAMPLE = 1000
+_KINDS = (re.compile("[A-Z]"), re.compile("[a-z]"), re.compile("[0-9+/]"))
+_LEAST_SHARES = (0.25, 0.25, 0.05)  # random bytes give 0.41, 0.41 and 0.19
 _URL_SAFE = str.maketrans("-_", "+/", "\r\n")
 
 
@@ -83,10 +95,19 @@ def split(text: str, *, named: bool = False) -> tuple[str, tuple[str, ...]]:
     digests: list[str] = []
 
     def take(found: re.Match[str]) -> str:
+        if not (found[0].startswith(_SIGNATURES) or _looks_random(found[0])):
+            return found[0]
         digests.append(digest(found[0]))
         return digests[-1] if named else ""
 
     return _IN_TEXT.sub(take, text), tuple(digests)
+
+
+def _looks_random(word: str) -> bool:
+    """As a file's base64 does, and a long run of names, figures or one letter does not."""
+    sample = word[len(word) // 2 :][:_SAMPLE]
+    shares = [len(kind.findall(sample)) / len(sample) for kind in _KINDS]
+    return all(share >= least for share, least in zip(shares, _LEAST_SHARES, strict=True))
 
 
 def _has_long_word(text: str) -> bool:

@@ -1,7 +1,9 @@
 """Each framework's messages, as JSON data."""
 
 import json
+from base64 import encodebytes
 from pathlib import Path
+from random import Random
 
 import pytest
 from support.chats import assistant, progress, user
@@ -435,3 +437,26 @@ def test_a_help_desks_roles_speakers_and_times():
         ]
     )
     assert (turn.question, turn.speaker, turn.at.hour) == ("When?", "Kim", 10)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda data: data,
+        lambda data: {"document": data},
+        lambda data: f"Saved: {b64(data)}",
+        lambda data: encodebytes(data).decode(),
+        lambda data: json.dumps({"document": encodebytes(data).decode()}).replace("/", "\\/"),
+    ],
+)
+def test_a_file_of_any_kind_in_base64_is_not_words_nor_part_of_the_limit(wrap):
+    def result(seed):
+        return parse_message({"role": "tool", "content": [wrap(Random(seed).randbytes(900_000))]}).results[0]
+
+    assert len(result(1).text) < 50
+    assert result(1).attachments == result(1).attachments != result(2).attachments
+
+
+@pytest.mark.parametrize("text", ["ACGT" * 2000, "9f3a" * 2000, "src/OrderView2\\n" * 500])
+def test_a_long_word_that_is_not_base64_stays(text):
+    assert parse_message(user(text)).text == text
