@@ -104,6 +104,10 @@ HARD_TEXTS = {
     "combining marks": "\u0301",
     "unspaced script": "打印机",
     "hexadecimal": "deadbeef0",
+    "braces": "{",
+    "empty lists": '"a": [], ',
+    "tags": "<a>",
+    "places in files": "a.b:1",
 }
 
 

@@ -24,16 +24,19 @@ cases:
     state: {progress: "looping:4", delivered: ["break_loop:2", step_back]}
     expect: {behaviour: break_loop, basis: pattern}
   - name: Then a person
-    state: {progress: "looping:5", delivered: ["break_loop:2", step_back, break_loop]}
+    state: {progress: "looping:6", delivered: ["break_loop:2", step_back, "break_loop:2"]}
     expect: {behaviour: hand_over, basis: pattern}
   - name: So too if it moves a little between failures
     state: {progress: stalled, delivered: [step_back, carry_on, break_loop, carry_on, step_back, break_loop, carry_on]}
+    expect: {behaviour: hand_over, basis: pattern}
+  - name: So too if its calls are made in parallel, with one warning for each round
+    state: {progress: "looping:16", delivered: "break_loop:5"}
     expect: {behaviour: hand_over, basis: pattern}
   - name: But not before a new plan has had time to work
     state: {progress: "stalled:3", delivered: [step_back, break_loop]}
     expect: {behaviour: break_loop}
   - name: Two agents that keep thanking each other
-    state: {phase: "concluding:3", said: "closing:3"}
+    state: {phase: concluding, said: "closing:3"}
     expect: {behaviour: sign_off, basis: pattern}
   - name: A user's objection is not a conflict between findings
     state: {evidence: contradictory, said: disagrees}

@@ -116,7 +116,7 @@ rules:
     because: What remains can be answered only by a live check or a person.
   - id: endless-courtesies
     when:
-      phase: {is: concluding, for_turns: 3}
+      phase: concluding
       said: {cue: closing, at_least: 3, within_turns: 4}
     presses: sign_off
     weight: 9.2
@@ -126,7 +126,7 @@ rules:
 
   - id: stuck-despite-a-new-plan
     when:
-      progress: {is: [looping, stalled], for_turns: 5}
+      progress: {is: [looping, stalled], for_turns: 6}
       delivered: {behaviour: [step_back, hand_over], within_turns: 6}
       not: {last_behaviour: step_back}
     presses: hand_over
@@ -142,6 +142,14 @@ rules:
     presses: hand_over
     weight: 8.8
     because: It has been warned four times and has made two new plans, and is stuck again.
+  - id: stuck-round-after-round  # calls made in parallel are many turns, and earn one warning between them
+    when:
+      progress: {is: [looping, stalled], for_turns: 16}
+      delivered: {behaviour: [step_back, break_loop, hand_over], at_least: 5, within_turns: 200}
+      last_behaviour: [step_back, break_loop, hand_over]
+    presses: hand_over
+    weight: 8.7
+    because: Sixteen steps in a row have got nowhere, despite five warnings.
   - id: loop-outlasts-the-nudge
     when:
       progress: looping

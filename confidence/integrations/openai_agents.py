@@ -6,7 +6,7 @@ import inspect
 from copy import copy
 from dataclasses import fields
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from uuid import uuid4
 
 from ..readers import report_tool
 from ..support import extras
@@ -41,10 +41,12 @@ def supervise(
 ) -> AnyAgent:
     """A copy of `agent` whose runs are supervised: `Runner.run(supervise(agent), task)`."""
     settings = Settings.of(rules, report, on_decision)
-    runs: WeakKeyDictionary[RunContextWrapper[Any], _Run] = WeakKeyDictionary()
+    key = f"_confidence_run_{uuid4().hex}"
 
     def run_of(context: RunContextWrapper[Any]) -> _Run:
-        return runs.get(context) or runs.setdefault(context, _Run(settings))
+        # It is kept on the context, which is copied when a run is interrupted for approval.
+        kept: dict[str, _Run] = vars(context)
+        return kept.get(key) or kept.setdefault(key, _Run(settings))
 
     # The SDK asks an agent for its tools and then its prompt before each call to the model. Its hooks come
     # too late to change either, and are the host's to use.

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 _FENCE = "```"
+_MARKUP = ("<", "[", "{")
 _ACTION = re.compile(
     r"^action ?\d{0,3}:|<(?:execute\w{0,10}|tool_call|tool_use|function\w{0,6}|invoke|action|command|bash"
     r"|\w{1,20}_(?:file|files|command))[ =>]",
@@ -19,6 +20,8 @@ _WRAPPED = re.compile(
       <(?:returncode|output|stdout|observation|result|tool_re\w{1,6}|tool_output|function_results?)[\ >]
     | (?:observation|tool\ (?:result|output|response)|execution\ (?:result|output)|code\ output)
       (?:\ ?\d{1,3}|\ of\ \[.{1,80}\])?:
+    | \[(?:tool[\ _](?:result|output|response)|observation|exit(?:\ code)?:?\ -?\d{1,3})[\]:]
+    | \{\s{0,9}"(?:stdout|exit_?code|returncode|observation|tool_(?:result|output))":
     | exit\ ?code:\ ?-?\d | \[[^\n]{1,300}\]\ result: )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -41,13 +44,17 @@ def action_in(said: str, reply: str, *, as_before: bool) -> tuple[str, str] | No
     `as_before` says that an earlier reply was such a result.
     """
     may_act = _FENCE in said or "<" in said or "ction" in said or "ACTION" in said
-    if not (said and (may_act or as_before or reply.startswith("<"))):  # as in most chat, which must be quick
+    if not (said and (may_act or as_before or reply.startswith(_MARKUP))):  # as in most chat
         return None
     reasoning, action, last = _split(said)
     if _WRAPPED.match(reply) or _PROMPT.search(reply[-_EDGE:]):
         # "Observation:" may also open a person's remark.
         return (
-            (reasoning, action) if action else ("", said) if as_before or reply.lstrip()[:1] == "<" else None
+            (reasoning, action)
+            if action
+            else ("", said)
+            if as_before or reply.lstrip().startswith(_MARKUP)
+            else None
         )
     if not last or _BY_SOMEONE.search(reply[:_EDGE].lstrip().partition("\n")[0]):
         return None

@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from .tool_calls import ToolCall
+from .tool_errors import BRIEF, EDGE, has_failed
 from .words import uncoloured
 
 _UNITS = r"ns|[uµμ]s|ms|s|secs?|seconds?|milliseconds?|m|mins?|minutes?"
@@ -28,7 +30,7 @@ _VOLATILE = re.compile(
     rf"""(?<![^\W_])(?:(?=\d)(?:
       \d{{4}}[-/]\d\d[-/]\d\d(?:[t\ ]\d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?(?:z|[+-]\d\d:?\d\d)?)?
     | 20\d{{6}}[t_-]?\d{{6}}z?\b
-    | \d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?
+    | \d\d?:\d\d(?::\d\d(?:[.,]\d{{1,9}})?)?(?!\d)
     | 1\d{{9}}(?:(?:\d{{3}}){{1,3}}|\.\d{{1,9}})?\b
     | (?:\d{{1,4}}[hm]){{1,2}}\d{{1,2}}(?:\.\d{{1,9}})?s\b
     | \d{{1,9}}(?:\.\d{{1,20}})?\ ?(?:{_UNITS})\b
@@ -51,6 +53,20 @@ _VOLATILE = re.compile(
 _MAY_VARY = re.compile(r"\d|/tmp")
 _OWN_DATE_OR_ID = re.compile(r"""\d{4}[-/]\d\d[-/]\d\d|id["']? ?[:=#] ?["']?[a-z-]{0,10}\d{1,9}""")
 _MEASURE = re.compile(rf"\d[\d.hm]* ?(?:{_UNITS})|(?:{_TIMING_KEYS}|req|trace|attempt|retry).*")
+_CLOCK = re.compile(r"\d:\d\d|^1\d{9}")
+_ONLY_LABELS = re.compile(
+    r"""(?:\W|\b\w{1,30}(?=["']?:)|\butc\b(?!["']?:)){0,80}"""
+)  # around what has been masked
+# A tool's count of its own use, and how well a hit matched.
+_USES = "call|request|poll|check|try|tries|attempt|view|visit|visitor|token|credit|seq"
+_TALLY = re.compile(
+    rf"""\b(?:(?:{_USES})s?(?:[_\ ](?:used|left|remaining|count))?|similarity|relevance)["']?[:=\ \#]{{1,3}}
+      \d[\d.,]{{0,12}}(?:(?:/|\ of\ )\d{{1,6}})?\b(?![\w:-])
+    | \b\d{{1,9}}\ (?:api\ )?(?:{_USES})s?\ (?:used|left|remaining|so\ far)
+    | [\[(](?:step|turn|iteration)\ \d{{1,6}}(?:(?:/|\ of\ )\d{{1,6}})?[\])]
+    | \b(?:score|distance)["']?[:=\ ]{{1,3}}0\.\d{{2,20}}(?=[^\n]{{0,2}}$|\)|,)""",
+    re.VERBOSE | re.MULTILINE,
+)
 
 _EXIT_CODE = re.compile(
     r"""(?:return_?code|exit(?:ed with)?[ _](?:code|status))["']?[>:= ]{1,3}(-?\d{1,3})\b"""
@@ -63,42 +79,34 @@ _WRAPPING = re.compile(
     | ^\((?:open\ file|current\ directory):.{0,300}\)$ | ^bash-\$\ ?$""",
     re.VERBOSE | re.MULTILINE,
 )
-_CRASHED = re.compile(r"^traceback \(most recent|^[\w.]{1,80}(?:error|exception): ", re.MULTILINE)
-_FAILED = re.compile(
-    r"""(?<!\bno\ )(?<!\b0\ )(?<!except\ )(?<!raise\ )(?<![\w./-])(?:
-      error|exception|traceback|fatal|failed|failure|failing|denied|refused|timed\ out|not\ found
-    | no\ such\ file
-    | [\w.]{1,80}(?:error|exception)(?=:\ ) | e(?:conn[a-z]{4,8}|noent|acces|perm|timedout|notfound|addrinuse)
-    )\b(?![_(/]|\.\w|["']?:\ ?(?:null|none|false|0\b|""|\[\]))""",
-    re.VERBOSE,
-)
-# In a long result these are as likely to be its content.
-_REFUSED = re.compile(
-    r"""\b(?:unauthori[sz]ed|forbidden|cannot|can't|could\ ?n[o']t|unable\ to
-    | invalid(?=\ \w)|rejected(?=:)|(?:service|temporarily)\ unavailable
-    | (?:does\ not|doesn't)\ exist|not\ (?:allowed|permitted|authori[sz]ed|supported|recogni[sz]ed|a\ valid)
-    | too\ many\ requests|rate\ limit(?:ed|\ exceeded|\ reached)|bad\ (?:request|gateway)
-    | segmentation\ fault)\b
-    | (?:\bhttp[/\d.]{0,4}|\bstatus(?:[_\ ]?code)?["']?)[\ :=]{1,3}[45]\d\d\b
-    | ^(?:40[0-59]|429|50[0234])$
-    | \b(?:ok|success)["']?:\ ?false""",
-    re.VERBOSE,
-)
+_SILENT = re.compile(r"""\s*\{\s*(?:["']\w{1,30}["']: ?(?:""|''|null|none|false|\d{1,3}),?\s*){1,8}\}\s*""")
 _BLANK = re.compile(r"""(?:[\[\](){},\s"']|none|null|nil)+""")
 _NOTHING = re.compile(
     r"""^\{\s*(?:["']\w{1,30}["']:\ ?(?:\[\]|\{\}|null|0|""),?\s*)+\}$
     | ["'](?:results|items|hits|matches|rows|data|documents|records)["']:\ ?\[\]
-    | \b(?:no|0|zero)\ (?:\w{1,20}\ )?(?:results?|match(?:es)?|rows|hits|records|documents|files\ found)\b
-      (?!\ affected)
-    | \b(?:nothing|no\ \w{1,20})\ (?:was\ |were\ )?found|\bempty\ (?:set|result)|\bdid\ not\ match
-    | \b(?:did\ not|didn't)\ change|\bnothing\ (?:happen|change)|\bno\ effect\b""",
+    | \b(?:no|0|zero)\ (?:\w{1,20}\ )?(?:results?|match(?:es|ing)?|rows|hits|records|documents|files\ found)\b
+      (?!\ affected|\ yet)
+    | \b(?:nothing|no(?:\ \w{1,20}){1,2})\ (?:was\ |were\ )?(?:found|matched)
+    | \b(?:found|returned)\ (?:0|no|nothing)\b(?!\ (?:issue|error|problem|warning|vulnerab))
+    | \bempty\ (?:set|result|dataframe)|\b(?:did\ not|didn't)\ (?:match|change|find\ any|return\ any)
+    | \bnothing\ (?:happen|change)|\bno\ effect\b|^no\ more\b|^\W?empty\W?$""",
     re.VERBOSE,
 )
-_UNDER_WAY = "pending|queued|running|processing|provisioning|building|deploying|starting|waiting"
+# In answer to a search: an object whose every list is empty, or "no" and whatever was looked for.
+_NO_HITS = re.compile(r"\{[^\[]*(?:\[\][^\[]*)+\}|(?:no|0)(?: [a-z]{1,20}){1,3}\.?")
+_UNDER_WAY = "pending|queued|running|processing|provisioning|building|deploying|starting|waiting|loading"
+_STATE_UNDER_WAY = re.compile(
+    r"""(?:status|state|phase)["']?\ ?[:=]\ ?["']?
+    (?:\w{0,20}in[\ _-]?progress|queued|submitted|scheduled|(?!fail|miss|warn|pass|noth)[a-z]{3,20}ing)\b""",
+    re.VERBOSE,
+)
 _PENDING = re.compile(
-    rf"""\b(?:in[\ _-]progress|not\ (?:yet\ )?(?:ready|finished|done|complete)|no\ new\ output|please\ wait)\b
-    | (?:\b(?:status|state|phase|still|is|are)\W{{1,4}} | ^\W{{0,4}}(?:\S{{1,40}}\s+){{0,2}})
-      (?:{_UNDER_WAY})\b""",
+    rf"""\b(?:in[\ _-]progress|not\ (?:yet\ )?(?:ready|finished|done|complete)|no\ new\ output|please\ wait
+      |(?:not|no)\ (?:\w{{1,20}}\ ){{0,3}}yet|202\ accepted|(?:done|ready|finished|completed?)["']?:\ ?false
+      |check\ (?:back|again)|(?:is|are)\ being\ \w{{2,20}}ed
+      |still\ [a-z]{{2,20}}(?<!fail)(?<!miss)(?<!noth)ing|\d/\d\ +[a-z]{{0,20}}(?:pend|creat|initializ)ing)\b
+    | (?:\b(?:status|state|phase|is|are)\W{{1,4}} | ^\W{{0,4}}(?:\S{{1,40}}\s+){{0,2}})(?:{_UNDER_WAY})\b
+    | ^[a-z]{{3,20}}ing\b[^\n]{{0,60}}(?:\.\.\.|…)$""",
     re.VERBOSE,
 )
 _DONE = re.compile(
@@ -108,14 +116,11 @@ _DONE = re.compile(
       |upload)ed)\b""",
     re.VERBOSE,
 )
+_DID_SOMETHING = re.compile(
+    r"(?!retriev|fetch|return|load|match|list|search|receiv|show)[a-z]{3,20}(?<!e)ed\b"
+)
 _NEGATED = re.compile(r"\b(?:not|nothing|never|already|no changes?)\b|n't\b")
 _SENTENCE_END = re.compile(r"[.!]\s|(?<=[^{,])\n")
-_PLACE = re.compile(r"(?:\b(?:line|col|column|position|char|offset|row) |(?<=\w):)\d{1,9}")
-_WORD = re.compile(r"[^\W_]{1,40}")
-
-_EDGE = 400  # a failure is announced at the start or the end; the middle may be a file that mentions one
-_BRIEF = 300  # the characters of a result that is a remark by the tool, and not content
-_ERROR_LINES = 3
 
 
 @dataclass(slots=True)
@@ -142,58 +147,59 @@ def _masked_unless_own(found: re.Match[str]) -> str:
     return found[0] if _OWN_DATE_OR_ID.fullmatch(found[0]) else _masked(found)
 
 
+def _masked_unless_id(found: re.Match[str]) -> str:
+    return "§" if _CLOCK.search(found[0]) else _masked_if_measure(found)
+
+
 def _masked_if_measure(found: re.Match[str]) -> str:
     return "§" if _MEASURE.fullmatch(found[0]) else found[0]
 
 
-def read(result: str, *, failed: bool | None = None, steps_on: bool = False) -> ToolOutput:
-    """`failed` is what the host said, if anything. `steps_on` is for a call such as `next_day`."""
+def read(result: str, call: ToolCall, *, failed: bool | None = None) -> ToolOutput:
+    """`failed` is what the host said, if anything."""
     text = uncoloured(result).lower().replace("\r", "")
-    code = _EXIT_CODE.search(text[:_EDGE]) or _EXIT_CODE.search(text[-_EDGE:])
-    text = _unwrapped(text)
-    brief = len(text) <= _BRIEF
+    code = _EXIT_CODE.search(text[:EDGE]) or _EXIT_CODE.search(text[-EDGE:])
+    text = "" if code and _SILENT.fullmatch(text) else _unwrapped(text)
+    brief, opening = len(text) <= BRIEF, _SENTENCE_END.split(text[:BRIEF], 1)[0]
+    did = _DONE.search(opening) or (brief and not call.looks and _DID_SOMETHING.match(opening))
+    opens_well = bool(did and not _NEGATED.search(opening))
     if failed is None:
-        failed = _failed(text, int(code[1]) if code else None)
-    nothing = not failed and brief and bool(_NOTHING.search(text))
+        exit_code = int(code[1]) if code else None
+        failed = has_failed(text, exit_code, opens_well=opens_well, is_log=call.reads_logs)
+    nothing = not failed and _says_nothing(text, opening, searched=call.searches)
+    pending = bool(_STATE_UNDER_WAY.search(text[:BRIEF]) or (brief and _PENDING.search(text)))
+    for echo in call.pixels if brief else ():
+        text = re.sub(rf"(?<!\w){re.escape(echo)}(?!\w)", "§", text)
     if _MAY_VARY.search(text):
-        # Where a result is little more than an id or a date, that is what was asked for.
-        own = brief and not failed and "jsonrpc" not in text
-        mask = (
-            _masked_if_measure if own and steps_on and not nothing else _masked_unless_own if own else _masked
-        )
-        text = _VOLATILE.sub(mask, text)
-    done = not (failed or nothing) and (not text.strip("§ ") or _opens_with_success(text))
-    blank = brief and bool(_BLANK.fullmatch(text))
-    return ToolOutput(text, failed, nothing, blank, brief and bool(_PENDING.search(text)), done)
+        text = _steadied(text, call, failed=failed, nothing=nothing)
+    done = not (failed or nothing) and (opens_well or not text.strip("§ "))
+    return ToolOutput(text, failed, nothing, brief and bool(_BLANK.fullmatch(text)), pending, done)
 
 
-def _opens_with_success(text: str) -> bool:
-    opening = _SENTENCE_END.split(text[:_BRIEF], 1)[0]
-    return bool(_DONE.search(opening) and not _NEGATED.search(opening))
+def _says_nothing(text: str, opening: str, *, searched: bool) -> bool:
+    if len(text) > BRIEF:  # advice on how to search may follow
+        return searched and bool(_NOTHING.search(opening)) and len(opening) < BRIEF
+    return bool(_NOTHING.search(text) or (searched and _NO_HITS.fullmatch(text)))
+
+
+def _steadied(text: str, call: ToolCall, *, failed: bool, nothing: bool) -> str:
+    """Masks times, ids and a tool's own bookkeeping, but not an id or a date that is what was asked for."""
+    if len(text) > 2 * BRIEF:
+        text = _TALLY.sub("§", text[:BRIEF]) + text[BRIEF:-BRIEF] + _TALLY.sub("§", text[-BRIEF:])
+    elif not _ONLY_LABELS.fullmatch(untallied := _TALLY.sub("§", text)):
+        text = untallied
+    asks_for_new = call.steps_on and not nothing
+    if failed or "jsonrpc" in text[:BRIEF]:
+        return _VOLATILE.sub(_masked, text)
+    if len(text) > BRIEF:
+        return _VOLATILE.sub(_masked_unless_id if asks_for_new else _masked, text)
+    masked = _VOLATILE.sub(_masked_unless_own, text)
+    if asks_for_new or (not call.alters and _ONLY_LABELS.fullmatch(masked)):
+        return _VOLATILE.sub(_masked_if_measure, text)
+    return masked
 
 
 def _unwrapped(text: str) -> str:
-    if len(text) <= 2 * _EDGE:
+    if len(text) <= 2 * EDGE:
         return _WRAPPING.sub("", text).strip()
-    return (_WRAPPING.sub("", text[:_EDGE]) + text[_EDGE:-_EDGE] + _WRAPPING.sub("", text[-_EDGE:])).strip()
-
-
-def _failed(text: str, exit_code: int | None) -> bool:
-    if exit_code == 0:  # a pipe, or a script that catches it, hides a crash
-        return bool(_CRASHED.search(text[-_EDGE:]))
-    if exit_code is not None and exit_code > 0:
-        return bool(text) or exit_code > 1  # a silent 1 is how a search says that it found nothing
-    if len(text) <= _BRIEF:
-        return bool(_FAILED.search(text) or _REFUSED.search(text))
-    first, last = text[:_EDGE].split("\n")[:_ERROR_LINES], text[-_EDGE:].split("\n")[-_ERROR_LINES:]
-    # What follows "The file has been edited" is the file.
-    return any(map(_FAILED.search, first[:1] + last[-1:] if _opens_with_success(text) else first + last))
-
-
-def error_words(text: str) -> list[str]:
-    """The words with which a failed result says what is wrong, without the numbers that say where."""
-    ends = text if len(text) <= 4 * _EDGE else f"{text[: 2 * _EDGE]}\n{text[-2 * _EDGE :]}"
-    lines = [line for line in ends.split("\n") if line.strip()]
-    if len(lines) > _ERROR_LINES:
-        lines = [line for line in lines[:-1] if _FAILED.search(line)] + lines[-1:]
-    return _WORD.findall(_PLACE.sub(" ", "\n".join(lines[-_ERROR_LINES:])))
+    return (_WRAPPING.sub("", text[:EDGE]) + text[EDGE:-EDGE] + _WRAPPING.sub("", text[-EDGE:])).strip()

@@ -49,7 +49,7 @@ KEYS: dict[type, dict[str, str]] = {
     HeldContradiction: _keys("id text between status inferred turn"),
     TurnRecord: _keys(
         "turn text overlap speaker tool waiting from_text aside advance recurrence recurs "
-        "fruitless setbacks waited",
+        "resemblance fruitless setbacks waited",
         moved="changes",
     ),
     TextFeatures: _keys(
@@ -61,7 +61,7 @@ KEYS: dict[type, dict[str, str]] = {
     ),
     ToolStep: _keys(
         "result words subjects lines changes sleeps pending nothing reports held_back has_content "
-        "form total size error echoed"
+        "form total size error echoed ids searches blank acknowledged figures point aim"
     ),
     StepMemory: _keys("made change new_change"),
     Overlap: _keys(

@@ -70,7 +70,7 @@ def test_a_loop_is_advised_then_held_back_then_ended(framework, how, caplog):
     assert log.replies[4].startswith(HELD_BACK)
     assert "Make no more tool calls" in log.prompts[-1]
     assert "repeating" not in log.prompts[-1]  # advice is for one call, and does not pile up
-    assert (len(log.prompts), decisions[-1].action) == (8, "hand_over")
+    assert (len(log.prompts), decisions[-1].action) == (9, "hand_over")
     assert not caplog.records
 
 
@@ -112,6 +112,26 @@ def test_parallel_calls_are_all_followed(framework):
     agent.run("Go.", "async")
     assert decisions[-1].assessment.progress.value == "looping"
     assert agent.logs["Go."].offered[0] == ["look"]
+
+
+@pytest.mark.parametrize("width", [3, 8])
+def test_a_loop_of_parallel_calls_is_ended(framework, width):
+    agent = framework(lambda *_: [("look", {"path": f"part{n}.cfg"}) for n in range(width)])
+    assert "Could someone take a look?" in agent.run("Go.", "sync")
+    assert len(agent.ran) == 2 * width
+
+
+def test_an_openai_run_is_followed_through_approvals():
+    from agents import Runner
+
+    agent = OpenAIAgents(loops).agent
+    agent.tools[0].needs_approval = True
+    result = Runner.run_sync(agent, "Go.")
+    while result.interruptions:
+        state = result.to_state()
+        state.approve(result.interruptions[0])
+        result = Runner.run_sync(agent, state)
+    assert "Could someone take a look?" in result.final_output
 
 
 def test_runs_at_once_and_in_turn_are_kept_apart(framework):

@@ -85,6 +85,7 @@ class TurnRecord:
     advance: float = 0.0  # how much it added, from 0 to 1
     recurrence: float = 0.0  # how far it is an earlier turn over again, from 0 to 1
     recurs: int = 0  # which turn that is
+    resemblance: float = 0.0  # how like its last few an agent's step is, from 0 to 1
     fruitless: float = 0.0  # how far an agent's step was wasted, from 0 to 1
     setbacks: float = 0.0  # the attempts in a row before this one that ended as it did, by weight
     waited: int = 0  # the patience used up by the unmarked polls or reminders that end with this one

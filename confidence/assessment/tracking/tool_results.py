@@ -9,17 +9,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...domain.text import ToolStep
-from ...language.words import overlap
+from ...language.words import fingerprint, overlap
 from .memory import Memory, StepMemory, TurnRecord
 
 _STEPS_REMEMBERED = 200  # and so the longest cycle that can be seen
 _UNREAD = ToolStep()  # a step that was saved before steps were measured
 
 NEAR_REPEAT = 0.75  # the recurrence of a step that differs only in its wording, a counter or an order
-_RESEMBLANCE = 0.6  # the most that a step scores for merely being like the ones before
-_BY_CALL, _ONE_BEFORE = 0.75, 0.8  # the call's share in that, and the worth of the last step but one
+_BY_CALL = 0.8  # the call's share in how far a step resembles the ones before; the rest is its result's
+_BY_RECENCY = (0.5, 0.25, 0.15, 0.1)  # and the share in that of each of the last calls
 _SAME_TOOL = 0.3  # how alike two calls are for using one tool
 _RETRIED = 0.6  # the overlap of two calls' words from which a change is the last one tried again
+_RESPELT = 0.5  # and from which a search is for the same thing under another name
+_REWORDED = 0.25  # and from which any other call that gets the same answer may be the same request
+_LOOKS_A_SLEEP = 3  # the steps after a sleep that may be polls
+_BESIDE = 12  # pixels
 _COUNTER_STEP = 2  # the most by which a counter goes up in a turn
 _BESIDE_A_COUNTER = 8  # the words of a result in which one changed number is not the news
 _VERBATIM = 0.9  # the overlap of a harness's reminder with its last
@@ -42,12 +46,16 @@ def compare(seen: TurnRecord, earlier: list[TurnRecord], memory: StepMemory) -> 
         seen.text = replace(same_calls[-1], said=seen.text.said) if same_calls else seen.text
     if seen.waiting:
         return
+    _snap_to_a_click(seen, steps)
     step, made = _of(seen), _remember(seen, memory)
     if _is_poll(seen, steps, made):
         return
-    seen.overlap.next_item = bool(step.subjects.difference(*[_of(other).subjects for other in steps]))
+    seen.overlap.next_item = _is_next_item(step, [_of(other) for other in steps])
     if made >= max(1, memory.new_change if step.changes else memory.change):
-        seen.recurrence, seen.recurs = 1.0, made
+        # An empty value may be the true answer, and it is fair to make sure of it.
+        seen.recurrence, seen.recurs = NEAR_REPEAT if step.blank else 1.0, made
+        if step.changes:  # so the changes that were made again changed nothing
+            memory.change = memory.new_change
     elif step.reports:
         seen.aside = True  # it counts for what it states
         return
@@ -61,8 +69,7 @@ def compare(seen: TurnRecord, earlier: list[TurnRecord], memory: StepMemory) -> 
         _compare_setbacks(seen, steps)
     if seen.recurs:
         seen.fruitless = max(seen.fruitless, _REPEAT)
-    elif steps:
-        seen.recurrence = _RESEMBLANCE * _resemblance(seen, steps)
+    seen.resemblance = _resemblance(seen, steps)
     if seen.fruitless <= _ANOTHER_ERROR:
         seen.advance = seen.overlap.novelty = _ADVANCE_OF_ANOTHER_ERROR if seen.fruitless else 1.0
 
@@ -85,6 +92,19 @@ def _of(record: TurnRecord) -> ToolStep:
     return record.text.step or _UNREAD
 
 
+def _snap_to_a_click(seen: TurnRecord, steps: list[TurnRecord]) -> None:
+    """A click beside an earlier one is that call again."""
+    step = _of(seen)
+    for other in steps if step.point else ():
+        before = _of(other)
+        if before.aim == step.aim and all(
+            abs(a - b) <= _BESIDE for a, b in zip(step.point, before.point, strict=False)
+        ):
+            step.point, seen.text.call = before.point, other.text.call
+            seen.text.exchange = fingerprint(other.text.call + step.result)
+            return
+
+
 def _remember(seen: TurnRecord, memory: StepMemory) -> int:
     """The turn on which the same call last gave the same result, or 0."""
     made = memory.made.pop(seen.text.exchange, 0)
@@ -94,11 +114,24 @@ def _remember(seen: TurnRecord, memory: StepMemory) -> int:
     return made
 
 
+def _is_next_item(step: ToolStep, earlier: list[ToolStep]) -> bool:
+    """It names something new, as in batch work. A search that fails may only be trying another spelling."""
+    if not step.subjects.difference(*[other.subjects for other in earlier]):
+        return False
+    if not (step.searches and step.nothing and earlier):
+        return True
+    new_id = step.ids.difference(*[other.ids for other in earlier])
+    return bool(new_id) or overlap(step.words, earlier[-1].words) < _RESPELT
+
+
 def _is_poll(seen: TurnRecord, steps: list[TurnRecord], made: int) -> bool:
     """Sets aside a sleep, or a look at something that is under way, if it brought no news."""
     step = _of(seen)
     last = steps[-1] if steps and steps[-1].turn == seen.turn - 1 else None
-    after_a_sleep = last is not None and _of(last).sleeps and not step.changes
+    lately = [other for other in steps[-_LOOKS_A_SLEEP:] if other.turn >= seen.turn - _LOOKS_A_SLEEP]
+    slept = next((other for other in reversed(lately) if _of(other).sleeps), None)
+    # Each thing may be looked at once after a sleep.
+    after_a_sleep = slept is not None and not step.changes and made <= slept.turn
     if not (step.sleeps or step.pending or after_a_sleep):
         return False
     same = [other for other in steps if _of(other).result == step.result]
@@ -112,27 +145,38 @@ def _is_poll(seen: TurnRecord, steps: list[TurnRecord], made: int) -> bool:
 def _near_repeat(seen: TurnRecord, steps: list[TurnRecord], memory: StepMemory) -> TurnRecord | None:
     """An earlier step that this one repeats in all but its wording, a counter or the order of its lines."""
     step = _of(seen)
-    if not step.has_content or step.pending or seen.text.failure:
+    if step.acknowledged or step.pending or step.nothing or seen.text.failure:
         return None
     for other in reversed(steps):
         if other.turn < memory.change:
             break
         before = _of(other)
+        same_form = bool(step.form) and step.form == before.form
+        same = step.result == before.result or (same_form and step.figures == before.figures)
         if other.text.call == seen.text.call:
-            if step.form and step.form == before.form and _only_counts(step, before, seen.turn - other.turn):
+            if same or (same_form and _only_counts(step, before, seen.turn - other.turn)):
                 return other
-        # In batch work one answer may suit every item.
-        elif step.result == before.result and other.speaker == seen.speaker and not seen.overlap.next_item:
-            reworded = not step.changes or overlap(step.words, before.words) >= _RETRIED
-            return other if reworded else None
+        elif same and other.speaker == seen.speaker and _is_reworded(seen, before):
+            return other
     return None
 
 
 def _only_counts(step: ToolStep, before: ToolStep, turns: int) -> bool:
     rise = step.total - before.total
-    if not rise:
-        return step.lines == before.lines
-    return step.size >= _BESIDE_A_COUNTER and 0 < rise <= _COUNTER_STEP * turns
+    return not step.changes and step.size >= _BESIDE_A_COUNTER and 0 < rise <= _COUNTER_STEP * turns
+
+
+def _is_reworded(seen: TurnRecord, before: ToolStep) -> bool:
+    """Whether two calls with one answer ask the same thing. In batch work one answer may suit every item."""
+    step = _of(seen)
+    shared = overlap(step.words, before.words)
+    if step.changes:
+        return step.has_content and not seen.overlap.next_item and shared >= _RETRIED
+    if seen.overlap.next_item or step.point:
+        return False
+    if not step.has_content:  # many questions have the same short answer, so no word may have been swapped
+        return step.searches and (step.words <= before.words or before.words <= step.words)
+    return step.searches or len(step.lines) > 1 or shared >= _REWORDED or not step.words
 
 
 def _compare_setbacks(seen: TurnRecord, steps: list[TurnRecord]) -> None:
@@ -175,14 +219,14 @@ def _same_error(one: ToolStep, other: ToolStep) -> bool:
 
 
 def _resemblance(seen: TurnRecord, steps: list[TurnRecord]) -> float:
-    """How far the call is one of the last two again, and its result is text that has been seen."""
+    """How far the call is like the last few, and its result is text that has been seen."""
     step = _of(seen)
-    alike = max(
+    alike = sum(
         [
             worth
             * (other.speaker == seen.speaker)
             * (_SAME_TOOL + (1 - _SAME_TOOL) * overlap(step.words, _of(other).words))
-            for worth, other in zip((1.0, _ONE_BEFORE), reversed(steps), strict=False)
+            for worth, other in zip(_BY_RECENCY, reversed(steps), strict=False)
         ]
     )
     new = step.lines.difference(*[_of(other).lines for other in steps])

@@ -4,6 +4,7 @@ import json
 from random import Random
 
 import pytest
+from support import agent_runs
 from support.chats import assistant, progress, trace, user
 from support.paths import ROOT
 
@@ -158,6 +159,41 @@ def test_an_agent_that_learns_or_changes_something_is_left_alone(kind):
 @pytest.mark.parametrize("kind", NOT_WORKING)
 def test_an_agent_that_does_neither_is_stuck(kind):
     assert is_stuck(trace(*NOT_WORKING[kind]))
+
+
+@pytest.mark.parametrize("kind", agent_runs.WORKING)
+def test_work_in_any_domain_is_left_alone(kind):
+    decisions = AGENT.start().feed(agent_runs.messages(agent_runs.WORKING[kind]))
+    assert {each.behaviour for each in decisions} == {"carry_on"}
+
+
+@pytest.mark.parametrize("kind", agent_runs.NOT_WORKING)
+def test_being_stuck_in_any_domain_is_noticed(kind):
+    assert is_stuck(agent_runs.messages(agent_runs.NOT_WORKING[kind]))
+
+
+@pytest.mark.parametrize("kind", agent_runs.THANKS)
+def test_agents_that_keep_thanking_each_other_are_stopped(kind):
+    assert "stop" in {each.action for each in AGENT.start().feed(agent_runs.THANKS[kind])}
+
+
+def test_an_empty_value_may_be_checked_once_more_than_other_results():
+    look = ("query", {"sql": "SELECT * FROM late"}, "[]")
+    assert (is_stuck(trace(*[look] * 3)), is_stuck(trace(*[look] * 4))) == (False, True)
+
+
+def test_an_agent_that_flounders_in_several_ways_gets_one_nudge():
+    errors = ["no column a", "no table b", "no column a", "bad join", "no table b", "bad group", "bad order"]
+    steps = [("query", {"sql": name}, f"Error: {error}") for name, error in zip(FILES, errors, strict=False)]
+    assert [each.behaviour for each in AGENT.start().feed(trace(*steps)) if each.steps_in] == ["step_back"]
+
+
+def test_the_score_rises_as_steps_grow_alike():
+    def score(*steps):
+        return AGENT.decide(trace(*steps)).assessment.progress.scores["looping"]
+
+    first, like = bash("grep -n total cart.py", "3: total"), bash("grep -n sum cart.py", "9: sum")
+    assert score(first, ("open", {}, PAGE)) < score(first, like) < score(first, first)
 
 
 def test_the_same_screenshot_again_is_a_loop_and_a_new_one_is_not():
