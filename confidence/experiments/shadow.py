@@ -15,7 +15,7 @@ from ..domain.decision import Decision
 from ..domain.text import ReadTurn
 from ..domain.vocabulary import CUES
 from ..language.cues.custom.similarity import Embed
-from ..readers.text import spoken_in
+from ..readers.text import excepted, spoken_in
 from ..rulebase.history import History, certain_values
 from ..rulebase.model import RuleSet
 from ..runtime.decide import DecisionInput, decide
@@ -65,6 +65,7 @@ def _hear(
     assert rules.custom_cues is not None
     spoken = spoken_in(read.turn, read.narration, tool=read.tool)
     said = {cue for cue, words in read.heard.items() if cue in CUES or not words}  # or stated by the host
+    said -= {cue for cue in excepted(read.turn, rules.custom_cues) if read.heard.get(cue)}
     said.update(rules.custom_cues.hear(spoken, embed))
     view.state.counters = replace(view.state.counters, said=sorted(said))
     if "said" not in own:

@@ -9,6 +9,7 @@ from ..domain.text import ReadTurn, TextFeatures
 from ..language import sentences
 from ..language.cues import builtin
 from ..language.cues.custom import extension
+from ..language.cues.custom.hearer import CustomCues
 from ..language.cues.custom.similarity import Embed
 from ..support.wording import normalise_name
 from . import features, report_tool, tool_steps
@@ -72,6 +73,8 @@ def _read_reply(
     turn = exchange.turn
     prompt, answer = sentences.read(turn.question, facilitator=True), sentences.read(turn.answer)
     hearing = builtin.hear(answer, prompt)
+    if exchange.cues and (own := exchange.cues.by_speaker.get("user")):
+        answer = extension.take_exceptions(own, turn.answer or "", answer, hearing)
     if taught:
         answer = extension.join(taught, answer, hearing)
     hearing.heard.update(given)
@@ -79,6 +82,17 @@ def _read_reply(
     if guesser:
         guesser.read_reply(prompt, answer, hearing, text, turn.answer or "", turn.speaker or "")
     return text, hearing.heard
+
+
+def excepted(turn: Turn, cues: CustomCues) -> set[str]:
+    """The built-in cues that a user's reply would have, but for the author's `not_examples`."""
+    if not (own := cues.by_speaker.get("user")) or not own.with_exceptions:
+        return set()
+    answer = sentences.read(turn.answer)
+    hearing = builtin.hear(answer, sentences.read(turn.question, facilitator=True))
+    before = set(hearing.heard)
+    extension.take_exceptions(own, turn.answer or "", answer, hearing)
+    return before - hearing.heard.keys()
 
 
 def _given_cues(turn: Turn, found: dict[str, Any], stated: dict[str, Any]) -> _Heard:

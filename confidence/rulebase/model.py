@@ -224,7 +224,7 @@ class RuleSet:
 
     @cached_property
     def custom_cues(self) -> CustomCues | None:
-        taught = [cue for cue in self.cues.values() if cue.phrases or cue.examples]
+        taught = [cue for cue in self.cues.values() if cue.phrases or cue.examples or cue.not_examples]
         return CustomCues(taught) if taught else None
 
     @cached_property

@@ -149,6 +149,18 @@ def test_a_cue_is_taught_the_words_of_whoever_it_listens_to(visit, write):
     assert "from: assistant" in rules.read_text().partition("passing the buck")[2]
 
 
+def test_a_built_in_cue_can_be_told_that_it_misheard_and_says_if_that_did_not_take(visit):
+    page = visit("support")
+    paste(page)
+    press(page, "This is not frustrated")
+    label(page, "The words").fill("parcel")
+    apply(page, "Add it to the cue")
+    expect(page.locator("#notice")).to_contain_text("it is still heard on this turn")
+    press(page, "This is not frustrated")
+    apply(page, "Add it to the cue")
+    expect(turn(page, 1)).not_to_contain_text("frustrat")
+
+
 def test_a_suggestion_quotes_words_as_they_were_and_stays_in_front_when_the_window_narrows(visit):
     page = visit("support")
     paste(page)

@@ -65,7 +65,7 @@ export function Chain({ conversation, turn, choose, leave }) {
         whyNot(explained, (facts) => showState(withFacts(explained.state, facts))),
         h(
           ".steps",
-          step("What was heard", answer ? h("blockquote.reply", { dir: "auto" }, highlighted(answer, heard)) : h("p.quiet", "Nothing was said."), cuesHeard(heard, explained.spoken)),
+          step("What was heard", answer ? h("blockquote.reply", { dir: "auto" }, highlighted(answer, heard)) : h("p.quiet", "Nothing was said."), cuesHeard(heard, explained.spoken, { handle, turn })),
           step("How it is going, and the signs of that", DIMENSIONS.map((name) => reading(name, explained, turns, choose)), sufficiency(explained.assessment.sufficiency)),
           matched(explained),
           convergence(explained, asking),

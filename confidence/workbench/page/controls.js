@@ -120,7 +120,7 @@ export function FormDialog({ title, action, submit, others = [], wide, children 
     button(action ? "Cancel" : "Close", () => close({ [key]: null })),
     action && h("button.primary", { "aria-disabled": busy }, action),
   );
-  return h(Modal, { title, class: wide && "wide", onclose: close }, h("form", { onsubmit }, h("h2", title), children, h("footer", fault(error), buttons)));
+  return h(Modal, { title, class: wide && "wide", onclose: close }, h("form", { onsubmit, "aria-busy": busy }, h("h2", title), children, h("footer", fault(error), buttons)));
 }
 
 const NARROW = matchMedia("(max-width: 900px)"); // as in views.css

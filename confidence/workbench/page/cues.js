@@ -1,7 +1,7 @@
 // The cues that were heard in a reply, and teaching a cue by example.
 import { field, FormDialog, useForm } from "./controls.js";
 import { h, input, link, select, textarea, words } from "./dom.js";
-import { change } from "./server.js";
+import { call, change } from "./server.js";
 import { notify, openForm, state } from "./state.js";
 
 // The words that gave a cue may differ from the reply's in case, spacing and punctuation.
@@ -25,15 +25,15 @@ export function highlighted(text, heard, facilitator = false) {
   });
 }
 
-// `spoken` is the turn's words, by who said them. The form starts with any of those that are selected.
-export function cuesHeard(heard, spoken) {
+// `spoken` is the words of the turn at `place`, by who said them. The form starts with any of those that are selected.
+export function cuesHeard(heard, spoken, place) {
   const replyFirst = ["user", "tool", "assistant"].filter((each) => spoken[each]);
   function teach(cue, isOne) {
     const selected = getSelection().toString().trim();
     const speakers = cue ? [state.status.table.cues[cue]] : replyFirst;
     const quoted = selected && speakers.find((each) => spoken[each]?.includes(selected));
     const [speaker, text] = quoted ? [quoted, selected] : [speakers[0], spoken[speakers[0]] ?? ""];
-    openForm("example", `${cue} ${isOne} ${text.slice(0, 80)}`, { cue, isOne, spoken, speaker, text });
+    openForm("example", `${cue} ${isOne} ${text.slice(0, 80)}`, { cue, isOne, spoken, speaker, text, place });
   }
   const item = (cue) => h("li", h("span.cue", words(cue)), " ", link("This is not that", () => teach(cue, false), { "aria-label": `This is not ${words(cue)}` }));
   return h("ul.plain.heard", Object.keys(heard).map(item), replyFirst.length > 0 && h("li", link("This is an example of…", () => teach("", true))));
@@ -41,15 +41,18 @@ export function cuesHeard(heard, spoken) {
 
 const NEW = " new";
 export function CueExampleForm() {
-  const [{ cue, isOne, spoken = {}, speaker, text, name }, set] = useForm();
+  const [{ cue, isOne, spoken = {}, speaker, text, name, place }, set] = useForm();
   const { cues } = state.status.table;
   const possible = Object.keys(cues).filter((each) => each === cue || spoken[cues[each]]);
   const options = [["", "choose…"], ...possible, ...(isOne ? [[NEW, "a new cue…"]] : [])];
   const choose = (cue) => set({ cue, ...(Object.hasOwn(cues, cue) && cues[cue] !== speaker && { speaker: cues[cue], text: spoken[cues[cue]] }) });
   async function submit() {
-    const taught = cue === NEW ? name : cue;
+    const taught = cue === NEW ? name.trim() : cue;
     await change("teach_cue", { cue: taught, text, is_one: isOne, speaker });
-    notify(`The draft now has this as ${isOne ? "an example" : "not an example"} of “${words(taught)}”.`, "good");
+    const added = `The draft now has this as ${isOne ? "an example" : "not an example"} of “${words(taught)}”.`;
+    const now = place && (await call("timeline", { handle: place.handle }))?.turns[place.turn - 1];
+    if (!now || Object.hasOwn(now.heard, taught) === isOne) notify(added, "good");
+    else notify([added, `But it is still ${isOne ? "not " : ""}heard on this turn. Try again with whole sentences.`], "warn");
   }
   return h(
     FormDialog,

@@ -18,7 +18,7 @@ function severalField(name, { values }, typed, onchange) {
   const plain = (value) => words(value).replaceAll("-", " ").toLowerCase();
   const chosen = now.split("+").filter((each) => each && each !== "none").map((each) => values.find((value) => plain(value) === plain(each)) ?? each);
   const control = h(Several, { label: words(name), chosen, options: values, onchange: (next) => onchange(past + (next.join("+") || (past && "none"))) });
-  return h(".fact.whole-row", { key: name }, field(words(name), control, past && `Before this turn: ${pastInWords(past.slice(0, -1))}`));
+  return h(".fact.several-values", { key: name }, field(words(name), control, past && `Before this turn: ${pastInWords(past.slice(0, -1))}`));
 }
 
 function factFields(facts, set) {
@@ -41,7 +41,7 @@ function factFields(facts, set) {
     h(".fact", { key: name }, field(words(name), control(name, fact)), fact.has_past && fact.values.length > 0 && facts[name] && lasting(name)),
   );
   const delivered = field("delivered, oldest first", input(facts.delivered, (typed) => set({ delivered: typed }), { placeholder: "pause,none:2" }));
-  return h(".facts", h(".heading", h("h2", "Facts"), link("Clear all", () => keep({ facts: {} }))), h(".grid", fields, h(".fact", delivered), lists));
+  return h(".facts", h(".heading", h("h2", "Facts"), link("Clear all", () => keep({ facts: {} }))), h(".grid", lists, fields, h(".fact", delivered)));
 }
 
 // The whole map is one stop for Tab, and the arrows move within it.

@@ -16,7 +16,7 @@ function problems({ errors, warnings, problems: all }, goTo) {
       " ",
       problem.here ? link(`line ${problem.line}`, () => goTo(problem.line || 1)) : `${problem.file}, line ${problem.line}`,
       ` ${problem.message}. `,
-      h("small", problem.help),
+      h("small", !problem.help.includes("`confidence ") && problem.help), // a command is no help here
       problem.example && link("See an example", () => showState(problem.example)),
     );
   const summary = [errors && count(errors, "error"), warnings && count(warnings, "warning")].filter(Boolean).join(", ");

@@ -189,6 +189,26 @@ def test_an_extended_cue_acts_as_the_built_in_one(cue, english, spanish, dimensi
     assert untaught.scores != pytest.approx(wanted.scores, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    ("cue", "wrong", "right"),
+    [
+        ("frustrated", "This is ridiculous value, I love it.", "I am furious with you."),
+        ("wants_human", "Can I talk to a real person's statue?", "Let me talk to a real person."),
+        ("asks", "Who would have thought it?", "Where is my order?"),
+    ],
+)
+def test_a_not_example_takes_a_built_in_cue_from_those_words_alone(cue, wrong, right, facilitator):
+    taught = Facilitator(load_text(text_of(**{cue.title(): {"not_examples": [wrong]}})))
+    assert cue in facilitator.decide([{"answer": wrong}]).said
+    for text, heard in (
+        (wrong, False),
+        (f"Hello. {wrong}", False),
+        (right, True),
+        (f"{wrong} {right}", True),
+    ):
+        assert (cue in map(str.lower, taught.decide([{"answer": text}]).said)) == heard, text
+
+
 def test_cues_merge_reload_and_enter_the_revision(write):
     write("base.yaml", text_of(c={"phrases": ["b", "a"], "examples": REFUND}))
     path = write(
@@ -283,6 +303,14 @@ def test_diff_shows_the_turns_that_a_changed_cue_moves(cli, files):
     ]
     assert found["conversations"]["changes"][-1]["new"]["behaviour"] == "keep"
     assert "phrases: + [close my]" in cli("diff", old, new).out
+
+
+def test_a_shadow_arm_keeps_its_own_exceptions_to_a_built_in_cue(write, tmp_path):
+    write("new.yaml", "extends: support\ncues: {frustrated: {not_examples: [This is ridiculous]}}")
+    arms = "name: e\narms: {a: {weight: 1, rules: support}, b: {weight: 0, rules: new.yaml, shadow: true}}"
+    with Experiment(write("e.yaml", arms), tmp_path / "db") as experiment:
+        decision = experiment.start().step({"answer": "This is ridiculous"})
+    assert decision.experiment.shadow["b"].behaviour == "answer" != decision.behaviour
 
 
 def test_a_shadow_arm_hears_its_own_cues(files, write, tmp_path):

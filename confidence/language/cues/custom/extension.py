@@ -1,4 +1,4 @@
-"""Makes a built-in cue that an author's words gave count as one that the built-in phrases gave."""
+"""Makes what an author teaches a built-in cue count as if the built-in phrases had given it, or had not."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ....domain.vocabulary import CUES
+from ...phrases.english import CUE_OF
 from ...sentences import Utterance, terms_of
 from ...words import words
 from ..builtin import Hearing
+from .hearer import SpeakerCues
 
 # The sign that each cue's plainest built-in phrases have.
 _SIGNS = {
@@ -36,6 +38,28 @@ def join(taught: Mapping[str, str], answer: Utterance, hearing: Hearing) -> Utte
         if "no_change" in hearing.heard:
             hearing.heard.pop("resolved", None)
     return answer
+
+
+def take_exceptions(cues: SpeakerCues, text: str, answer: Utterance, hearing: Hearing) -> Utterance:
+    """Takes from `hearing` what `not_examples` deny, and gives the answer without the signs of that."""
+    for name in cues.with_exceptions.keys() & hearing.heard.keys():
+        both = zip(answer.sentences, hearing.by_sentence, strict=True)
+        if cues.excepts(cues.with_exceptions[name], text, [each.text for each, own in both if name in own]):
+            answer = _remove(name, answer, hearing)
+    return answer
+
+
+def _remove(cue: str, answer: Utterance, hearing: Hearing) -> Utterance:
+    del hearing.heard[cue]
+    for own in hearing.by_sentence:
+        own.discard(cue)
+    signs, asking = {sign for sign, given in CUE_OF.items() if given == cue}, cue != "asks"
+    sentences = [
+        replace(each, signs=each.signs - signs, asks=each.asks and asking) for each in answer.sentences
+    ]
+    return replace(
+        answer, sentences=sentences, signs=answer.signs - signs, questions=answer.questions * asking
+    )
 
 
 def _add(cue: str, said: str, answer: Utterance, hearing: Hearing) -> Utterance:

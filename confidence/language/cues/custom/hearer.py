@@ -90,10 +90,18 @@ class SpeakerCues:
         return found
 
     def _is_excepted(self, text: str, cue: Cue) -> bool:
-        """Whether the text, or each sentence with a phrase, is as good as one of its `not_examples`."""
         if not cue.not_examples:
             return False
         having = [each.text for each in sentences_of(text) if cue.name in self._by_phrases(each.text)]
+        return self.excepts(cue, text, having)
+
+    @cached_property
+    def with_exceptions(self) -> dict[str, Cue]:
+        """By normalised name."""
+        return {normalise_name(name): cue for name, cue in self._cues.items() if cue.not_examples}
+
+    def excepts(self, cue: Cue, text: str, having: Sequence[str]) -> bool:
+        """Whether the text, or each sentence `having` the cue, is as good as one of its `not_examples`."""
         nearest = self.spelling.nearest
         if nearest(text, cue.not_examples) >= _THE_SAME:
             return True
