@@ -8,16 +8,22 @@ from pathlib import Path
 
 from ...domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, OTHER_TOOL, UNDETERMINED
 from ...support import bundled, limits
-from ...support.wording import closest, normalise_name, suggest
+from ...support.wording import clipped, closest, normalise_name, suggest
 from ...support.yaml_entries import Entry, Report, Source, names
 from ...support.yaml_nodes import Scalar
 from ..conditions import ALWAYS, All, AnyOf, Condition, Test, joined
 from ..model import Fact, owners_of_values, prefixed
-from ..state import Count, Heard, Measured, Previous, Run, Value
+from ..state import Count, Heard, Measured, Previous, Run, Value, plain
+from .slips import BOUND_HINTS, comparison_help
 
 CONNECTIVES = ("any", "all", "not")
 _BOUNDS = ("at_least", "at_most")
 _OF_COUNTS = ("at_least", "at_most", "within_turns")
+_COUNT_HINTS = (
+    BOUND_HINTS
+    | dict.fromkeys(("times", "count"), "Say how often with `at_least` or `at_most`.")
+    | dict.fromkeys(("within", "turns", "for_turns", "in_a_row"), "Say how far back with `within_turns`.")
+)
 _HELPED = 50  # looking for a likely word is slow
 _HINTS = {
     value: f"It is a value of {fact}. Put several in square brackets: `{fact}: [..., {value}]`."
@@ -97,6 +103,7 @@ class ConditionReader:
         if fact.kind == "several":
             return joined(either, [self._heard(fact, member, negated) for member in entry.some()])
         if not entry.has_keys:
+            _warn_if_exact(entry, fact)
             return Test(Value(fact.name), _values(entry, fact, self._owners), negated=negated)
         return joined(
             both, _qualified(entry, fact, negated, self._owners, has_past=fact.name in self._with_past)
@@ -139,7 +146,7 @@ def heard(
 def _count(entry: Entry, noun: str) -> tuple[Entry | None, int | None, int | None, int | None]:
     """What is counted, how often at least and at most, and within how many turns."""
     before = entry.report.errors
-    keys = entry.keys(names((noun, *_OF_COUNTS))) if entry.has_keys else {noun: entry}
+    keys = entry.keys(names((noun, *_OF_COUNTS)), hints=_COUNT_HINTS) if entry.has_keys else {noun: entry}
     if noun not in keys and entry.report.errors == before:
         entry.fail("missing", f"'{entry.name}' needs a '{noun}'")
     least = keys["at_least"].integer(0, limits.DELIVERIES) if "at_least" in keys else None
@@ -172,7 +179,20 @@ def _undeclared(entry: Entry, fact: Fact, section: str) -> dict[str, str]:
 
 def _number(entry: Entry, fact: Fact) -> float | None:
     whole = fact.kind == "integer"
+    if isinstance(entry.node, Scalar) and (help := comparison_help(entry, whole=whole)):
+        entry.fail("wrong-type", f"'{entry.name}' must hold a number, not '{clipped(entry.node.text)}'", help)
+        return None
     return entry.integer() if whole else entry.number(-limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
+
+
+def _warn_if_exact(entry: Entry, fact: Fact) -> None:
+    """An amount or a time passes a number without ever being equal to it, unlike a count."""
+    if fact.kind != "number" or not isinstance(entry.node, Scalar) or entry.null or entry.says(UNDETERMINED):
+        return
+    if number := plain(_number(entry, fact) or 0):
+        message = f"this holds only when {fact.name} is exactly {number}"
+        help = f"For {number} or more, write {{at_least: {number}}}. For that alone, write {{is: {number}}}."
+        entry.report.add(entry.warning("exact-number", message, help))
 
 
 def _bounds(keys: Mapping[str, Entry], fact: Fact) -> list[float | None]:
@@ -184,7 +204,8 @@ def _qualified(
 ) -> list[Condition]:
     """`{is: ...}` or `{at_least: ..., at_most: ...}`, either with `for_turns`; and `{was: ...}`."""
     before = entry.report.errors
-    keys = entry.keys(names(("is", *_BOUNDS * fact.numeric, *("for_turns", "was") * has_past)))
+    known = names(("is", *_BOUNDS * fact.numeric, *("for_turns", "was") * has_past))
+    keys = entry.keys(known, hints=BOUND_HINTS if fact.numeric else {})
     now: list[Test] = []
     if "is" in keys:
         now.append(Test(Value(fact.name), _values(keys["is"], fact, owners), negated=negated))
@@ -209,5 +230,5 @@ def _qualified(
 def _was(entry: Entry, fact: Fact, negated: bool, owners: Mapping[str, str]) -> Test:
     if not (fact.numeric and entry.has_keys and entry.node.size > 1):
         return Test(Previous(fact.name), _values(entry, fact, owners), negated=negated)
-    least, most = _bounds(entry.keys(names(_BOUNDS)), fact)
+    least, most = _bounds(entry.keys(names(_BOUNDS), hints=BOUND_HINTS), fact)
     return Test(Previous(fact.name), least=least, most=most, negated=negated)

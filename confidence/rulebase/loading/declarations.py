@@ -17,6 +17,7 @@ from ...support.wording import normalise_name
 from ...support.yaml_entries import Entry, names
 from ...support.yaml_nodes import Scalar
 from ..model import Fact
+from . import slips
 from .condition_parser import CONNECTIVES
 from .extends import CUE_LISTS, Keyed
 
@@ -75,7 +76,7 @@ def tool(declared: Keyed) -> Tool:
     keys, place = {key: entry for key, entry in declared.keys.items() if not entry.null}, declared.place
     if normalise_name(place.name) in (OTHER_TOOL, UNDETERMINED):
         place.at_key().fail("reserved-name", f"'{place.name}' cannot be the name of a tool")
-    ignored = keys["ignore_arguments"].each() if "ignore_arguments" in keys else []
+    ignored = slips.members(keys["ignore_arguments"]) if "ignore_arguments" in keys else []
     return Tool(
         place.name,
         waits=bool("waits" in keys and keys["waits"].flag()),
@@ -109,7 +110,8 @@ def _gathered(files: list[Keyed], kind: str) -> list[Entry]:
     """Each file adds to the list of the one that it extends. An empty value takes that away."""
     members: list[Entry] = []
     for entry in [file.keys[kind] for file in files if kind in file.keys]:
-        members = [*members, *added] if (added := entry.each()) else []
+        added = slips.members(entry, sentences=kind != "phrases")
+        members = [*members, *added] if added else []
     return members
 
 
@@ -146,6 +148,8 @@ def _texts(entries: list[Entry], kind: str) -> dict[str, Entry]:
             entry.fail("wrong-type", "an example must have a word in it", "Put a symbol under `phrases`.")
         else:
             found.setdefault(" ".join(text.split()), entry)
+            if kind == "phrases":
+                slips.warn_of_a_wildcard(entry, text)
     return found
 
 

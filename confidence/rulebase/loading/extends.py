@@ -13,6 +13,7 @@ from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, Source, names, parse, read_text, readable_format
 from ...support.yaml_nodes import Pairs, Scalar
 from ..model import FORMAT
+from . import slips
 
 FILE_KEYS = names(
     (
@@ -185,7 +186,7 @@ def _declared(entry: Entry) -> dict[str, Entry]:
     """A list of names declares tools or cues of which there is nothing more to say."""
     if entry.has_keys:
         return entry.keys()
-    named = [each.node for each in entry.each() if each.word() and isinstance(each.node, Scalar)]
+    named = [each.node for each in slips.members(entry) if each.word() and isinstance(each.node, Scalar)]
     return {
         normalise_name(name.text): replace(entry, node=replace(name, text="", plain=True), key=name)
         for name in named

@@ -145,3 +145,90 @@ def test_an_indent_that_is_one_space_off_is_marked_on_its_own_line(line, shift):
     assert "indent" in problem.message
     assert "quotes" not in problem.help
     assert problem.line == line or (line, shift, problem.line) == (5, -1, 6)  # there, either may be the slip
+
+
+def problems_in(text):
+    return attempt(None, f"extends: support\n{text}", "r.yaml", [])[1].sorted()
+
+
+@pytest.mark.parametrize(
+    ("written", "fix"),
+    [
+        ("phrases: solicitor, small claims", "phrases: [solicitor, small claims]"),
+        ('phrases: "solicitor, lawyer"', "phrases: [solicitor, lawyer]"),
+        ("phrases: solicitor; lawyer | court / judge", "phrases: [solicitor, lawyer, court, …]"),
+        ("phrases:\n      - solicitor, lawyer, court", "phrases: [solicitor, lawyer, court]"),
+        ("phrases:\n      solicitor\n      small claims", "phrases: [solicitor, small claims]"),
+        ("phrases:\n      -solicitor\n      -lawyer", "phrases: [solicitor, lawyer]"),
+        ("phrases: |\n      solicitor\n      lawyer", "phrases: [solicitor, lawyer]"),
+        (
+            "examples: I will sue, See you in court, I quit",
+            "examples: [I will sue, See you in court, I quit]",
+        ),
+        ("not_examples:\n      I am Sue\n      Tennis court", "not_examples: [I am Sue, Tennis court]"),
+    ],
+)
+def test_a_list_without_brackets_is_warned_of_with_the_list_to_write(written, fix):
+    [problem] = problems_in(f"cues:\n  legal:\n    {written}\n")
+    assert (problem.code, problem.severity, f"`{fix}`" in problem.help) == ("run-together", "warning", True)
+    assert problems_in(f"cues:\n  legal:\n    {fix}\n") == []
+
+
+@pytest.mark.parametrize("written", ["tools: bash, search", "tools:\n  bash:\n    ignore_arguments: a, b"])
+def test_so_is_a_list_of_tools_or_arguments(written):
+    assert [problem.code for problem in problems_in(written)] == ["run-together"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "phrases: small claims",
+        "phrases: over 1,000,000",
+        "phrases:\n      - no, thanks",
+        'phrases: ["f***", "sh*t", "*", and/or]',
+        "not_examples: No, I will not sue",
+        "examples:\n      - Well, yes, I will sue, today",
+    ],
+)
+def test_a_comma_or_a_star_that_belongs_is_left_alone(written):
+    assert problems_in(f"cues:\n  legal:\n    {written}\n") == []
+
+
+@pytest.mark.parametrize("phrase", ["refund*", "cancel * order", "cancel.*order"])
+def test_a_wildcard_is_warned_of(phrase):
+    assert [problem.code for problem in problems_in(f"cues: {{a: {{phrases: [{phrase}]}}}}")] == ["wildcard"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "help"),
+    [
+        ("spent: over 100", "Write {at_least: 100}, which counts 100 itself too."),
+        ("spent: More than £1,000.50", "{at_least: 1000.50}"),
+        ("spent: > 100", "{at_least: "),
+        ('spent: ">= 100"', "Write {at_least: 100}."),
+        ("spent: 100+", "Write {at_least: 100}."),
+        ("spent: no more than 20", "Write {at_most: 20}."),
+        ("spent: 100-200", "Write {at_least: 100, at_most: 200}."),
+        ("spent: between 5 and 9", "Write {at_least: 5, at_most: 9}."),
+        ("spent: {at_least: £100}", "with no unit"),
+        ("spent: {at_least: 1,000}", "Leave out the comma"),
+        ("spent: {over: 100}", "Write `at_least`"),
+        ("spent: {was: {max: 100}}", "Write `at_most`"),
+        ("spent: 100", "For 100 or more, write {at_least: 100}."),
+        ("turn: over 3", "Write {at_least: 4}."),
+        ("turn: <3", "Write {at_most: 2}."),
+        ("idle_minutes: 10 minutes or more", "Write {at_least: 10}."),
+        ("said: {cue: frustrated, times: 2}", "`at_least`"),
+        ("said: {cue: frustrated, within: 2}", "`within_turns`"),
+    ],
+)
+def test_a_comparison_in_other_words_is_shown_as_it_must_be_written(condition, help):
+    rule = f"rules:\n  - id: a\n    presses: close\n    when:\n      {condition}\n"
+    [problem] = problems_in(f"facts: {{spent: number}}\n{rule}")
+    assert help in problem.help
+
+
+@pytest.mark.parametrize("condition", ["spent: 0", "spent: {is: 9.5}", "spent: undetermined", "turn: 3"])
+def test_an_exact_number_that_is_plainly_meant_is_left_alone(condition):
+    rule = f"rules: [{{id: a, presses: close, when: {{{condition}}}}}]"
+    assert problems_in(f"facts: {{spent: number}}\n{rule}") == []
