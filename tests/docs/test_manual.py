@@ -109,15 +109,14 @@ def test_every_form_of_condition_that_is_shown_loads(write):
 
 @pytest.mark.soak
 def test_the_experimenters_page(shell, tmp_path, write):
+    write("experiment.yaml", blocks("experiments.md", "yaml")[0])
     for line in commands("experiments.md"):
         if not WAITS.search(line):
             shell(line + " 150" * line.startswith("python"))  # fewer conversations, to be quick
     assert "<h1>gentler-pauses" in Path("report.html").read_text(encoding="utf-8")
     assert shell(f"python -c {shlex.quote(blocks('experiments.md', 'python')[0])}")
-    write("examples/experiment/shown.yaml", blocks("experiments.md", "yaml")[0])
-    shell("confidence check examples/experiment/shown.yaml")
     (requests,) = [block for block in blocks("experiments.md", "sh") if block.startswith("curl")]
-    with Server(tmp_path, "--experiment", "examples/experiment/experiment.yaml") as server:
+    with Server(tmp_path, "--experiment", "experiment.yaml") as server:
         assert '"recorded"' in shell(requests.replace("localhost:8000", server.ready().url))
 
 
