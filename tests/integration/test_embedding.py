@@ -126,6 +126,6 @@ def test_the_requests_in_the_manual_succeed(run, serve):
     requests = [block for block in blocks("service.md", "sh") if block.startswith("curl")]
     assert requests
     for block in requests:
-        assert block.count("curl ") == block.count(" localhost:8000/")
+        assert block.count("curl ") == block.count("localhost:8000/")
         commands = block.replace("localhost:8000", server.url).replace("curl ", "curl --fail --silent ")
         assert run("bash", "-ec", commands)
