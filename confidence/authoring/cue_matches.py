@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..domain.text import ReadTurn
-from ..errors import InputError
 from ..messages.transcript import Transcript
 from ..readers.near_misses import near_misses
 from ..readers.text import spoken_in
 from ..rulebase.model import RuleSet
 from ..runtime.policy import Policy
 from ..runtime.session import Session
-from ..support.wording import clipped, normalise_name, suggest
+from ..support.wording import clipped, normalise_name
+from .explain import likeness, not_known
 
 _QUOTED = 500
 
@@ -33,16 +32,8 @@ def chosen_cues(names: Iterable[str], rules: RuleSet) -> list[str]:
     known = rules.cue_names
     for name in names:
         if normalise_name(name) not in known:
-            raise InputError(f"'{clipped(name)}' is not a known cue. {suggest(name, known.values())}")
+            raise not_known(name, "cue", known.values(), rules)
     return [known[key] for key in dict.fromkeys([*map(normalise_name, names)] or [*rules.cues, *known])]
-
-
-def _heard(key: str, read: ReadTurn, policy: Policy) -> tuple[str, str | None]:
-    words, rules = read.heard[key], policy.rules
-    if not (rules.custom_cues and key in rules.cues):
-        return words, None
-    example = rules.custom_cues.likest_example(rules.cues[key], words, getattr(policy.reader, "embed", None))
-    return words, example and f"it is most like the example '{clipped(example)}'"
 
 
 def matches_in(transcript: Transcript, policy: Policy, cues: Sequence[str]) -> Iterator[list[Match]]:
@@ -58,7 +49,9 @@ def matches_in(transcript: Transcript, policy: Policy, cues: Sequence[str]) -> I
             key = normalise_name(cue)
             if (heard := key in read.heard) or cue in nearly:
                 words, why = (
-                    _heard(key, read, policy) if heard else (nearly[cue]["words"], nearly[cue]["why"])
+                    (read.heard[key], likeness(cue, read.heard[key], rules, policy.reader))
+                    if heard
+                    else (nearly[cue]["words"], nearly[cue]["why"])
                 )
                 text = (
                     spoken.get(rules.cues[key].speaker if key in rules.cues else "user") or read.turn.answer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
@@ -14,13 +14,18 @@ from ..rulebase.model import Rule, RuleSet
 from ..rulebase.state import Count, Heard, Previous, Run, State, Value, plain
 from ..rulebase.typed_state import TOGETHER, read_state
 from ..runtime.decide import DecisionInput, decide, heard_in_order, typed_input
-from ..support.wording import clipped, counted, listed, normalise_name, suggest
+from ..support.wording import clipped, closest, counted, listed, normalise_name, suggest
 from .analysis import CUE_AXIS
 
 if TYPE_CHECKING:
+    from ..readers.protocol import TurnReader
     from ..runtime.facilitator import Facilitator
 
 _OF_A_CONVERSATION = ("conversation_id", "turn", "about")
+TEACHING = (
+    "If a near miss should count, add it to the cue: as a phrase, with any negation in it "
+    '("haven\'t had my refund"), or as an example.'
+)
 _PLACES = 4  # of a decimal that is shown
 
 
@@ -57,22 +62,51 @@ def explain_decision(
         "nearly_heard": inputs.near_misses(),
     }
     if why_not is not None:
-        if (name := rules.behaviour_names.get(normalise_name(why_not))) is None:
-            raise InputError(
-                f"'{clipped(why_not)}' is not a known behaviour. {suggest(why_not, rules.behaviours)}"
-            )
-        explained["why_not"] = _why_not(name, inputs, decision, rules)
+        explained["why_not"] = _asked_about(why_not, inputs, decision, rules)
     return explained
 
 
-def heard_in_words(inputs: DecisionInput, rules: RuleSet) -> str:
+def _asked_about(word: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict[str, Any]:
+    """A behaviour; or a rule, in which case it is about that rule's behaviour, and has the `rule` too."""
+    key = normalise_name(word)
+    if name := rules.behaviour_names.get(key):
+        return _why_not(name, inputs, decision, rules)
+    if (rule := next((each for each in rules.rules if normalise_name(each.id) == key), None)) is None:
+        ids = [] if closest(word, rules.behaviours) or not closest(word, rules.by_id) else rules.by_id
+        raise not_known(word, "behaviour or rule", ids or rules.behaviours, rules)
+    wanted = rule.presses + rule.supports
+    name = decision.behaviour if decision.behaviour in wanted else (*wanted, *rule.forbids)[0]
+    return _why_not(name, inputs, decision, rules) | {"rule": _tried(rule, inputs, rules)}
+
+
+def not_known(word: str, noun: str, known: Iterable[str], rules: RuleSet) -> InputError:
+    return InputError(f"'{clipped(word)}' is not a known {noun} in {rules.title}. {suggest(word, known)}")
+
+
+def likeness(cue: str, words: str, rules: RuleSet, reader: TurnReader | None) -> str | None:
+    """Which example the words that gave a cue were like, if it was examples that heard them."""
+    if not (words and rules.custom_cues and (taught := rules.cues.get(normalise_name(cue)))):
+        return None
+    example = rules.custom_cues.likest_example(taught, words, getattr(reader, "embed", None))
+    return example and f"it is most like the example '{clipped(example)}'"
+
+
+def heard_in_words(inputs: DecisionInput, rules: RuleSet, reader: TurnReader | None) -> str:
     """`frustrated ("useless") and asks`."""
     heard = heard_in_order(inputs, rules).items()
-    return listed([f'{cue} ("{clipped(words)}")' if words else cue for cue, words in heard])
+    return listed([_quoted(cue, words, likeness(cue, words, rules, reader)) for cue, words in heard])
 
 
 def nearly_heard_in_words(cue: str, miss: Mapping[str, str]) -> str:
-    return f'{cue} ("{clipped(miss["words"])}": {miss["why"]})'
+    return _quoted(cue, miss["words"], miss["why"])
+
+
+def _quoted(cue: str, words: str, remark: str | None) -> str:
+    return f'{cue} ("{clipped(words)}"{f": {remark}" if remark else ""})' if words else cue
+
+
+def unmet_in_words(failed: Iterable[Mapping[str, str]]) -> str:
+    return "; ".join(f"needs that {each['condition']}, but {each['found']}" for each in failed)
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
@@ -95,10 +129,14 @@ def hindrances(name: str, inputs: DecisionInput, decision: Decision, rules: Rule
     return [*obstacles, *_standing(name, inputs, decision, rules, eligible=not obstacles)]
 
 
-def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict[str, Any]:
-    reasons = hindrances(name, inputs, decision, rules)
-    unmatched: list[dict[str, Any]] = [
-        _rule(rule) | {"failed": failures(rule.when, inputs, rules)}
+def _tried(rule: Rule, inputs: DecisionInput, rules: RuleSet) -> dict[str, Any]:
+    return _rule(rule) | {"failed": failures(rule.when, inputs, rules)}
+
+
+def unmatched_for(name: str, inputs: DecisionInput, rules: RuleSet) -> list[dict[str, Any]]:
+    """The rules that would have called for a behaviour, each with the conditions that `failed`."""
+    unmatched = [
+        _tried(rule, inputs, rules)
         for rule in rules.rules
         if name in rule.presses + rule.supports and supporting_dimensions(rule.when, inputs.state) is None
     ]
@@ -110,11 +148,16 @@ def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSe
             not rules.is_own(rules.by_id[rule["id"]]),
         )
     )
+    return unmatched
+
+
+def _why_not(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> dict[str, Any]:
+    reasons = hindrances(name, inputs, decision, rules)
     return {
         "behaviour": name,
         "verdict": reasons[0]["kind"] if reasons else "selected",
         "reasons": reasons,
-        "unmatched": unmatched,
+        "unmatched": unmatched_for(name, inputs, rules),
         "smallest_change": _smallest_change(name, inputs.state, rules) if reasons else None,
     }
 
@@ -159,6 +202,9 @@ def _standing(
         )
         needed = counted(rules.needed(name), "dimension")
         text = f"No pattern presses for it, and it needs {needed} to agree: {votes}."
+        if not any(name in rule.supports for rule in rules.rules):  # votes are then beside the point
+            pressed = any(name in rule.presses for rule in rules.rules)
+            text = "No rule that presses for it matched." if pressed else "No rule presses or votes for it."
         yield _reason("short_of_convergence", text, support.rules if support else ())
     if not eligible or (own is None and not stable):
         return

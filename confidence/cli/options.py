@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
+from ..errors import InputError
 from ..rulebase.typed_state import from_words
 from ..support.parameters import EXAMPLES, read_spec
 from ..support.yaml_entries import Report, parse
@@ -71,6 +75,17 @@ jobs = click.option(
     "-j", "--jobs", type=click.IntRange(1, _MOST_JOBS), default=1, show_default=True, help="Processes to use."
 )
 dask = click.option("--dask", metavar="ADDRESS", help="Use the Dask cluster whose scheduler is there.")
+
+
+@contextmanager
+def looking_up_names() -> Iterator[None]:
+    """A name that is not known is often one of the author's own, who has forgotten --rules."""
+    try:
+        yield
+    except InputError as error:
+        if click.get_current_context().get_parameter_source("rules") is not ParameterSource.DEFAULT:
+            raise
+        raise InputError(f"{error}\nFor rules of your own, add --rules FILE.") from None
 
 
 def workers(jobs: int, dask: str | None, provider: Provider | None = None) -> Workers:

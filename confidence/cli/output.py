@@ -7,12 +7,13 @@ import os
 import re
 import sys
 import textwrap
+from collections.abc import Iterable
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import RuleError
+from ..errors import Problem, RuleError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -91,6 +92,12 @@ def table(*headings: str, right: tuple[int, ...] = ()) -> Table:
     for index, heading in enumerate(headings):
         made.add_column(heading, justify="right" if index in right else "left", overflow="fold")
     return made
+
+
+def note_warnings(problems: Iterable[Problem]) -> None:
+    """A slip in the rules may be why they do not do what their author is asking about."""
+    for problem in problems:
+        note(f"warning: {problem.file}:{problem.line}: {problem.message}. `confidence check` says more.")
 
 
 def share(part: float, whole: float = 1) -> str:

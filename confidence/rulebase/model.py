@@ -250,6 +250,12 @@ class RuleSet:
         source = subject.place.source.name if subject.place else self.source
         return source == self.source or Path(source).parent != bundled.folder("rules")
 
+    @property
+    def title(self) -> str:
+        """What to call them in a message."""
+        path = Path(self.source or self.name)
+        return f"the pack '{path.stem}'" if path.parent == bundled.folder("rules") else path.name
+
     def needed(self, behaviour: str) -> int:
         """The dimensions that must agree on a behaviour."""
         return self.behaviours[behaviour].min_dimensions or self.min_dimensions

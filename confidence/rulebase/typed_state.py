@@ -58,7 +58,7 @@ def read_state(given: Mapping[str, Any], rules: RuleSet) -> State:
             set_deliveries(state, _timeline(value, rules.facts["last_behaviour"], name, rules))
         elif name not in rules.facts:
             help = suggest(str(key), (*rules.facts, "delivered"))
-            raise InputError(f"'{clipped(str(key))}' is not a known fact. {help}")
+            raise InputError(f"'{clipped(str(key))}' is not a known fact in {rules.title}. {help}")
         elif rules.facts[name].kind == "several":
             add_heard(state, name.removeprefix(BUILT_IN_PREFIX), _several(value, rules.facts[name], rules))
         elif rules.has_past(name) and rules.facts[name].read(value) is None:

@@ -30,6 +30,7 @@ from ...support.parameters import read_spec
 from ...support.wording import counted
 from ...support.yaml_entries import Entry, Report, names, parse, parse_file, readable_format
 from ...support.yaml_nodes import YamlError
+from . import transcript_lines
 
 FORMAT = 1
 SUFFIX = ".cases.yaml"
@@ -239,7 +240,12 @@ class _Reader:
         if entry.has_keys or entry.is_list or entry.null:
             for text, warning in self._cuts(entry).within(entry.node):
                 self.notes.append(f"{self._path}:{text.line}: {warning}")
-            return _checked(entry, lambda data: parse_transcript(data or []))
+            trial = replace(entry, report=Report())
+            transcript = _checked(trial, lambda data: parse_transcript(data or []))
+            if transcript is None and not transcript_lines.refused(entry, speaker_roles):
+                for problem in trial.report.sorted():
+                    entry.report.add(problem)
+            return transcript
         path = self._path.parent / (entry.text() or "").strip()
         try:
             if (found := self._files.get(key := (path, speaker_roles.facilitators))) is None:
@@ -250,7 +256,8 @@ class _Reader:
             if fault := not usable and next((each for each in found if isinstance(each, InputError)), None):
                 raise fault
         except InputError as error:
-            entry.fail("unreadable", str(error))
+            if os.path.isfile(path) or not transcript_lines.refused(entry, speaker_roles):  # noqa: PTH113
+                entry.fail("unreadable", str(error))
             return None
         if id and not usable:
             id.fail("unknown-value", f"no conversation in {path.name} has this id")

@@ -9,6 +9,7 @@ from typing import Any
 from ...domain.decision import Decision
 from ...domain.vocabulary import ASSESSED, NOTHING_DELIVERED, UNDETERMINED
 from ...errors import Problem
+from ...readers.protocol import TurnReader
 from ...rulebase.conditions import Test, supporting_dimensions
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
@@ -17,9 +18,18 @@ from ...runtime.decide import DecisionInput, decide, typed_input
 from ...runtime.policy import Policy
 from ...runtime.session import Session
 from ...support.wording import listed
-from ..explain import failures, found_instead, heard_in_words, hindrances, nearly_heard_in_words
+from ..explain import (
+    failures,
+    found_instead,
+    heard_in_words,
+    hindrances,
+    nearly_heard_in_words,
+    unmatched_for,
+    unmet_in_words,
+)
 from .loader import Case, Expectation, Suite
 
+_NEAREST = 3  # rules that did not match, or behaviours, named for one failure
 _SAID = {
     "available": "available",
     "pressed_for": "pressed for",
@@ -52,12 +62,11 @@ def run_case(case: Case, evaluator: Evaluator) -> Result:
     for turn, (inputs, decision) in _decided(case, evaluator):
         if turn not in by_turn:
             continue
-        matched = {
+        result.exercised |= {
             rule.id for rule in rules.rules if supporting_dimensions(rule.when, inputs.state) is not None
         }
-        result.exercised |= matched
         for expectation in by_turn[turn]:
-            if fault := _fault(expectation, inputs, decision, matched, rules):
+            if fault := _fault(expectation, inputs, decision, rules, case.reader):
                 node = expectation.place.node
                 message = f"{case.name}: {f'at turn {turn}, ' if turn else ''}{fault[0]}"
                 problem = expectation.place.source.problem(
@@ -68,9 +77,7 @@ def run_case(case: Case, evaluator: Evaluator) -> Result:
 
 
 def is_met(expected: Expectation, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> bool:
-    named = [rules.by_id[id] for id in expected.values] if expected.key == "matched" else []
-    matched = {rule.id for rule in named if supporting_dimensions(rule.when, inputs.state) is not None}
-    return _fault(expected, inputs, decision, matched, rules) is None
+    return not _unmet(expected, inputs, decision, rules)
 
 
 def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[DecisionInput, Decision]]]:
@@ -85,51 +92,84 @@ def _decided(case: Case, evaluator: Evaluator) -> Iterator[tuple[int, tuple[Deci
         yield number, decided[1:]
 
 
+def _found(key: str, inputs: DecisionInput, decision: Decision) -> list[str]:
+    """What there is under a key of `expect`, other than `matched`."""
+    if key == "said":
+        return decision.said or [NOTHING_DELIVERED]
+    if key in _SAID:
+        return [getattr(each, "behaviour", each) for each in getattr(decision.readiness, key)]
+    actual = inputs.state.values.get(key, UNDETERMINED) if key in ASSESSED else getattr(decision, key)
+    return [str(actual).lower() if key == "steps_in" else str(actual or NOTHING_DELIVERED)]
+
+
+def _unmet(expected: Expectation, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> list[str]:
+    """The values that are not as expected."""
+    key, values = expected.key, expected.values
+    if key == "matched":
+        found = [id for id in values if supporting_dimensions(rules.by_id[id].when, inputs.state) is not None]
+    else:
+        found = _found(key, inputs, decision)
+    if key in ("matched", "said", *_SAID):  # each must be so; of the rest, any one
+        return [value for value in values if (value in found) == expected.negated]
+    return list(values) if (found[0] in values) == expected.negated else []
+
+
 def _fault(
-    expected: Expectation, inputs: DecisionInput, decision: Decision, matched: set[str], rules: RuleSet
+    expected: Expectation, inputs: DecisionInput, decision: Decision, rules: RuleSet, reader: TurnReader
 ) -> tuple[str, str] | None:
     """What went wrong, and what may explain it."""
-    key, values, no = expected.key, expected.values, " not" if expected.negated else ""
+    if not (wrong := _unmet(expected, inputs, decision, rules)):
+        return None
+    key, no = expected.key, " not" if expected.negated else ""
     if key == "matched":
-        if wrong := [id for id in values if (id in matched) == expected.negated]:
-            seen = [each["found"] for id in wrong for each in failures(rules.by_id[id].when, inputs, rules)]
-            why = f"{listed(dict.fromkeys(seen))}.".capitalize() if seen else ""
-            return f"expected {listed(wrong)}{no} to match", why
-        return None
+        why = [_unmatched(id, failures(rules.by_id[id].when, inputs, rules)) for id in wrong if not no]
+        return f"expected {listed(wrong)}{no} to match", "\n".join(why)
+    found, heard = _found(key, inputs, decision), heard_in_words(inputs, rules, reader)
     if key == "said":
-        heard = decision.said or [NOTHING_DELIVERED]
-        if wrong := [cue for cue in values if (cue in heard) == expected.negated]:
-            wanted = "no cue" if wrong == [NOTHING_DELIVERED] else listed(wrong)
-            near = [nearly_heard_in_words(*each) for each in inputs.near_misses().items() if each[0] in wrong]
-            why = f"Heard: {heard_in_words(inputs, rules) or 'nothing'}."
-            return f"expected {wanted}{no} to be heard", why + f" Nearly heard: {listed(near)}." * bool(near)
-        return None
+        wanted = "no cue" if wrong == [NOTHING_DELIVERED] else listed(wrong)
+        near = [nearly_heard_in_words(*each) for each in inputs.near_misses().items() if each[0] in wrong]
+        why = [f"Heard: {heard or 'nothing'}.", *[f"Nearly heard: {listed(near)}."] * bool(near)]
+        return f"expected {wanted}{no} to be heard", " ".join(why)
     if key in _SAID:
-        signal = [getattr(each, "behaviour", each) for each in getattr(decision.readiness, key)]
-        if wrong := [name for name in values if (name in signal) == expected.negated]:
-            why = f"{_SAID[key].capitalize()}: {listed(dict.fromkeys(signal)) or 'nothing'}."
-            if wrong[0] not in signal and key == "pressed_for":
-                why += f" {_against(wrong[0], inputs, decision, rules)}"
-            return f"expected {listed(wrong)}{no} to be {_SAID[key]}", why
-        return None
-    actual = inputs.state.values.get(key, UNDETERMINED) if key in ASSESSED else getattr(decision, key)
-    actual = str(actual).lower() if key == "steps_in" else actual
-    if ((actual or NOTHING_DELIVERED) in values) != expected.negated:
-        return None
+        why = [f"{_SAID[key].capitalize()}: {listed(dict.fromkeys(found)) or 'nothing'}."]
+        why += _against(wrong[:1] if key == "pressed_for" and not no else [], inputs, decision, rules)
+        return f"expected {listed(wrong)}{no} to be {_SAID[key]}", "\n".join(why)
     wanted = (
-        f"expected{'' if key in (*ASSESSED, 'steps_in') else ' the'} {key}{no} to be {listed(values, 'or')}"
+        f"expected{'' if key in (*ASSESSED, 'steps_in') else ' the'} {key}{no} to be {listed(wrong, 'or')}"
     )
     if key in ASSESSED:
         return f"{wanted}, but {found_instead(Test(Value(key)), inputs, rules)}", ""
-    why = f"Why {decision.behaviour}: {decision.reason}"
-    if key == "behaviour" and not expected.negated:
-        why += f"\n{_against(values[0], inputs, decision, rules)}"
-    return f"{wanted}, but it is {actual or NOTHING_DELIVERED}", why
+    pressing = [each.rules for each in decision.readiness.pressed_for if each.behaviour == decision.behaviour]
+    ids = f" [{', '.join(pressing[0])}]" if pressing else ""
+    why = [*[f"Heard: {heard}."] * bool(heard), f"Why {decision.behaviour}: {decision.reason}{ids}"]
+    why += _against(_meeting(expected, rules), inputs, decision, rules)
+    return f"{wanted}, but it is {found[0]}", "\n".join(why)
 
 
-def _against(name: str, inputs: DecisionInput, decision: Decision, rules: RuleSet) -> str:
-    reasons = [reason["text"] for reason in hindrances(name, inputs, decision, rules)]
-    return f"Why not {name}: {' '.join(reasons)}" if reasons else ""
+def _meeting(expected: Expectation, rules: RuleSet) -> list[str]:
+    """The behaviours that would have met it, the author's own first."""
+    if expected.negated or expected.key not in ("behaviour", "action"):
+        return []
+    if expected.key == "behaviour":
+        return list(expected.values[:1])
+    acting = [each for each in rules.behaviours.values() if each.action in {*expected.values} - {"continue"}]
+    return [each.name for each in sorted(acting, key=lambda each: not rules.is_own(each))][:_NEAREST]
+
+
+def _against(names: list[str], inputs: DecisionInput, decision: Decision, rules: RuleSet) -> Iterator[str]:
+    for name in names:
+        if reasons := [reason["text"] for reason in hindrances(name, inputs, decision, rules)]:
+            yield f"Why not {name}: {' '.join(reasons)}"
+        unmatched = unmatched_for(name, inputs, rules)
+        own = [each for each in unmatched if rules.is_own(rules.by_id[each["id"]])]
+        # A pack's rules that missed are beside the point once some rule has called for the behaviour.
+        called_for = any(each.behaviour == name for each in decision.readiness.pressed_for)
+        for rule in (own or ([] if called_for else unmatched))[:_NEAREST]:
+            yield f"  {_unmatched(rule['id'], rule['failed'])}"
+
+
+def _unmatched(id: str, failed: list[dict[str, str]]) -> str:
+    return f"'{id}' {unmet_in_words(failed)}."
 
 
 def unexercised(rules: RuleSet, exercised: set[str]) -> tuple[list[str], int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from ...authoring.check import Checked, check
 from ...errors import RuleError
 from ...support.wording import counted
 from .. import options
-from ..output import FAULTS, heading, print_json, say, share
+from ..output import FAULTS, heading, paragraph, print_json, say, share
 
 _BAR = 40  # characters for the largest share
 
@@ -20,7 +21,7 @@ _BAR = 40  # characters for the largest share
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @options.as_json
 def command(rules: str, strict: bool, as_json: bool) -> int:
-    """Find every mistake in a rule file, and show how often each behaviour is selected.
+    """Find every mistake in a rule file, and show which behaviours its rules can select.
 
     RULES is a rule file or a bundled pack. Files of cases and experiments are checked too.
     """
@@ -38,7 +39,7 @@ def command(rules: str, strict: bool, as_json: bool) -> int:
         found = [counted(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n]
         size = f" ({counted(len(checked.rules.rules), 'rule')})" if checked.rules else ""
         heading(f"{rules}{size}: {' and '.join(found) or 'no problems'}.")
-        _show_shares(checked)
+        _show_shares(checked, rules)
     return FAULTS if errors or (strict and warnings) else 0
 
 
@@ -57,14 +58,17 @@ def _of_another_kind(file: str) -> Checked | None:
     return Checked(None, [])
 
 
-def _show_shares(checked: Checked) -> None:
+def _show_shares(checked: Checked, rules: str) -> None:
     if not checked.selected:
         return
     states = f"the {checked.states:,} states"
     if checked.sampled:
         states = f"{checked.counted:,} states sampled at random, since there are too many to count"
-    say(f"\nWhat priority selects, in {states}. Each counts once, however rare it is in practice.")
+    say()
+    paragraph(f"Shares of combinations of facts, not of chats: what is selected in {states}.", indent=0)
     width, most = max(map(len, checked.selected)), max(checked.selected.values())
     for name, count in checked.selected.items():
         bar = "#" * round(_BAR * count / most)
         say(f"  {name:<{width}}  {share(count, checked.counted):>6}  {bar}".rstrip())
+    say("Each state counts once, though most never happen. To see how often in real chats:")
+    say(f"  confidence scan CHATS --rules {shlex.quote(rules)}")

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...authoring.cue_matches import Match, chosen_cues, matches_in
+from ...authoring.explain import TEACHING
 from ...support.wording import clipped, counted, listed
 from .. import model_options, options
 from ..inputs import Conversations
-from ..output import heading, paragraph, print_json, say, share
+from ..output import heading, note_warnings, paragraph, print_json, say, share
 
 if TYPE_CHECKING:
     from ...llm import Provider
@@ -43,7 +44,10 @@ def command(
     Your own cues come first. With --json, each match or near miss is a line.
     """
     policy = model_options.facilitator(rules, "priority", reader, None, provider).in_force()
-    cues, source, turns = chosen_cues(names, policy.rules), Conversations(file, facilitators, {}), 0
+    note_warnings(policy.rules.warnings)
+    with options.looking_up_names():
+        cues = chosen_cues(names, policy.rules)
+    source, turns = Conversations(file, facilitators, {}), 0
 
     def found() -> Iterator[Match]:
         nonlocal turns
@@ -69,6 +73,8 @@ def command(
             say(f"  Nearly heard on {counted(counts[cue, False], 'turn')}:")
             _show(kept[cue, False], counts[cue, False])
         say()
+    if any(counts[cue, False] for cue in (cues if names else own)):
+        paragraph(TEACHING, indent=0)
     if silent:
         paragraph(f"Never heard: {listed(silent)}.", indent=0)
     return source.status

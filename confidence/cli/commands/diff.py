@@ -67,6 +67,8 @@ def command(
     if not difference.edits:
         paragraph("nothing: the two mean the same")
     _show_states(difference)
+    if difference.changed and not replayed:
+        say("\nStates are combinations of facts, not chats. For real turns, add --conversations FILE.")
     if replayed:
         _show_turns(replayed)
         _show_cue_changes(replayed["cue_changes"])

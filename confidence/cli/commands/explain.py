@@ -22,22 +22,24 @@ from ...selection.strategy import Strategy
 from ...support.model_specs import with_provider
 from ...support.wording import clipped, counted, listed, normalise_name
 from .. import model_options, options
-from ..output import heading, note, paragraph, print_json, say
+from ..output import heading, note, note_warnings, paragraph, print_json, say
 
 if TYPE_CHECKING:
     from ...llm import Provider
 
+_VERDICTS = {"short_of_convergence": "too little calls for it"}
 _MISSES = 8  # rules that did not match; --json has them all
 
 
 @click.command("explain")
-@click.argument("facts", nargs=-1, metavar="FACT=VALUE...")
+@click.argument("facts", nargs=-1, metavar="[FILE] [FACT=VALUE]...")
 @options.rules
-@click.option("--why-not", metavar="BEHAVIOUR", help="Say what keeps this behaviour from being selected.")
+@click.option("--why-not", metavar="NAME", help="Say what stands in the way of this behaviour, or this rule.")
 @click.option("--conversation", "file", metavar="FILE", help="Explain a turn of this.")
 @click.option("--turn", type=click.IntRange(min=1), metavar="N", help="Which turn.  [default: the last]")
 @click.option("--id", metavar="ID", help="Which conversation, if the file holds several.")
 @options.facilitators
+@click.option("--fact", "named", multiple=True, metavar="FACT=VALUE", help="The same as FACT=VALUE alone.")
 @options.strategy
 @options.engine
 @options.reader
@@ -51,6 +53,7 @@ def command(
     turn: int | None,
     id: str | None,
     facilitators: tuple[str, ...],
+    named: tuple[str, ...],
     strategy: Any,
     engine: str | None,
     reader: Any,
@@ -65,46 +68,59 @@ def command(
     confidence explain progress=steady,stalled        steady the turn before
     confidence explain said=frustrated,asks+frustrated  a cue the turn before, and two now
     confidence explain progress=looping delivered=pause,none --why-not pause
-    confidence explain --conversation chat.txt --turn 4 tier=paid --why-not summarise
+    confidence explain chat.txt --turn 4 tier=paid --rules my-rules.yaml --why-not paid-and-stuck
     """
-    if file is None and len(facts) == 1 and "=" not in facts[0] and os.path.isfile(facts[0]):  # noqa: PTH113
-        file, facts = facts[0], ()
-    given = from_words(facts)
+    if file is None and (file := next(filter(_is_a_file, facts), None)):
+        facts = tuple(word for word in facts if word != file)
+    given = from_words((*facts, *named))
     selector, evaluator = Strategy(with_provider(strategy, provider)), Evaluator(loader.load(rules), engine)
+    note_warnings(evaluator.rules.warnings)
     if file and (assessed := [name for name in given if _is_built_in(name, evaluator.rules)]):
         raise click.UsageError(f"A conversation gives {listed(assessed)} itself. Add only facts of your own.")
     if not file and (turn or id or facilitators or reader != "text"):
         raise click.UsageError(
-            "--turn, --id, --facilitator and --reader go with --conversation FILE. As a fact, write turn=3."
+            "--turn, --id, --facilitator and --reader go with a conversation's FILE. As a fact, write turn=3."
         )
     if file:
-        reader = model_options.reader_with(reader, provider)
+        from ...readers.registry import make_reader  # a typed state starts sooner without
+
+        reader = make_reader(model_options.reader_with(reader, provider))
         said, inputs, decision = _turn_of(evaluator, selector, reader, file, facilitators, given, id, turn)
-    else:
-        inputs = typed_input(read_state(given, evaluator.rules), evaluator.rules)
-        decision = decide(inputs, evaluator, selector)
-    explained = explain.explain_decision(inputs, decision, evaluator.rules, why_not)
+    with options.looking_up_names():
+        if not file:
+            inputs = typed_input(read_state(given, evaluator.rules), evaluator.rules)
+            decision = decide(inputs, evaluator, selector)
+        explained = explain.explain_decision(inputs, decision, evaluator.rules, why_not)
     if as_json:
         print_json(explained if file else explain.of_a_state(explained))
         return
     if file:
-        heading(f"{decision.conversation_id}, turn {decision.turn}")
+        heading(f"{decision.conversation_id}, turn {decision.turn}, by {evaluator.rules.title}")
         paragraph(f'"{clipped(said, 300)}"')
         paragraph(typed_out({fact: inputs.state.values[fact] for fact in ASSESSED}))
-        if heard := explain.heard_in_words(inputs, evaluator.rules):
+        if heard := explain.heard_in_words(inputs, evaluator.rules, reader):
             paragraph(f"Heard: {heard}")
         for cue, miss in explained["nearly_heard"].items():
             paragraph(f"Nearly heard: {explain.nearly_heard_in_words(cue, miss)}")
+        if any(normalise_name(cue) in evaluator.rules.cues for cue in explained["nearly_heard"]):
+            paragraph(explain.TEACHING)
         say()
     companion = f", with {decision.companion}" if decision.companion else ""
     heading(f"{decision.behaviour}{companion} ({decision.basis})")
     paragraph(f"Why: {decision.reason}")
     if why_not is None:
         _show(decision, evaluator.rules)
+    elif "rule" in explained["why_not"]:
+        _show_rule(explained["why_not"])
     else:
         _show_why_not(explained["why_not"])
     for warning in decision.warnings:
         note(f"warning: {warning}")
+
+
+def _is_a_file(word: str) -> bool:
+    """A name with a dot or a slash is taken for one even if it is missing, so that the error says that."""
+    return "=" not in word and (os.path.isfile(word) or not set("./").isdisjoint(word))  # noqa: PTH113
 
 
 def _is_built_in(name: str, rules: RuleSet) -> bool:
@@ -123,8 +139,7 @@ def _turn_of(
     number: int | None,
 ) -> tuple[str, DecisionInput, Decision]:
     from ...messages.transcript import turns_in
-    from ...readers.registry import make_reader  # a typed state needs none of this, and starts sooner without
-    from ...runtime.policy import Policy
+    from ...runtime.policy import Policy  # a typed state needs none of this, and starts sooner without
     from ...runtime.session import replay
     from ..inputs import Conversations
 
@@ -140,9 +155,23 @@ def _turn_of(
         cause = f"there is no turn {number}: the conversation has {counted(turns, 'turn')}"
         raise InputError(cause, file=conversations.name)
     turn, inputs, decision = next(
-        islice(replay(found[0], Policy(evaluator, selector, make_reader(reader))), number - 1, None)
+        islice(replay(found[0], Policy(evaluator, selector, reader)), number - 1, None)
     )
     return turn.answer or turn.question or "", inputs, decision
+
+
+def _show_rule(why_not: Mapping[str, Any]) -> None:
+    rule = why_not["rule"]
+    heading(f"\nThe rule {rule['id']} {'did not match' if rule['failed'] else 'matched'}")
+    for failure in rule["failed"]:
+        paragraph(f"It {explain.unmet_in_words([failure])}.")
+    if rule["failed"]:
+        return
+    paragraph(f"When: {rule['when']}")
+    if rule["forbids"]:
+        paragraph(f"It forbids {listed(rule['forbids'])}.")
+    if rule["presses"] or rule["supports"]:
+        _show_why_not({**why_not} | {"unmatched": []})
 
 
 def _show_why_not(why_not: Mapping[str, Any]) -> None:
@@ -150,13 +179,13 @@ def _show_why_not(why_not: Mapping[str, Any]) -> None:
     if not why_not["reasons"]:
         say(f"\n{name} is the behaviour that was selected.")
         return
-    heading(f"\nWhy not {name}: {why_not['verdict'].replace('_', ' ')}")
+    heading(f"\nWhy not {name}: {_VERDICTS.get(why_not['verdict'], why_not['verdict'])}")
     for reason in why_not["reasons"]:
         paragraph(reason["text"])
     if misses := why_not["unmatched"]:
         heading(f"\nRules for {name} that did not match")
     for rule in misses[:_MISSES]:
-        failed = "; ".join(f"needs that {each['condition']}, but {each['found']}" for each in rule["failed"])
+        failed = explain.unmet_in_words(rule["failed"])
         paragraph(f"{rule['id']} ({'pattern' if name in rule['presses'] else 'vote'}): {failed}")
     if misses[_MISSES:]:
         paragraph(f"and {len(misses) - _MISSES:,} more, which --json lists")
@@ -182,7 +211,7 @@ def _show(decision: Decision, rules: RuleSet) -> None:
     if not readiness.pressed_for:
         paragraph("nothing")
     if readiness.supported:
-        heading("\nSupported, short of convergence")
+        heading("\nVoted for, but by too few dimensions")
         for support in readiness.supported:
             voices = listed(support.dimensions) or "no dimension"
             paragraph(

@@ -15,7 +15,7 @@ from ...rulebase.loading import loader as rule_files
 from ...rulebase.model import RuleSet
 from ...support.wording import counted
 from .. import model_options, options
-from ..output import FAULTS, UNUSABLE, complain, heading, note, paragraph, print_json, say
+from ..output import FAULTS, UNUSABLE, complain, heading, note, note_warnings, paragraph, print_json, say
 
 if TYPE_CHECKING:
     from ...llm import Provider
@@ -61,6 +61,8 @@ def command(
             complain(error)
             unusable = True
             continue
+        if suite.rules.files[0].resolve() not in coverage:
+            note_warnings(suite.rules.warnings)
         for remark in suite.notes:
             note(f"note: {remark}")
         covered = coverage.setdefault(suite.rules.files[0].resolve(), _Coverage(suite.rules))

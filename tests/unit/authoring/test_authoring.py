@@ -89,7 +89,7 @@ def test_failures_say_what_was_expected_what_happened_and_why(cli, write):
         "Why not summarise: No pattern presses for it",
         "expected pause not to be pressed for",
         "expected mine to match",
-        "Phase is undetermined.",
+        "but phase is undetermined.",
         "case 2: at turn 1, expected phase to be deepening, but phase is orienting",
         "3 cases: 1 passed, 2 failed.",
         "No case exercises: mine.",
