@@ -12,6 +12,7 @@ import click
 
 from ...authoring.testing.loader import beside
 from ...errors import InputError
+from ...rulebase.loading import loader
 from ...support import bundled
 from ..output import say
 
@@ -21,7 +22,15 @@ _DEFAULT = "my-rules.yaml"
 
 @click.command("init")
 @click.argument("file", metavar="[FILE]", default=_DEFAULT, type=click.Path(path_type=Path))
-def command(file: Path) -> None:
+@click.option(
+    "--extends",
+    "pack",
+    type=click.Choice(sorted(bundled.packs()), case_sensitive=False),
+    default=bundled.DEFAULT_PACK,
+    show_default=True,
+    help="The bundled pack to build on.",
+)
+def command(file: Path, pack: str) -> None:
     """Start a rule file, with cases beside it. FILE is my-rules.yaml unless you name another."""
     if file.is_dir():
         file /= _DEFAULT
@@ -34,15 +43,16 @@ def command(file: Path) -> None:
     # Editors find a schema by its path. A copy beside the file is there on a colleague's machine too.
     schemas = file.parent / ".schemas"
     schemas.mkdir(parents=True, exist_ok=True)
-    names = {"NAME": _scalar(file.stem), "FILE": _scalar(file.name)}
+    names = {"NAME": _scalar(file.stem), "FILE": _scalar(file.name), "PACK": pack}
+    names["RULE"] = next(rule.id for rule in reversed(loader.load(pack).rules) if rule.presses)
     for path, kind in written.items():
         shutil.copyfile(bundled.folder("schemas") / f"{kind}.schema.json", schemas / f"{kind}.schema.json")
         text = (_STARTERS / f"{kind}.yaml").read_text(encoding="utf-8")
         with path.open("x", encoding="utf-8") as stream:
-            stream.write(re.sub(r"\bNAME\b|\bFILE\b", lambda match: names[match[0]], text))
+            stream.write(re.sub(rf"\b(?:{'|'.join(names)})\b", lambda match: names[match[0]], text))
     typed = shlex.quote(str(file))
     say(f"Wrote {file} and {beside(file)}, and {schemas} for your editor's completion. Next:\n")
-    say(f"  confidence check {typed}\n  confidence test {typed}\n  confidence diff default {typed}")
+    say(f"  confidence check {typed}\n  confidence test {typed}\n  confidence diff {pack} {typed}")
     say(f"  confidence workbench {typed}")
 
 

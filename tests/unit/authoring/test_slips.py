@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from confidence.rulebase.loading.loader import attempt
+from confidence.rulebase.export import revision
+from confidence.rulebase.loading.loader import attempt, load
+from confidence.support import bundled
 
 RULE = "extends: default\nrules:\n  - id: a\n"
 PAID = "extends: default\nfacts: {tier: [free, paid]}\nrules: [{id: a, when: {tier: paid}, presses: connect}]"
@@ -50,13 +52,25 @@ def test_a_forgotten_extends_is_named(cli, write):
     assert "Add `extends: default`" in ran.out
 
 
-def test_the_starter_can_be_uncommented_as_it_says(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("pack", bundled.packs())
+def test_the_starter_works_on_every_pack_whether_it_is_asked_for_or_typed_in(cli, tmp_path, pack):
+    asked, edited = tmp_path / "asked.yaml", tmp_path / "edited.yaml"
+    assert f"confidence diff {pack} " in cli("init", asked, "--extends", pack).out
+    cli("init", edited)
+    edited.write_text(edited.read_text().replace("extends: default", f"extends: {pack}"))
+    checked = cli("check", asked, "--json").json
+    assert (checked["problems"], checked["rules_revision"]) == ([], revision(load(edited)))
+    assert cli("test", asked, edited).status == 0
+
+
+@pytest.mark.parametrize("pack", ["default", "support"])
+def test_the_starter_can_be_uncommented_as_it_says(cli, tmp_path, monkeypatch, pack):
     monkeypatch.chdir(tmp_path)
-    cli("init")
+    cli("init", "--extends", pack)
     rules = tmp_path / "my-rules.yaml"
     kept, mark, examples = rules.read_text().partition("remove the # from:")
     rules.write_text(kept + mark + re.sub("(?m)^#", "", examples))
-    assert "rapid-gains (removed)" in cli("diff", "default", rules).out
+    assert "(removed)" in cli("diff", pack, rules).out
 
 
 def test_a_copied_rule_file_is_the_one_that_is_tested(cli, write):

@@ -17,12 +17,12 @@ cases:
       inappropriate: escalate
       not: {behaviour: escalate}
 
-  - name: Repetition while drawing together calls for a summary
+  - name: Repetition while drawing together calls for a recap
     state: {phase: synthesising, conversation: repetitive}
-    expect: {behaviour: summarise, basis: convergence}
+    expect: {pressed_for: recap}
 
   # A conversation is messages, turns or the name of a file. Its last turn is checked, unless you name one.
-  - name: Nobody is challenged on their first words
+  - name: Nobody's first words get a recap
     conversation:
       - role: assistant
         content: What seems to be the matter?
@@ -31,7 +31,7 @@ cases:
     expect:
       turn: 1
       phase: orienting
-      inappropriate: challenge_assumption
+      inappropriate: recap
 
   - name: Talk of cancelling is heard in other words too
     conversation:

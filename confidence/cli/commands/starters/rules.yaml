@@ -2,14 +2,14 @@
 #
 # Indent with spaces, never tabs. Whatever follows a # is a comment.
 # After each edit:
-#   confidence check FILE           finds mistakes
-#   confidence test FILE            runs your cases (tests of these rules)
-#   confidence diff default FILE    shows what changes
+#   to find mistakes:                         confidence check FILE
+#   to run your cases (tests of these rules): confidence test FILE
+#   to see what changes:                      confidence diff PACK FILE
 format: 1
 name: NAME
 
-# Start from the default pack. `confidence rules` prints all that is in it.
-extends: default
+# The pack to build on: default, support, tutor or agent. To see all that is in it: confidence rules PACK
+extends: PACK
 
 # Cues: things that people say. To see where they are heard: confidence cues CHATS --rules FILE
 cues:
@@ -39,39 +39,43 @@ behaviours:
     cooldown: 3  # not again for three turns
   offer_to_stay:
     guidance: Ask what went wrong, say what could put it right, and tell them how to cancel.
+  recap:
+    guidance: Say back in two sentences what is known, and what is still to do.
 
 rules:
-  # A pattern (`presses`) calls for one behaviour. Where several match, the highest weight wins. The
-  # default pack's weights go from 1 to 10.
+  # A pattern (`presses`) calls for one behaviour. Where several match, the highest weight wins. A
+  # pack's weights go from 1 to 10, so more than 10 wins even over a hand-over to a person.
   - id: paid-and-stuck
     when:
       tier: paid
       progress: {is: [stalled, looping], for_turns: 3}
     presses: escalate
-    weight: 8.5
+    weight: 8.35
     because: A paying customer has been stuck for three turns.
 
   - id: about-to-leave
     when: {said: cancelling}
     presses: offer_to_stay
-    weight: 10.5
+    weight: 8.75
     because: They are talking of cancelling.
 
-  # A vote (`supports`) counts only when a second dimension, such as phase, votes for the same behaviour.
-  - id: repetition-suggests-a-summary
-    when: {conversation: repetitive}
-    supports: [summarise]
+  # A vote (`supports`) counts only when two dimensions agree, in one rule or in several. Here they are
+  # conversation and phase.
+  - id: repetition-suggests-a-recap
+    when: {conversation: repetitive, phase: synthesising}
+    supports: [recap]
+    weight: 2
     because: Hearing it summed up may end the repetition.
 
   # A veto (`forbids`) rules a behaviour out, whatever other rules say.
-  - id: no-challenge-at-the-start
+  - id: no-recap-at-the-start
     when: {phase: orienting}
-    forbids: [challenge_assumption]
-    because: It is too early to question what they believe.
+    forbids: [recap]
+    because: There is nothing to sum up yet.
 
 # To take out a rule that you inherit, or to change how soon a dimension reacts, remove the # from:
 
-#disable: [rapid-gains]
+#disable: [RULE]
 
 #thresholds:
 #  progress: {window: 5}
