@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...domain.readiness import Pressure
@@ -18,7 +18,7 @@ from ...rulebase.conditions import (
     tests,
 )
 from ...rulebase.model import WEIGHT_PLACES, Rule, RuleSet
-from ...rulebase.state import Heard, Run, Value
+from ...rulebase.state import Heard, Run, State, Value
 from ...support.wording import clipped, counted, normalise_name
 from ..testing.loader import Expectation
 from .edits import Edit, Example
@@ -31,7 +31,16 @@ _LONGEST_EXAMPLE = 300  # characters
 
 
 class Moves:
-    def __init__(self, rules: RuleSet, taken_ids: set[str], moment: Moment, expected: Expectation):
+    def __init__(
+        self,
+        rules: RuleSet,
+        taken_ids: set[str],
+        moment: Moment,
+        expected: Expectation,
+        settled: Sequence[State],
+    ):
+        """`settled` are the states of the author's cases that pass."""
+        self._settled = settled
         self._rules, self._moment, self._expected = rules, moment, expected
         self._new = NewRules(rules, moment.inputs.state, taken_ids)
         self._state, self._decision = moment.inputs.state, moment.decision
@@ -227,6 +236,7 @@ class Moves:
                 yield from self._examples(sorted(part.quantity.cues), is_one=part.negated)
             elif isinstance(part, Test) and (narrower := self._excluding(part)):
                 yield from _with_condition(rule, part, narrower)
+        yield from self._bounded(rule)
         tested = {test.quantity.fact for test in tests(rule.when)}
         for feature in self._new.features if not rule.supports else ():  # an exception would cast a vote
             if feature.quantity.fact not in tested or isinstance(feature.quantity, Heard):
@@ -238,6 +248,23 @@ class Moves:
                     exception = AnyOf((exception, unknown))
                 words = f"Make an exception to '{rule.id}': not when {in_words(feature)}."
                 yield Edit("condition", words, replace(rule, when=joined(All, [rule.when, exception])), 1)
+
+    def _bounded(self, rule: Rule) -> Iterator[Edit]:
+        """By a number that sets this case apart from those in which the rule is right to match."""
+        right = [state for state in self._settled if supporting_dimensions(rule.when, state) is not None]
+        for name in self._rules.host_facts:
+            here, there = Value(name).of(self._state), [Value(name).of(state) for state in right]
+            numbers = [each for each in there if not isinstance(each, str)]
+            if isinstance(here, str) or not numbers or min(numbers) <= here <= max(numbers):
+                continue
+            ranges = _ranges_of(name, rule)
+            old = ranges[0] if ranges else Test(Value(name))
+            new = replace(old, least=min(numbers)) if here < min(numbers) else replace(old, most=max(numbers))
+            if ranges:
+                yield from _with_condition(rule, old, new)
+            else:
+                words = f"In '{rule.id}', add the condition \"{in_words(new)}\"."
+                yield Edit("condition", words, replace(rule, when=joined(All, [rule.when, new])), 1)
 
     def _excluding(self, test: Test) -> Test | None:
         quantity, found = test.quantity, test.quantity.of(self._state)
@@ -255,6 +282,11 @@ class Moves:
 
 def _parts(condition: Condition) -> tuple[Condition, ...]:
     return condition.parts if isinstance(condition, All) else (condition,)
+
+
+def _ranges_of(fact: str, rule: Rule) -> list[Test]:
+    own = [part for part in _parts(rule.when) if isinstance(part, Test) and part.quantity == Value(fact)]
+    return [test for test in own if not (test.values or test.negated)]
 
 
 def _reweighted(rule: Rule, weight: float) -> Iterator[Edit]:

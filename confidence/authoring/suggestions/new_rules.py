@@ -24,6 +24,7 @@ from .edits import Edit
 
 _MOST_CONDITIONS = 3  # in a new rule, unless it memorises
 _MOST_FEATURES = 10  # of a state, that are combined
+_MOST_OWN = 3  # of the author's facts, that are combined beyond those
 # These say how far a conversation has got, and nothing of how it is going.
 _CLOCKS = ("turn", "minutes", "tokens", "tool_calls")
 
@@ -65,10 +66,24 @@ class NewRules:
                 found.append(Test(delivered, least=times))
         return found
 
+    def _ceilings(self) -> list[Test]:
+        """An author's own number may matter for being small, as the days since a purchase do."""
+        values = {
+            name: Value(name).of(self._state) for name, f in self._rules.host_facts.items() if f.numeric
+        }
+        known = [
+            Test(Value(name), most=value) for name, value in values.items() if not isinstance(value, str)
+        ]
+        return known[:_MOST_OWN]
+
     def for_behaviour(self, name: str, weight: float | None) -> Iterator[Edit]:
         """Patterns of that weight or, without one, vetoes."""
         features = self.features
-        usable = (features + self._pasts)[:_MOST_FEATURES]
+        own = [test for test in features if test.quantity.fact in self._rules.host_facts]
+        # A few of the author's own are always tried, since a policy is often about nothing else.
+        usable = dict.fromkeys(
+            [*(features + self._pasts)[:_MOST_FEATURES], *own[:_MOST_OWN], *self._ceilings()]
+        )
         everything = {test.quantity.fact for test in features}
         for size in range(1, _MOST_CONDITIONS + 1):
             for chosen in combinations(usable, size):
@@ -82,7 +97,7 @@ class NewRules:
         turn = Value("turn").of(self._state)
         clock = [Test(Value("turn"), frozenset([turn]))] * (turn != UNDETERMINED)
         for exact in (features, features + unknown, features + unknown + self._pasts + clock):
-            if exact:
+            if len(exact) > 1 or (exact and exact[0] not in usable):
                 yield self._new_rule(name, exact, weight, memorises=True)
 
     def _new_rule(

@@ -21,6 +21,7 @@ from ...readers.protocol import TurnReader
 from ...rulebase.conditions import ALWAYS
 from ...rulebase.engines.evaluator import Evaluator
 from ...rulebase.model import RuleSet
+from ...rulebase.state import State, Value
 from ...rulebase.typed_state import read_state
 from ...runtime.policy import Policy
 from ...selection.strategy import Strategy
@@ -40,7 +41,7 @@ _BEAM = 2  # unfinished suggestions that are built on
 _RIVALS = 5  # of one rank, whose side effects are worked out: those that match least often
 _SAMPLED_STATES = 120
 _RANKING_TURNS = 200  # real turns on which rivals are compared; those that are offered are tried on all
-_KNOWN = 0.5  # the chance that a dimension is determined, in a sampled state
+_KNOWN = 0.5  # the chance that a fact is determined, or a cue heard, in a sampled state
 
 
 @dataclass(slots=True)
@@ -155,14 +156,35 @@ class Suggester:
     def _real(self) -> list[Recording]:
         return [Recording(transcript, self._policy) for transcript in self._conversations]
 
+    def _expected_of(self, positions: Iterable[int]) -> list[State]:
+        """The states of which these cases expect something."""
+        return [
+            self._recorded[at].moments[each.turn].inputs.state
+            for at in positions
+            for each in self._cases[at].expectations
+        ]
+
+    @cached_property
+    def _settled(self) -> list[State]:
+        return self._expected_of([at for at in self._passing if at < self._own])
+
     @cached_property
     def _states(self) -> list[Recording]:
         rng, facts = random.Random(0), self._rules.facts
         valued = [facts[name] for name in (*ASSESSED, *self._rules.host_facts) if facts[name].values]
-        states = [
+        states: list[dict[str, Any]] = [
             {each.name: rng.choice(each.values) if rng.random() < _KNOWN else UNDETERMINED for each in valued}
             for _ in range(_SAMPLED_STATES)
         ]
+        in_cases = self._expected_of(range(self._own))
+        for name in [name for name, fact in self._rules.host_facts.items() if fact.numeric]:
+            given = [value for state in in_cases if not isinstance(value := Value(name).of(state), str)]
+            for state in states if given else ():
+                if rng.random() < _KNOWN:  # up to twice what a case has, so as to lie on both sides of it
+                    state[name] = facts[name].read(round(rng.choice(given) * rng.uniform(0, 2)))
+        for state in states:
+            if rng.random() < _KNOWN:
+                state[self._rules.built_in("said")] = [rng.choice(facts[self._rules.built_in("said")].values)]
         return [Recording(read_state(state, self._rules), self._policy) for state in states]
 
     def mend(self, at: int) -> Outcome:
@@ -207,7 +229,7 @@ class Suggester:
                 moments = base.moments(recording) or recording.moments
                 before = base.unmet(case, moments)
                 expected = min(before, key=lambda each: each.turn)
-                for edit in Moves(base.rules, taken, moments[expected.turn], expected).all():
+                for edit in Moves(base.rules, taken, moments[expected.turn], expected, self._settled).all():
                     if (key := (*[each.result for each in base.edits], edit.result)) in seen:
                         continue
                     seen.add(key)

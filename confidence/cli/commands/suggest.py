@@ -120,7 +120,8 @@ def _show(suggestion: Mapping[str, Any], turns: int) -> None:
     for caution in suggestion["cautions"]:
         paragraph(caution, indent=5)
     if not turns:
-        paragraph(f"It changes {share(suggestion['share_of_states'])} of a sample of states.", indent=5)
+        if suggestion["kind"] != "example":  # that changes what is heard, which no state shows
+            paragraph(f"It changes {share(suggestion['share_of_states'])} of a sample of states.", indent=5)
         return
     paragraph(f"It changes {suggestion['changed']:,} of {counted(turns, 'real turn')}.", indent=5)
     for change in suggestion["changes"][:_SHOWN]:

@@ -163,3 +163,52 @@ def test_a_reason_that_an_edit_may_make_untrue_is_pointed_out(cli, files):
     reasoned = RULES.replace("presses: pause", "presses: pause\n    because: The evidence is thin.")
     rules = files(case({"progress": "looping", "evidence": "strong"}, "pause"), rules=reasoned)
     assert 'still true: "The evidence is thin."' in cli("suggest", rules).out
+
+
+REFUNDS = """\
+extends: support
+facts: {order value: number}
+cues: {refund: {phrases: [refund]}}
+behaviours: {approve: {guidance: Fetch a manager.}}
+rules: [{id: refunds, when: {said: refund%s}, presses: approve}]
+"""
+
+
+def refund(value, expect):
+    return case({"said": "refund", "order value": value}, expect)
+
+
+@pytest.mark.parametrize(
+    ("bound", "wrong", "words"),
+    [
+        ("", 20.5, 'add the condition "order value is at least 150"'),
+        ("", 900, 'add the condition "order value is at most 400"'),
+        (", order value: {at_least: 10}", 20.5, 'to "order value is at least 150"'),
+    ],
+)
+def test_a_rule_is_bounded_by_the_number_that_tells_its_cases_apart(cli, files, bound, wrong, words):
+    rules = files(
+        refund(150, "approve"), refund(400, "approve"), refund(wrong, "answer"), rules=REFUNDS % bound
+    )
+    offered = cli("suggest", rules, "--json").json["failing"][0]["suggestions"]
+    [number] = [each["number"] for each in offered if words in each["words"]]
+    cli("suggest", rules, "--apply", number)
+    assert cli("test", rules).status == 0
+
+
+@pytest.mark.parametrize(("other", "words"), [(20, "at least 150"), (900, "at most 150")])
+def test_a_new_rule_may_turn_on_an_authors_number_however_much_else_is_known(cli, files, other, words):
+    known = {"phase": "exploring", "progress": "steady", "evidence": "weak", "understanding": "static"}
+    known |= {"uncertainty": "stable", "conversation": "healthy", "sufficiency": "insufficient"}
+    known |= {"open_unknowns": 1, "last_behaviour": "answer", "said": "asks"}
+    cases = case(known | {"order value": 150}, "approve"), case(known | {"order value": other}, "answer")
+    offered = cli("suggest", files(*cases, rules=REFUNDS % ""), "--json").json["failing"][0]["suggestions"]
+    [alone] = [each for each in offered if f"when order value is {words}, with" in each["words"]]
+    assert alone["share_of_states"] > 0
+
+
+def test_an_edit_that_turns_on_a_cue_is_not_said_to_change_nothing(cli, files):
+    rules = files(case({"said": "unsure"}, "approve"), rules=REFUNDS % "")
+    offered = cli("suggest", rules, "--json").json["failing"][0]["suggestions"]
+    [alone] = [each for each in offered if "when unsure is heard, with" in each["words"]]
+    assert alone["share_of_states"] > 0
