@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..domain.decision import Decision
 from ..domain.readiness import Pressure, Readiness
-from ..domain.vocabulary import DIMENSIONS, UNDETERMINED
+from ..domain.vocabulary import CUES, DIMENSIONS, UNDETERMINED
 from ..errors import InputError
 from ..rulebase.conditions import Condition, Test, in_words, supporting_dimensions, verb_of
 from ..rulebase.model import Rule, RuleSet
@@ -250,6 +250,8 @@ def found_instead(test: Test, inputs: DecisionInput, rules: RuleSet) -> str:
         misses = inputs.near_misses() if isinstance(quantity, Heard) and not measured else {}
         if isinstance(quantity, Heard) and (near := sorted(quantity.cues & misses.keys())):
             return f"it only nearly heard {listed([nearly_heard_in_words(cue, misses[cue]) for cue in near])}"
+        if isinstance(quantity, Heard) and not measured and all(_untaught(c, rules) for c in quantity.cues):
+            return f"{subject} has no phrases or examples to be heard by"
         if test.is_heard_now or not measured:
             return f"{subject} was{'' if measured else ' not'} {verb_of(quantity)}"
         return f"{subject} was {verb_of(quantity)} {counted(int(measured), 'time')}"
@@ -264,6 +266,11 @@ def found_instead(test: Test, inputs: DecisionInput, rules: RuleSet) -> str:
             short = f"{reading.certainty:.2f}, under the {rules.min_certainty:g} needed"
             return f"{fact} is undetermined (it looks {reading.value}, but with a certainty of {short})"
     return f"{fact} is {plain(round(value, _PLACES)) if isinstance(value, float) else value}"
+
+
+def _untaught(cue: str, rules: RuleSet) -> bool:
+    declared = rules.cues.get(normalise_name(cue))
+    return declared is not None and cue not in CUES and not (declared.phrases or declared.examples)
 
 
 def _smallest_change(name: str, state: State, rules: RuleSet) -> dict[str, Any]:

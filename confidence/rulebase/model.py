@@ -179,6 +179,7 @@ class RuleSet:
     source: str = ""  # the name by which problems refer to the outermost file
     files: tuple[Path, ...] = ()  # the file itself first, then those that it extends
     warnings: tuple[Problem, ...] = ()  # from reading alone
+    replaced: tuple[str, ...] = ()  # the ids of its rules that stand in place of inherited ones
     tools: Mapping[str, Tool] = field(default_factory=dict)  # by normalised name
     cues: Mapping[str, Cue] = field(default_factory=dict)  # likewise
     cue_places: Mapping[str, dict[str, Entry]] = field(

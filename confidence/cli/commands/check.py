@@ -9,7 +9,7 @@ import click
 
 from ...authoring.check import Checked, check
 from ...errors import RuleError
-from ...support.wording import counted
+from ...support.wording import counted, listed
 from .. import options
 from ..output import FAULTS, heading, paragraph, print_json, say, share
 
@@ -39,6 +39,9 @@ def command(rules: str, strict: bool, as_json: bool) -> int:
         found = [counted(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n]
         size = f" ({counted(len(checked.rules.rules), 'rule')})" if checked.rules else ""
         heading(f"{rules}{size}: {' and '.join(found) or 'no problems'}.")
+        if checked.rules and checked.rules.replaced:
+            ids = listed(checked.rules.replaced)
+            paragraph(f"In place of the inherited rule with the same id: {ids}.", indent=0)
         _show_shares(checked, rules)
     return FAULTS if errors or (strict and warnings) else 0
 

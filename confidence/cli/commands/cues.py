@@ -75,7 +75,7 @@ def command(
         say()
     if any(counts[cue, False] for cue in (cues if names else own)):
         paragraph(TEACHING, indent=0)
-    if silent:
+    if silent and turns:
         paragraph(f"Never heard: {listed(silent)}.", indent=0)
     return source.status
 

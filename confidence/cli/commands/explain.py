@@ -72,6 +72,11 @@ def command(
     """
     if file is None and (file := next(filter(_is_a_file, facts), None)):
         facts = tuple(word for word in facts if word != file)
+    if stray := next((word for word in facts if "=" not in word), None):
+        raise InputError(
+            f"'{clipped(stray)}' is not FACT=VALUE, as in progress=stalled. "
+            "Name a rule file with --rules FILE, and put what was said in a file, as `Customer: ...`"
+        )
     given = from_words((*facts, *named))
     selector, evaluator = Strategy(with_provider(strategy, provider)), Evaluator(loader.load(rules), engine)
     note_warnings(evaluator.rules.warnings)

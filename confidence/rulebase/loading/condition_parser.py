@@ -10,11 +10,11 @@ from ...domain.vocabulary import ASSESSED, BUILT_IN_PREFIX, OTHER_TOOL, UNDETERM
 from ...support import bundled, limits
 from ...support.wording import clipped, closest, normalise_name, suggest
 from ...support.yaml_entries import Entry, Report, Source, names
-from ...support.yaml_nodes import Scalar
+from ...support.yaml_nodes import Pairs, Scalar
 from ..conditions import ALWAYS, All, AnyOf, Condition, Test, joined
 from ..model import Fact, owners_of_values, prefixed
 from ..state import Count, Heard, Measured, Previous, Run, Value, plain
-from .slips import BOUND_HINTS, comparison_help
+from .slips import BOUND_HINTS, comparison_help, in_one_value
 
 CONNECTIVES = ("any", "all", "not")
 _BOUNDS = ("at_least", "at_most")
@@ -33,6 +33,15 @@ _HINTS = {
     ("supports", "presses", "forbids", "companion", "weight", "because", "single_signal"),
     "It belongs to the rule, so line it up with `when`.",
 )
+_HINTS |= {
+    "or": "Write `any: [{...}, {...}]`.",
+    "and": "All that is under `when` must hold. To test one fact twice, write `all: [{...}, {...}]`.",
+    "unless": "Write `not: {...}`.",
+    **dict.fromkeys(
+        ("message", "text", "contains", "message_contains", "mentions", "keywords", "phrases"),
+        "Put the words under `cues:`, as a cue's `phrases`. Then test it with `said:` and its name.",
+    ),
+}
 
 
 class ConditionReader:
@@ -62,9 +71,9 @@ class ConditionReader:
         return joined(AnyOf if negated else All, self._parts(entry, negated=negated))
 
     def _parts(self, entry: Entry, *, negated: bool) -> list[Condition]:
-        return [
-            self._part(key, part, negated) for key, part in entry.keys(self._keys, "fact", _HINTS).items()
-        ]
+        written = [key.text for key, _ in entry.node.pairs] if isinstance(entry.node, Pairs) else []
+        hints = _to_declare(written, self._keys, "facts", entry.report) | _HINTS
+        return [self._part(key, part, negated) for key, part in entry.keys(self._keys, "fact", hints).items()]
 
     def _part(self, key: str, entry: Entry, negated: bool) -> Condition:
         both, either = (AnyOf, All) if negated else (All, AnyOf)
@@ -163,17 +172,24 @@ def _values(entry: Entry, fact: Fact, owners: Mapping[str, str]) -> frozenset[Me
         return frozenset(entry.choices(fact.spellings, "behaviour", hints=owners))
     if OTHER_TOOL in fact.values and fact.name.removeprefix(BUILT_IN_PREFIX) == "tool":
         return frozenset(entry.choices(fact.spellings, "tool", hints=_undeclared(entry, fact, "tools")))
-    return frozenset(entry.choices(fact.spellings, "value", fact.name, owners))
+    return frozenset(
+        entry.choices(fact.spellings, "value", fact.name, {**owners, **in_one_value(entry, fact)})
+    )
 
 
 def _undeclared(entry: Entry, fact: Fact, section: str) -> dict[str, str]:
     """Help for each name that is no slip for a known one."""
     words = [each.node.text.strip() for each in entry.each()[:_HELPED] if isinstance(each.node, Scalar)]
-    unknown = [word for word in words if normalise_name(word) not in fact.spellings]
+    return _to_declare(words, fact.spellings, section, entry.report) | in_one_value(entry, fact)
+
+
+def _to_declare(words: list[str], known: Mapping[str, str], section: str, report: Report) -> dict[str, str]:
+    unknown = [word for word in words[:_HELPED] if normalise_name(word) not in known]
+    choices = [each for each in dict.fromkeys(known.values()) if each != UNDETERMINED] if unknown else []
     return {
-        normalise_name(word): f"Declare it under `{section}:`. {suggest(word, fact.values)}"
+        normalise_name(word): f"Declare it under `{section}:`. {suggest(word, choices)}"
         for word in unknown
-        if entry.report.errors < _HELPED and not closest(word, fact.values) and not {",", ":"} & set(word)
+        if report.errors < _HELPED and not closest(word, choices) and not {",", ":"} & set(word)
     }
 
 

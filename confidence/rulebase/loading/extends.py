@@ -31,9 +31,18 @@ RULE_KEYS = names(
 CUE_LISTS = ("phrases", "examples", "not_examples")
 CUE_KEYS = names((*CUE_LISTS, "from"))
 TOOL_KEYS = names(("waits", "ignore_arguments", "changes_state"))
-_RULE_HINTS = dict.fromkeys(
-    ("then", "do", "action", "behaviour"), "Say what the rule does with `presses`, `supports` or `forbids`."
-) | dict.fromkeys(("if", "condition", "conditions"), "Conditions go under `when`.")
+_RULE_HINTS = {
+    **dict.fromkeys(
+        ("then", "do", "action", "behaviour"),
+        "Say what the rule does with `presses`, `supports` or `forbids`.",
+    ),
+    **dict.fromkeys(("if", "condition", "conditions"), "Conditions go under `when`."),
+    **dict.fromkeys(("unless", "except"), "Put an exception under `when`, as in `not: {said: closing}`."),
+    **dict.fromkeys(("priority", "importance"), "Give a number as its `weight`. The highest wins."),
+    **dict.fromkeys(
+        ("say", "guidance", "reply", "cooldown"), "That belongs to a behaviour, under `behaviours:`."
+    ),
+}
 _BEHAVIOUR_HINTS = {"when": 'A rule says when to use a behaviour. For "never, unless", use `requires`.'}
 _CUE_HINTS = {
     **dict.fromkeys(("keywords", "words"), "Words to look for go under `phrases`."),
@@ -73,6 +82,7 @@ class Merged:
     rules: dict[str, Keyed] = field(default_factory=dict)
     set_aside: list[Keyed] = field(default_factory=list)  # without a usable id, but still to be checked
     disabled: dict[str, str] = field(default_factory=dict)
+    replaced: list[str] = field(default_factory=list)  # the ids that the outermost file takes over
 
 
 def locate(reference: str | os.PathLike[str], beside: Path | None = None) -> Path:
@@ -207,4 +217,6 @@ def _merge_rules(merged: Merged, entry: Entry) -> None:
             rule.keys["id"].fail("duplicate-id", message, "Give each rule an id of its own.")
             merged.set_aside.append(rule)
         else:
+            if normalise_name(id) in merged.rules and entry.source is merged.top.source:
+                merged.replaced.append(id)
             merged.rules[normalise_name(id)] = rule

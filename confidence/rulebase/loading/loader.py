@@ -15,8 +15,9 @@ from ...support import limits
 from ...support.wording import closest, listed, normalise_name
 from ...support.yaml_entries import Entry, Report, names
 from ...support.yaml_nodes import Scalar
-from ..conditions import ALWAYS, Condition, branches, expanded_size
+from ..conditions import ALWAYS, Condition, branches, expanded_size, tests
 from ..model import WEIGHT_PLACES, Behaviour, Rule, RuleSet, built_in_facts
+from ..state import Heard
 from . import declarations
 from .condition_parser import ConditionReader
 from .extends import Keyed, Merged, locate, merge
@@ -79,6 +80,7 @@ class _Builder:
             behaviours = {name: behaviours[name] for name in (*first, *behaviours)}
         rules = [self._rule(rule) for rule in (*merged.rules.values(), *merged.set_aside)]
         _require_a_fallback(merged, behaviours, rules)
+        _warn_of_missing_weights(merged, rules)
         least = convergence["min_dimensions"].integer(1, 6) if "min_dimensions" in convergence else None
         certainty = convergence["min_certainty"].number(0, 1) if "min_certainty" in convergence else None
         return RuleSet(
@@ -91,6 +93,7 @@ class _Builder:
             behaviours=behaviours,
             rules=tuple(rules),
             source=merged.top.source.name,
+            replaced=tuple(merged.replaced),
             tools=self._tools,
             cues=self._cues,
             cue_places=self._cue_places,
@@ -205,6 +208,24 @@ def _refuse_a_single_signal(rule: Rule, place: Entry) -> None:
             )
             place.fail("single-signal", f"'{rule.id}' can press for a behaviour on {fact} alone", help)
             return
+
+
+def _warn_of_missing_weights(merged: Merged, rules: list[Rule]) -> None:
+    """What was said is gone by the next turn, so a pattern on it that loses does not get another chance."""
+    top = merged.top
+    if top.report.errors:
+        return
+    patterns = [pair for pair in zip(rules, merged.rules.values(), strict=True) if pair[0].presses]
+    inherited = [rule for rule, written in patterns if written.place.source is not top.source]
+    for rule, written in patterns:
+        if written.place.source is not top.source or "weight" in written.keys:
+            continue
+        on_a_cue = any(isinstance(test.quantity, Heard) and not test.negated for test in tests(rule.when))
+        rivals = [each.weight for each in inherited if on_a_cue and each.presses != rule.presses]
+        if (heaviest := max(rivals, default=0)) > rule.weight:
+            message = f"'{rule.id}' has no weight, so it loses when a heavier inherited rule matches too"
+            help = f"Give it a `weight`: more than {heaviest:g} to win over them all, or 1 to give way."
+            top.report.add(written.keys["id"].warning("no-weight", message, help))
 
 
 def _thresholds(given: dict[str, dict[str, Entry]]) -> Thresholds:

@@ -7,13 +7,14 @@ import re
 from ...support.wording import clipped, normalise_name
 from ...support.yaml_entries import Entry
 from ...support.yaml_nodes import COMPARING, Scalar
+from ..model import Fact
 
 _SEPARATOR = re.compile(r"(?<!\d),|,(?!\d)|[;|，、；]|\s/\s")
 _WILDCARD = re.compile(r"(?<![^\s.])\*(?!\*)|(?<=\w)\*(?!\S)")  # but not those of "f***" or "sh*t"
 _PLAINLY_A_LIST = 3  # pieces: "no, thanks" is one thing said, and "solicitor, lawyer, court" is not
 _SHOWN = 3  # pieces
 _NUMBER = re.compile(r"(?<![\d.])-?\d+(?:,\d{3})*(?:\.\d+)?")
-_LONGEST_COMPARISON = 100  # characters
+_LONGEST_CONDITION = 100  # characters
 
 # For each way of comparing: its bound, and the step from the number named to the first whole one that counts.
 _COMPARISONS = {
@@ -71,7 +72,7 @@ def warn_of_a_wildcard(phrase: Entry, text: str) -> None:
 def comparison_help(entry: Entry, *, whole: bool) -> str:
     """How to write what `over 100`, `3+` or `£50` means. Empty if it is nothing of the kind."""
     text = entry.node.text.strip() if isinstance(entry.node, Scalar) else ""
-    if len(text) > _LONGEST_COMPARISON or re.fullmatch(r"[+-]?[\d.,eE]*(?:[eE][+-]\d+)?", text):
+    if len(text) > _LONGEST_CONDITION or re.fullmatch(r"[+-]?[\d.,eE]*(?:[eE][+-]\d+)?", text):
         return ""
     numbers = [each.replace(",", "") for each in _NUMBER.findall(text)]
     around = f"_{normalise_name(' '.join(re.findall(r'[a-zA-Z]+|[<>=≤≥+]+', text)))}_"
@@ -84,3 +85,19 @@ def comparison_help(entry: Entry, *, whole: bool) -> str:
     if whole and "." not in number:
         return f"Write {{{bound}: {int(number) + step}}}."
     return f"Write {{{bound}: {number}}}{f', which counts {number} itself too' if step else ''}."
+
+
+def in_one_value(entry: Entry, fact: Fact) -> dict[str, str]:
+    """Help for `not free`, `free or paid` and `asks and frustrated`, by the value's normalised name."""
+    if not isinstance(entry.node, Scalar) or len(entry.node.text) > _LONGEST_CONDITION:
+        return {}
+    written, name = normalise_name(entry.node.text), entry.name
+    if written.startswith("not_") and (value := fact.spellings.get(written.removeprefix("not_"))):
+        return {written: f"Write `not: {{{name}: {value}}}`."}
+    for word in ("_or_", "_and_"):
+        values = [fact.spellings.get(each, "") for each in written.split(word)]
+        if len(values) > 1 and all(values):
+            if word == "_and_" and fact.kind == "several":
+                return {written: f"Write `all: [{', '.join(f'{{{name}: {each}}}' for each in values)}]`."}
+            return {written: f"For any of them, write `{name}: [{', '.join(values)}]`."}
+    return {}

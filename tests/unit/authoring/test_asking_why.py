@@ -156,3 +156,15 @@ def test_shares_of_states_are_not_passed_off_as_shares_of_chats(cli, write):
     rules = write("r.yaml", RULES)
     assert "not of chats" in cli("check", rules).out
     assert "not chats" in cli("diff", "support", rules).out
+
+
+def test_a_cue_that_was_never_taught_is_said_to_be_so(cli, write):
+    rules = write("r.yaml", RULES.replace("{phrases: [my refund]}", ""))
+    ran = cli("explain", write("chat.txt", CHAT), "--rules", rules, "--why-not", "big-refund")
+    assert "refund has no phrases or examples" in ran.out
+
+
+@pytest.mark.parametrize("word", ["r.yaml", "I want a refund"])
+def test_a_rule_file_or_a_sentence_in_place_of_a_fact_is_told_where_it_goes(explain, word):
+    ran = explain(word)
+    assert (ran.status, "--rules FILE, and put what was said in a file" in ran.err) == (2, True)

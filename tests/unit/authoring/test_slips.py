@@ -246,3 +246,42 @@ def test_a_comparison_in_other_words_is_shown_as_it_must_be_written(condition, h
 def test_an_exact_number_that_is_plainly_meant_is_left_alone(condition):
     rule = f"rules: [{{id: a, presses: close, when: {{{condition}}}}}]"
     assert problems_in(f"facts: {{spent: number}}\n{rule}") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "help"),
+    [
+        ("when: {tier: not free}", "`not: {tier: free}`"),
+        ("when: {tier: free or paid}", "`tier: [free, paid]`"),
+        ("when: {said: asks and wants human}", "`all: [{said: asks}, {said: wants_human}]`"),
+        ("when: {said: not frustrated}", "`not: {said: frustrated}`"),
+        ("when: {tier: free, or: {said: asks}}", "`any: "),
+        ("when: {message contains: chargeback}", "under `cues:`"),
+        ("when: {country: France}", "Declare it under `facts:`"),
+        ("when: {teir: free}", "Did you mean 'tier'?"),
+        ("when: always\n    unless: {tier: free}", "`not: "),
+        ("when: always\n    priority: high", "`weight`"),
+        ("when: always\n    say: Goodbye", "under `behaviours:`"),
+    ],
+)
+def test_a_rule_in_everyday_words_is_shown_as_it_must_be_written(line, help):
+    [problem] = problems_in(
+        f"facts: {{tier: [free, paid]}}\nrules:\n  - id: a\n    forbids: close\n    {line}"
+    )
+    assert help in problem.help
+
+
+def test_a_pattern_on_a_cue_is_not_left_to_lose_for_want_of_a_weight():
+    [problem] = problems_in("rules: [{id: a, when: {said: unsure}, presses: hand_over}]")
+    assert (problem.code, "more than 8 to win" in problem.help) == ("no-weight", True)
+    assert problems_in("rules: [{id: a, when: {said: unsure}, presses: hand_over, weight: 1}]") == []
+    assert problems_in("rules: [{id: a, when: {said: unsure}, forbids: close}]") == []
+
+
+def test_a_rule_that_takes_an_inherited_ones_id_is_pointed_out(cli, write):
+    rules = (
+        "extends: support\nrules: [{id: %s, when: {said: unsure}, presses: recognise_frustration, weight: 2}]"
+    )
+    ran = cli("check", write("r.yaml", rules % "annoyed"), "--strict")
+    assert (ran.status, "the inherited rule with the same id: annoyed." in ran.out) == (0, True)
+    assert "inherited" not in cli("check", write("r.yaml", rules % "mine")).out
