@@ -95,7 +95,16 @@ def test_a_first_edit_and_the_rest_of_the_rule_authors_page(shell):
     assert "summarise is the behaviour that was selected" in shell(ask)
     assert "no problems" in "".join(map(shell, rest))
     Path("shown.cases.yaml").write_text(cases)
-    assert "2 passed" in shell("confidence test shown.cases.yaml")
+    assert "3 passed" in shell("confidence test shown.cases.yaml")
+
+
+def test_negations_are_heard_as_the_rule_authors_page_says(write):
+    rows = re.findall(r"^\| (I.*?) \| `(.*?)` \| (yes|no)\b", text("rules.md"), re.MULTILINE)
+    assert len(rows) > 4
+    for words, phrase, heard in rows:
+        rules = write("r.yaml", f"extends: support\ncues: {{mine: {{phrases: [{phrase}]}}}}")
+        said = confidence.Facilitator(rules).decide([{"role": "user", "content": words}]).said
+        assert ("mine" in said) == (heard == "yes"), words
 
 
 def test_every_form_of_condition_that_is_shown_loads(write):
