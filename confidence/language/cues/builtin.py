@@ -34,6 +34,7 @@ _SENSES = frozenset({"see", "hear", "smell", "feel", "notice"})
 _APPROVAL = frozenset(
     "you your i we correct right ok okay fine good alright acceptable sound sounds suit work true".split()  # noqa: SIM905
 )
+_AT_THE_HELPER = frozenset({"you", "your", "youre", "this", "ask", "asking"})
 _POINTING_BACK = frozenset({"that", "this", "it", "those", "these", "them"})
 
 
@@ -125,6 +126,8 @@ def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first:
             cues.add("confused")
         elif sentence.terms and sentence.terms.isdisjoint(prompt.terms) and signs.isdisjoint(SURE):
             cues.discard("confused")  # "what does that cost?" asks for something new
+    if "tastes" in prompt.signs and _AT_THE_HELPER.isdisjoint(sentence.words):
+        cues.discard("frustrated")  # "I hate horror films"
     if "remedy" in prompt.signs:
         if "failing" in signs and not sentence.asks and "resolved" not in cues and first:
             cues.add("no_change")

@@ -16,6 +16,7 @@ _A_PERSON = (
     "(a |an |the |your |some |one of your |)(real |live |actual |human |proper |)"
     "(human|humans|person|agent|agents|operator|representative|rep|manager|supervisor|advisor|adviser)"
 )
+_BAD = "(terrible|awful|horrible|worst|rubbish|useless|stupid|dumb|lousy|poor|appalling|dreadful)"
 _OPENING = "(^|^oh |^ah |^um |^uh |^well |^hmm |^ok |^okay |^sorry |^wait )"
 
 # What either side may say.
@@ -153,6 +154,12 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
     "scorn": (
         "(stupid|dumb|idiot|idiots|moron|crap|crappy|shit|damn|fucking|bloody|sucks|incompetent|rude|nonsense)",
         "(terrible|awful|horrible|worst|ridiculous|useless|annoying|disappointed|disappointing|hate)",
+        "(appalling|dreadful|lousy|rubbish|garbage|pathetic|pointless|worthless|disgusting|disgraceful)",
+        "(disgrace|shambles|scam|ripoff|rip off|nightmare|unfair|unprofessional|insulting|upset|unhappy)",
+    ),
+    "indifference": (
+        "((dont|do not) (really |)(care|mind)|(doesnt|does not) (really |)matter|no preference)",
+        "(whichever|not picky|not fussed|not fussy)",
     ),
     "wish": ("((i|we) (need|want|would like|prefer|am looking|are looking)|id like|im looking|my name is)",),
     "hurry": ("(hurry|come on|seriously|taking forever|so slow|too long|right now|immediately)",),
@@ -245,6 +252,9 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
     ),
     "anger": (
         "(im|i am|we are|i feel|^) ~ (annoyed|angry|frustrated|furious|fed up|irritated|livid|pissed)",
+        f"{_FEELING}(disappointed|dissatisfied|unhappy|upset|appalled|disgusted|outraged|fuming)",
+        f"({_I_AM}|^) ~ not ~ (happy|impressed|satisfied|pleased)($| with| about| at all)",
+        f"({_YOU_ARE}|this is|^what) (a|an|the) ~ {_BAD} (bot|assistant|company|service|experience|system)",
         "(thats|that is|this is|its|it is|youre|you are|^how|^) ~ "
         "(ridiculous|useless|unacceptable|frustrating|annoying|pathetic|absurd|outrageous|infuriating|hopeless)",
         "(youre|you are|this is|thats) ~ (stupid|dumb|a joke|no help|not helping|not helpful|an idiot)",
@@ -305,6 +315,11 @@ FACILITATOR: dict[str, tuple[str, ...]] = _ANYONE | {
         "(is|are) (that|this|these|those|it|everything|the details) (all |)(right|correct)",
         "(confirm|confirming|to be clear|just to check|did i get|have i got|"
         "do i have that|did you (say|mean))",
+    ),
+    # It asks for likes and dislikes, so harsh words in reply are about something else.
+    "tastes": (
+        "((do|did|dont|didnt) you (not |)(like|enjoy|dislike|hate)|you (dont|didnt) (like|enjoy))",
+        "(what (do|did) you think (of|about)|your (least |)(favourite|favorite))",
     ),
     "misheard": (
         "i (dont|do not|didnt|did not|cant|cannot|couldnt|could not) (quite |really |fully |)"
@@ -381,6 +396,7 @@ TOPICAL = frozenset(
         "again",
         "scorn",
         "hurry",
+        "indifference",
         "wish",
         "perceiving",
         "quantity",
