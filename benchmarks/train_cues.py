@@ -65,7 +65,7 @@ LENIENCE = {
     "no_change": 0.5,
     "overloaded": 0.5,
     "wants_human": 0.4,
-    "frustrated": 0.3,
+    "frustrated": 0.1,
 }
 BRIEF = {"asks", "agrees", "disagrees", "unsure", "closing"}
 LONG_SENTENCE, VERY_LONG_SENTENCE, LONG_PENALTY = 12, 24, 1.5

@@ -35,6 +35,7 @@ _APPROVAL = frozenset(
     "you your i we correct right ok okay fine good alright acceptable sound sounds suit work true".split()  # noqa: SIM905
 )
 _AT_THE_HELPER = frozenset({"you", "your", "youre", "this", "ask", "asking"})
+_TELLS_WHAT_TO_DO = frozenset({"instruction", "remedy", "request"})
 _POINTING_BACK = frozenset({"that", "this", "it", "those", "these", "them"})
 
 
@@ -126,6 +127,8 @@ def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first:
             cues.add("confused")
         elif sentence.terms and sentence.terms.isdisjoint(prompt.terms) and signs.isdisjoint(SURE):
             cues.discard("confused")  # "what does that cost?" asks for something new
+    if "where_is" in signs:  # a button that they were told to press, or a parcel
+        (cues.discard if prompt.signs.isdisjoint(_TELLS_WHAT_TO_DO) else cues.add)("confused")
     if "tastes" in prompt.signs and _AT_THE_HELPER.isdisjoint(sentence.words):
         cues.discard("frustrated")  # "I hate horror films"
     if "remedy" in prompt.signs:

@@ -241,6 +241,7 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "(what (exactly |)(is|are|does)|whats|never heard of|not familiar with)",
         "i (dont|do not) know what (a|an)",
     ),
+    "where_is": ("(where is|wheres|where are) (it|that|this|they|those)( exactly| please|)$",),
     "what_is_the": ("(what (is|are)|whats) (the|your|my|their|its|his|her)",),
     "overload": (
         f"{_IT_IS} (all |just |way |far |)too much( for me|)$",
@@ -253,7 +254,7 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
     "anger": (
         "(im|i am|we are|i feel|^) ~ (annoyed|angry|frustrated|furious|fed up|irritated|livid|pissed)",
         f"{_FEELING}(disappointed|dissatisfied|unhappy|upset|appalled|disgusted|outraged|fuming)",
-        f"({_I_AM}|^) ~ not ~ (happy|impressed|satisfied|pleased)($| with| about| at all)",
+        f"({_I_AM}|^) ~ not (at all |) ~ (happy|impressed|satisfied|pleased)($| with| about| at all)",
         f"({_YOU_ARE}|this is|^what) (a|an|the) ~ {_BAD} (bot|assistant|company|service|experience|system)",
         "(thats|that is|this is|its|it is|youre|you are|^how|^) ~ "
         "(ridiculous|useless|unacceptable|frustrating|annoying|pathetic|absurd|outrageous|infuriating|hopeless)",
@@ -350,6 +351,10 @@ FACILITATOR: dict[str, tuple[str, ...]] = _ANYONE | {
         "you could |you might |lets )(please |)"
         "(try|restart|reboot|reset|reinstall|update|clear|replace|unplug|switch|turn|disable|enable|use|move)",
         "(have you tried|make sure|i (suggest|recommend)|you (should|need to|could|might want to))",
+    ),
+    "instruction": (
+        "(^|^please |^now |^ok |^next |^then |^first |^just )"
+        "(click|tap|press|select|choose|open|go to|go into|find|locate|look (at|for|in|under)|check|type)",
     ),
     "outcome": (
         "(did|has) (that|this|it) (work|help|fix|solve|resolve|sort|worked|helped|fixed|solved)",
