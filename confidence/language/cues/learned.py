@@ -24,6 +24,7 @@ MARK, FORMAT = b"cues", 1
 SCALE = 12  # a stored weight is this many times the log-odds that it adds
 ZERO = 128  # and is stored with this added
 _MOST_WORDS = 40  # of a longer sentence, the start and end are read; that also keeps sums within 16 bits
+_NEGATED_WORDS = 4
 _LONG = (3, 8, 16)  # numbers of words that part sentences by length
 _LANES = struct.Struct(f"<{len(CUES)}H")
 _MIDDLE = 1 << 15
@@ -38,7 +39,7 @@ def _hash(word: str) -> int:
 
 hashed = WordCache(_hash).__getitem__
 _of_sign = WordCache(lambda sign: _hash(f"<{sign}>")).__getitem__
-_START, _END, _QUESTION, _EXCLAMATION = map(hashed, ("^", "$", "?", "!"))
+_START, _END, _QUESTION, _EXCLAMATION, _NEGATED = map(hashed, ("^", "$", "?", "!", "<negated>"))
 LENGTHS = [hashed(f"<length {sum(count > each for each in _LONG)}>") for count in range(_MOST_WORDS + 1)]
 
 
@@ -48,12 +49,14 @@ def features(sentence: Sentence, *, first: bool) -> set[int]:
     if len(words) > _MOST_WORDS:
         words = words[: _MOST_WORDS // 2] + words[-_MOST_WORDS // 2 :]
     codes = [_START, *map(hashed, words), _END]
+    if negated := not NEGATIONS.isdisjoint(words):
+        _mark_negated(words, codes)
     found = {(one * _MIXER + other) & _MASK for one, other in zip(codes, codes[1:])}  # noqa: B905, RUF007
     found.update(codes[1:-1])
     found.add(LENGTHS[len(words)])
     if sentence.signs:
         found.update(map(_of_sign, sentence.signs))
-    if not NEGATIONS.isdisjoint(words):
+    if negated:
         found.add(hashed("<negation>"))
         found.update([hashed(f"<not {match.sign}>") for match in sentence.matches if match.denied])
     if sentence.asks:
@@ -65,6 +68,16 @@ def features(sentence: Sentence, *, first: bool) -> set[int]:
     if not first:
         found.add(hashed("<later>"))
     return found
+
+
+def _mark_negated(words: list[str], codes: list[int]) -> None:
+    """The words just after a negation are other features: "not happy with that" is no "happy with that"."""
+    reach = 0
+    for at, word in enumerate(words, 1):
+        if word in NEGATIONS:
+            reach = at + _NEGATED_WORDS
+        elif at <= reach:
+            codes[at] ^= _NEGATED
 
 
 class Model:
