@@ -27,6 +27,7 @@ _FEWEST_TO_TELL, _KNOWN_SHARE = 4, 0.5  # a sentence of so many words, with a sm
 _NOT_ANGER, _ANGER = frozenset({"thanks", "no_change"}), frozenset({"anger", "scorn", "hurry"})
 _SECOND_HAND = frozenset({"hedge", "opinion", "reports", "not_knowing"})
 _SUPPOSING = frozenset({"if", "whether", "hope", "hopefully", "unless", "once", "until"})
+_NOT_YET = frozenset({"wish", "hurry", "realisation"})  # "I need it fixed now", and "Got it"
 _OUTCOMES = frozenset({"resolved", "no_change"})
 _YES_NO_VERBS = frozenset({"is", "are", "was", "were", "does", "do", "did", "has", "have", "can"})
 _SENSES = frozenset({"see", "hear", "smell", "feel", "notice"})
@@ -114,10 +115,13 @@ def _by_phrases(sentence: Sentence, cues: set[str]) -> None:
     if "agrees" in cues and "disagrees" in cues and "yes" not in sentence.signs:
         cues.discard("agrees")
     if not cues.isdisjoint(_OUTCOMES):  # only a first-hand report of one counts
+        doubts = _SECOND_HAND if "resolved" in sentence.signs else _SECOND_HAND | _NOT_YET
         if not _SUPPOSING.isdisjoint(sentence.words):
             cues -= _OUTCOMES
-        elif sentence.asks or "no_change" in cues or not sentence.signs.isdisjoint(_SECOND_HAND):
+        elif sentence.asks or "no_change" in cues or not sentence.signs.isdisjoint(doubts):
             cues.discard("resolved")
+    if "likewise" in sentence.signs:
+        cues.discard("no_change")
 
 
 def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first: bool) -> None:
@@ -127,6 +131,9 @@ def _by_context(sentence: Sentence, prompt: Utterance, cues: set[str], *, first:
             cues.add("confused")
         elif sentence.terms and sentence.terms.isdisjoint(prompt.terms) and signs.isdisjoint(SURE):
             cues.discard("confused")  # "what does that cost?" asks for something new
+    if "likewise" in signs and not prompt.signs.isdisjoint(_TELLS_WHAT_TO_DO | {"outcome"}):
+        cues.discard("agrees")
+        cues.add("no_change")
     if "where_is" in signs:  # a button that they were told to press, or a parcel
         (cues.discard if prompt.signs.isdisjoint(_TELLS_WHAT_TO_DO) else cues.add)("confused")
     if "tastes" in prompt.signs and _AT_THE_HELPER.isdisjoint(sentence.words):

@@ -129,7 +129,8 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "still (not|isnt|doesnt|does not|wont|will not|cant|cannot|no|nothing)",
         "still (broken|failing|fails|stuck|happening|happens|down|the same|getting the|get the same)",
         "(^|the |exact |^no |^nope )same (error|problem|issue|result)( again| as before|)",
-        "(^|^its |^it is |^just |^exactly )(the |)same( thing|)( again|)$",
+        "(^|^its |^it is |^just |^exactly )(the |)same (thing|again|thing again)$",
+        "(^its|^it is|^just|^exactly) (the |)same$",
         "(no luck|no joy|^no change|^no difference|made no difference|^no better|^no improvement)",
         "nothing (works|worked|helps|helped|changed|has changed|happens|happened)",
         "(not|isnt|wasnt) (solved|fixed|sorted|resolved)",
@@ -141,6 +142,8 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "crashes|crashed|locked out|unable to)",
         "((doesnt|does not|dont|do not) work|(isnt|is not|not) working|i (cant|cannot|can not))",
     ),
+    # So is this, which is otherwise agreement.
+    "likewise": ("(^|^i did |^i think |^i got )(the |)same( as well| too|)$",),
     "cannot_do": (
         "i (cant|cannot|can not) (find|see|do|wait|thank|believe|make|right now|until)",
         "i (dont|do not) have (it|that|my|one|the)",
@@ -161,7 +164,10 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "((dont|do not) (really |)(care|mind)|(doesnt|does not) (really |)matter|no preference)",
         "(whichever|not picky|not fussed|not fussy)",
     ),
-    "wish": ("((i|we) (need|want|would like|prefer|am looking|are looking)|id like|im looking|my name is)",),
+    "wish": (
+        "((i|we) (need|want|would like|prefer|am looking|are looking)|id like|im looking|my name is)",
+        "(needs to be|get (it|this|that) (fixed|sorted|solved|resolved|working))",
+    ),
     "hurry": ("(hurry|come on|seriously|taking forever|so slow|too long|right now|immediately)",),
     "perceiving": (
         "((i|we) (can |)(see|hear|smell|feel)|showing|displays|blinking|flashing|theres a|looks)",
@@ -259,6 +265,7 @@ USER: dict[str, tuple[str, ...]] = _ANYONE | {
         "(thats|that is|this is|its|it is|youre|you are|^how|^) ~ "
         "(ridiculous|useless|unacceptable|frustrating|annoying|pathetic|absurd|outrageous|infuriating|hopeless)",
         "(youre|you are|this is|thats) ~ (stupid|dumb|a joke|no help|not helping|not helpful|an idiot)",
+        "(is|are|was) ~ (unacceptable|outrageous|not acceptable)",
         "(are you kidding|you must be joking|you have got to be kidding|for (gods|goodness|heavens) sake)",
         "(waste of (my |)time|wasting my time|(sick|tired) of this|had enough of this|thanks for nothing)",
         "(wtf|ffs|ugh|argh|bullshit|dammit|damn it|what the (hell|fuck|heck)|"
