@@ -10,6 +10,7 @@ NEEDS = {"peers.py": ("clips", "zen"), "cues.py": ("sklearn",), "train_cues.py":
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.py")))
+@pytest.mark.soak
 def test_a_benchmark_finds_what_it_imports(name, monkeypatch):
     for module in NEEDS.get(name, ()):
         pytest.importorskip(module, reason="the `benchmarks` extra is not installed")

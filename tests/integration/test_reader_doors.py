@@ -55,6 +55,7 @@ def trial(write, **arm):
     return write("trial.yaml", yaml.safe_dump({"name": "trial", "arms": arms}))
 
 
+@pytest.mark.soak
 def test_the_store_carries_on_in_a_new_process(reader, tmp_path):
     facilitator = Facilitator(reader=reader)
     by_turn, by_message = [], []
@@ -150,6 +151,7 @@ def test_the_commands(named, cli, write, monkeypatch):
         assert cli("test", cases, *flags).status == 0
 
 
+@pytest.mark.soak
 def test_diff_reads_once_for_both_sides(llm, asked, cli, write):
     file, flags = write("talk.json", json.dumps(MESSAGES)), ("--model", "m", "--url", llm["url"], "--json")
     ran = cli("diff", "default", write("r.yaml", EDITED), "--conversations", file, "--reader", "llm", *flags)

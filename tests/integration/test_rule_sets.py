@@ -48,6 +48,7 @@ def test_each_set_serves_whoever_names_it_and_reloads_by_itself(serve, write):
     assert health["rule_sets"]["help"] == Facilitator(only("aid")).rules_revision
 
 
+@pytest.mark.soak
 def test_a_stored_conversation_keeps_its_own_on_any_replica_and_outside_any_experiment(serve, write, db_url):
     write("sales.yaml", only("sell"))
     write("e.yaml", "format: 1\nname: e\narms: {a: {weight: 0.5}, b: {weight: 0.5}}\n")

@@ -82,6 +82,7 @@ def test_a_busy_port_is_named(cli, service, tmp_path):
         (["mcp"], "mcp", "mcp"),
     ],
 )
+@pytest.mark.soak
 def test_without_its_extra_a_command_says_what_to_install(tmp_path, command, absent, extra):
     program = f"import sys; sys.modules[{absent!r}] = None; from confidence.cli import main; sys.exit(main())"
     ran = subprocess.run(

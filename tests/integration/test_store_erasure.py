@@ -154,6 +154,7 @@ def test_over_http(serve, db_url):
     assert http.delete("/v1/conversations?before=2100-01-01").json() == {"deleted": 1}
 
 
+@pytest.mark.soak
 def test_keep_deletes_at_the_start_and_then_as_conversations_fall_silent(serve, db_url, store):
     for id, days in (("old", 31), ("young", 29)):
         store.step(id, 1, {})

@@ -23,6 +23,7 @@ def healthy(server):
 
 
 @pytest.mark.parametrize("name", ["s.db", "s.db-wal", "s.db-shm"])
+@pytest.mark.soak
 def test_with_its_file_gone_nothing_is_acknowledged_until_it_is_back(serve, tmp_path, name):
     server = serve("--db", "s.db")
     server.turn("c", 1).raise_for_status()
@@ -73,6 +74,7 @@ def test_a_full_disk_fails_the_health_check_before_any_turn_is_tried(tmp_path, m
 
 
 @pytest.mark.parametrize("form", ["sqlite:///{}?mode=ro", "sqlite:///file:{}?mode=ro&uri=true"])
+@pytest.mark.soak
 def test_a_read_only_store_is_read_and_never_written(serve, tmp_path, form):
     with Store(file := tmp_path / "s.db") as store:
         store.step("c", 1, {})

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 from support.servers import ROOT, Server, eventually
 from support.simulated import RESOLVED, Traffic
@@ -413,6 +414,7 @@ def test_a_thousand_turns_by_keyboard_alone_and_on_a_phone(visit, write):
     expect(page.locator(".result .verdict")).to_be_in_viewport()
 
 
+@pytest.mark.soak
 def test_another_site_cannot_drive_it_and_plain_serve_writes_no_rules(start, write, tmp_path):
     rules = write("r.yaml", RULES)
     with httpx.Client(base_url=start(rules), trust_env=False) as http:

@@ -115,6 +115,7 @@ def subject(problem):
     return problem.message.partition("'")[2].partition("'")[0]
 
 
+@pytest.mark.soak
 def test_warnings_are_those_that_brute_force_finds(brute):
     problems = analysed(brute.rules).problems
     found = {code: [p for p in problems if p.code == code] for code in {p.code for p in problems}}
@@ -204,6 +205,7 @@ def test_a_copy_of_a_rule_is_always_found_redundant(seed):
 
 
 @pytest.mark.parametrize("seed", range(18))
+@pytest.mark.soak
 def test_shares_and_differences_are_counted_exactly(seed, monkeypatch):
     if seed % 2:  # as if the first layout were too much work, so that the axes are laid out again
         answers = cycle([True, False])
@@ -263,6 +265,7 @@ def test_the_smallest_change_works_on_large_rule_bases(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.soak
 def test_a_history_is_found_exactly_where_one_exists(seed):
     rng = random.Random(seed)
     rules = generators.loaded(generators.rule_file(rng, 5, ["delivered", "delivered", "last_behaviour"]))

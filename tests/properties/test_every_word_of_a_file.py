@@ -187,12 +187,14 @@ def misplaced(found, said):
 @pytest.mark.parametrize("name", WRITTEN)
 @settings(max_examples=25)
 @given(conversations(BETWEEN + LINE_BREAKS))
+@pytest.mark.soak
 def test_what_a_program_wrote_is_read_whole(name, said):
     assert misplaced(read(name, WRITTEN[name]([each[:2] for each in said])), said) == []
 
 
 @pytest.mark.parametrize("name", TYPED)
 @given(conversations(BETWEEN) | conversations(BETWEEN + LINE_BREAKS) | conversations(BETWEEN[:6]))
+@pytest.mark.soak
 def test_what_a_person_typed_is_read_whole_or_the_place_is_named(name, said):
     found = read(name, TYPED[name]([each[:2] for each in said]))
     assert "line" in (found.errors + found.notes).lower() or misplaced(found, said) == []
@@ -206,6 +208,7 @@ SAMPLES = sorted((Path(__file__).parent.parent / "unit" / "formats" / "samples")
 @given(
     st.randoms(use_true_random=False), st.sampled_from([None, 7, "x", [], ["x"], [{}], {}, {"a": 1}, True])
 )
+@pytest.mark.soak
 def test_a_value_of_the_wrong_type_is_read_or_refused(path, random, wrong):
     text = path.read_text(encoding="utf-8")
     data = inner = json.loads(text) if path.suffix == ".json" else [*map(json.loads, text.splitlines())]

@@ -64,6 +64,7 @@ ALIKE = {
 
 
 @pytest.mark.parametrize("case", ALIKE)
+@pytest.mark.soak
 def test_identical_arms_name_a_false_winner_in_at_most_one_run_in_twenty(case):
     draw, units, share = ALIKE[case]
     difference, half_width = looked_at(draw, draw, units, share=share)
@@ -88,6 +89,7 @@ PLANTED = {
 
 
 @pytest.mark.parametrize("case", PLANTED)
+@pytest.mark.soak
 def test_a_planted_effect_is_covered_at_every_look_and_is_found(case):
     control, treated, effect, units = PLANTED[case]
     difference, half_width = looked_at(control, treated, units)
@@ -97,6 +99,7 @@ def test_a_planted_effect_is_covered_at_every_look_and_is_found(case):
 
 @pytest.mark.parametrize("draw", [long_tailed, mostly_nothing])
 @pytest.mark.parametrize(("units", "share"), [(300, 0.5), (3000, 0.1)])
+@pytest.mark.soak
 def test_a_doubled_long_tail_is_covered_before_the_arm_has_met_it(draw, units, share):
     mean = np.exp(1.125) if draw is long_tailed else 0.05 * np.exp(3.5)
     looks = looked_at(draw, lambda rng, size: 2 * draw(rng, size), units, share=share)

@@ -208,6 +208,7 @@ def test_what_cannot_be_trusted_to_repeat_is_not_remembered(turns_taken):
 
 
 @pytest.mark.parametrize(("turns", "words"), [(1, 5), (10, 30), (70, 8), (3, 2000)])
+@pytest.mark.soak
 def test_the_cache_stays_within_its_size(turns, words):
     rng, facilitator = Random(3), Facilitator(cache_mb=1)
     vocabulary = ["".join(rng.choices("bcdfgklmnprst", k=5)) for _ in range(3000)]

@@ -71,6 +71,7 @@ def test_durable_copes_with_hundreds_of_facts_values_and_rules_true_at_once():
 
 
 @given(randoms)
+@pytest.mark.soak
 def test_no_selector_returns_an_ineligible_behaviour(rng):
     facilitator = Facilitator(generators.loaded(generators.rule_file(rng, 25)))
     for turn in range(20):
@@ -141,6 +142,7 @@ def test_decide_agrees_with_a_conversation_that_is_fed(facilitator, rng):
 
 
 @given(rng=randoms)
+@pytest.mark.soak
 def test_every_reading_is_well_formed(facilitator, rng):
     conversation = facilitator.start()
     for turn in generators.turns(rng, 30):

@@ -314,6 +314,7 @@ def test_a_run_that_calls_its_finishing_tool_is_concluding():
     assert AGENT.decide(trace(*steps)).assessment.phase.value == "concluding"
 
 
+@pytest.mark.soak
 def test_a_saved_run_goes_on_alike_and_its_steps_take_bounded_room():
     rng = Random(0)
     pool = [step for steps in (*WORKING.values(), *NOT_WORKING.values()) for step in steps[:4]]

@@ -246,6 +246,7 @@ def test_thresholds_are_settings(write):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.soak
 def test_signals_are_the_same_whenever_they_are_looked_at(seed):
     rng = random.Random(seed)
     turns, messages = generators.turns(rng, 20), generators.messages(rng, 10)

@@ -263,6 +263,7 @@ PIECES = (
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.soak
 def test_any_chat_is_decided_and_resumes_to_the_same(facilitator, seed):
     rng = Random(seed)
 

@@ -118,6 +118,7 @@ def test_a_slip_in_a_case_is_refused_and_never_passes(cli, write):
     assert lines == [3, 3, 3, 4, 5, 6, 7, 8]
 
 
+@pytest.mark.soak
 def test_diff_names_edits_states_and_real_turns(cli, write):
     new = write(
         "new.yaml", "extends: default\ndisable: loop-needs-a-pause\nbehaviours: {orient: {cooldown: 1}}"
@@ -134,6 +135,7 @@ def test_diff_names_edits_states_and_real_turns(cli, write):
     assert "cooldown: 2 -> 1" in cli("diff", "default", new).out
 
 
+@pytest.mark.soak
 def test_diff_shows_thresholds_through_real_turns(cli, write):
     new = write("new.yaml", "extends: default\nthresholds: {progress: {loop_turns: 9}}")
     assert "Add --conversations" in cli("diff", "default", new).out
@@ -156,6 +158,7 @@ def test_diff_copes_with_facts_that_the_two_declare_differently(cli, write):
 
 
 @pytest.mark.parametrize("pack", bundled.packs())
+@pytest.mark.soak
 def test_a_pinned_copy_means_the_same(cli, write, pack):
     pinned = write("pinned.yaml", cli("rules", pack, "--yaml").out)
     assert Facilitator(pinned).rules_revision == Facilitator(pack).rules_revision

@@ -133,6 +133,7 @@ def test_a_vote_that_names_no_dimension():
     assert only("  - {id: x, when: {tier: paid}, supports: stop}").code == "no-dimension"
 
 
+@pytest.mark.soak
 def test_a_behaviour_that_needs_several_others_to_be_cooling_down_can_still_be_selected():
     text = """
     extends: default
@@ -145,6 +146,7 @@ def test_a_behaviour_that_needs_several_others_to_be_cooling_down_can_still_be_s
     assert [problem.code for problem in check_text(outranked).problems] == ["never-selected"]
 
 
+@pytest.mark.soak
 def test_many_host_facts_make_shares_sampled_and_leave_warnings_exact(cli, write):
     flags = [f"flag{number}" for number in range(30)]
     every = ", ".join(f"{flag}: true" for flag in flags)
@@ -209,6 +211,7 @@ def mutated(rng, text):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.soak
 def test_mutated_files_load_or_are_refused_and_check_agrees(seed, write):
     rng = random.Random(seed)
     starter = (ROOT / "confidence/cli/commands/starters/rules.yaml").read_text()

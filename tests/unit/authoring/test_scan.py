@@ -84,6 +84,7 @@ def test_a_bad_file_or_line_does_not_cost_the_rest(cli, file, write):
     assert {row["file"] for row in ran.lines if row["id"] in "xy"} == {str(other)}
 
 
+@pytest.mark.soak
 def test_ranking_holds_no_rows_in_memory():
     rows = ({"id": str(n), "trouble": n * 7919 % 1000 / 1000, "why": "x" * 200} for n in range(20_000))
     tracemalloc.start()

@@ -53,6 +53,7 @@ def test_a_forgotten_extends_is_named(cli, write):
 
 
 @pytest.mark.parametrize("pack", bundled.packs())
+@pytest.mark.soak
 def test_the_starter_works_on_every_pack_whether_it_is_asked_for_or_typed_in(cli, tmp_path, pack):
     asked, edited = tmp_path / "asked.yaml", tmp_path / "edited.yaml"
     assert f"confidence diff {pack} " in cli("init", asked, "--extends", pack).out
@@ -79,6 +80,7 @@ def test_a_copied_rule_file_is_the_one_that_is_tested(cli, write):
     assert (cli("test", rules).status, cli("test", cases).status) == (1, 0)
 
 
+@pytest.mark.soak
 def test_a_fact_can_be_tried_on_a_plain_transcript(cli, write):
     rules, talk = write("r.yaml", PAID), write("talk.txt", TALK)
     arms = write("e.yaml", "name: e\narms: {a: {weight: 0.5}, b: {weight: 0.5, rules: r.yaml}}")

@@ -111,6 +111,7 @@ def test_a_packs_own_case_gives_way_only_when_it_must(cli, files):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.soak
 def test_the_turns_that_are_said_to_change_are_those_that_diff_finds(tmp_path, facilitator, seed):
     rng, path = random.Random(seed), tmp_path / "r.yaml"
     chats = [generators.messages(rng, 16) for _ in range(5)]
@@ -186,6 +187,7 @@ def refund(value, expect):
         (", order value: {at_least: 10}", 20.5, 'to "order value is at least 150"'),
     ],
 )
+@pytest.mark.soak
 def test_a_rule_is_bounded_by_the_number_that_tells_its_cases_apart(cli, files, bound, wrong, words):
     rules = files(
         refund(150, "approve"), refund(400, "approve"), refund(wrong, "answer"), rules=REFUNDS % bound

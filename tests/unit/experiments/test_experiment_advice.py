@@ -77,6 +77,7 @@ def test_nothing_is_called_better_when_it_cannot_be_trusted(cli, tmp_path):
     assert "Mend it" in shown and "better" not in shown + to_csv(report)
 
 
+@pytest.mark.soak
 def test_a_breakdown_is_exploratory_and_leaves_the_verdict_alone(cli, tmp_path):
     traffic = rated(Traffic(tmp_path, PLANNED), 60)
     traffic.add("control", {"resolved": False})

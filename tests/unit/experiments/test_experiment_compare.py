@@ -52,6 +52,7 @@ def test_two_jobs_give_what_one_does(cli, recorded):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.soak
 def test_it_streams(jobs):
     read = count()
     endless = (parse_transcript({"id": next(read), "turns": [{"answer": "Hm."}] * 50}) for _ in count())

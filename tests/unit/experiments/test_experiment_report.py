@@ -82,6 +82,7 @@ def test_of_two_winners_the_leader_is_named_with_a_caution(tmp_path):
     assert "has not been shown to beat b" in verdict["detail"]
 
 
+@pytest.mark.soak
 def test_four_identical_arms_seldom_have_a_winner_at_any_of_fifty_looks(tmp_path):
     arms = ", ".join(f"{name}: {{weight: 0.25}}" for name in ("control", "b", "c", "d"))
     traffic = Traffic(tmp_path, RESOLVED + "planned_sample_size: 1000", arms)

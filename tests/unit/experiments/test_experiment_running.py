@@ -147,6 +147,7 @@ def test_an_arm_cannot_win_by_redefining_stuck(start):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.soak
 def test_a_shadow_logs_what_it_would_have_chosen_and_changes_nothing(start, tmp_path, seed):
     turns = generators.turns(Random(seed), 20) if seed else CHECKOUT["turns"]
     experiment = start("rules: blind.yaml, strategy: weighted, shadow: true", weights=(1, 0))

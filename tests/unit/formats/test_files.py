@@ -55,6 +55,7 @@ def clean(cli, write):
     ("encoding", "newline"),
     [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")],
 )
+@pytest.mark.soak
 def test_every_form_and_encoding_gives_the_same_result(cli, write, clean, name, encoding, newline):
     assert cli("run", write(name, FORMS[name].replace("\n", newline).encode(encoding)), "--json") == clean
 
@@ -183,6 +184,7 @@ def test_a_pipe_answers_each_line_before_the_next_is_sent():
 
 
 @pytest.mark.parametrize("name", ["object.json", "a.csv", "a.txt", "a.yaml", "messages.jsonl"])
+@pytest.mark.soak
 def test_any_form_can_come_down_a_pipe(clean, name):
     out, _ = piped().communicate(FORMS[name].encode("utf-16"))
     assert out.decode() == clean.out

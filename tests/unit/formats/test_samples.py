@@ -47,6 +47,7 @@ def test_what_is_expected_holds(cli, case):
 
 
 @each_case
+@pytest.mark.soak
 def test_converted_gzipped_or_read_as_a_large_file_it_decides_the_same(cli, write, monkeypatch, case):
     path = SAMPLES / case["file"]
 
@@ -64,6 +65,7 @@ def test_converted_gzipped_or_read_as_a_large_file_it_decides_the_same(cli, writ
 
 
 @pytest.mark.parametrize("name", [case["file"] for case in CASES if case["file"].endswith(".jsonl")])
+@pytest.mark.soak
 def test_the_same_lines_decide_the_same_through_the_pipe(cli, name):
     command = [sys.executable, "-m", "confidence", "run", "-", "--json"]
     piped = subprocess.run(command, input=(SAMPLES / name).read_bytes(), capture_output=True, check=True)

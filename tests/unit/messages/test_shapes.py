@@ -289,6 +289,7 @@ def test_new_photos_are_progress_and_the_same_one_is_a_repeat(facilitator, capti
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.soak
 def test_base64_is_neither_words_nor_part_of_the_limit(shape, tmp_path):
     messages = written([Said("Look.", PNG + bytes(1_000_000))], shape)
     [turn] = turns(messages)

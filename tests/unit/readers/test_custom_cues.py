@@ -250,6 +250,7 @@ def test_a_faulty_cue_gets_one_error(cues, code):
     assert [problem.code for problem in raised.value.problems] == [code]
 
 
+@pytest.mark.soak
 def test_check_warns_of_examples_that_will_not_do():
     def problems(**examples):
         text = text_of(**{name: {"examples": own} for name, own in examples.items()})
@@ -294,6 +295,7 @@ def test_why_not_says_what_was_nearly_heard(cli, files):
     assert "said=leaving" in out
 
 
+@pytest.mark.soak
 def test_diff_shows_the_turns_that_a_changed_cue_moves(cli, files):
     old, new, chat = files
     found = cli("diff", old, new, "--conversations", chat, "--json").json

@@ -6,6 +6,7 @@ from confidence.rulebase.engines import durable_matcher
 
 
 @pytest.mark.skipif(not durable_matcher.AVAILABLE, reason="durable-rules does not build on this Python")
+@pytest.mark.soak
 def test_a_hundred_thousand_distinct_facts_are_never_confused():
     matcher = durable_matcher.Matcher([{position: 1 << 3} for position in range(5)], [10] * 5)
     for number in range(100_000):

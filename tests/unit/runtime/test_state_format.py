@@ -52,6 +52,7 @@ def places(data):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.soak
 def test_damaged_state_is_refused_or_carries_on(facilitator, seed):
     rng = Random(seed)
     conversation = facilitator.start("a", goal="Why?")

@@ -62,6 +62,7 @@ def commented(rng, text):
 
 
 @pytest.mark.parametrize("seed", range(150))
+@pytest.mark.soak
 def test_any_change_in_any_layout(seed):
     rng = random.Random(seed)
     old = mapping(rng, 2)

@@ -123,6 +123,7 @@ def test_unsaved_work_of_the_first_format_opens_and_damaged_work_is_set_aside(op
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.soak
 def test_a_turns_state_and_words_can_be_written_down_without_loss(write, seed):
     rng = random.Random(seed)
     facilitator = Facilitator(write("r.yaml", json.dumps(generators.rule_file(rng, 30))))

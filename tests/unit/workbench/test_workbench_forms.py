@@ -85,6 +85,7 @@ def remove(text, id):
 
 
 @pytest.mark.parametrize("text", LAYOUTS)
+@pytest.mark.soak
 def test_adding_changing_disabling_and_removing_work_in_any_layout(text):
     added = put(text, NEW, None)
     assert form(added, "new") == NEW
