@@ -72,13 +72,17 @@ def test_a_stored_conversation_is_marked_explored_closed_and_kept_like_any(
     button(page.locator("#notice"), "Undo").click()
     expect(page.locator(".timeline h2 bdi")).to_have_text(ids[0])
     with page.expect_response(
-        lambda response: '"turn":2' in (response.request.post_data or "") and "keep" in response.url
+        lambda response: '"turn":3' in (response.request.post_data or "") and "keep" in response.url
     ):
-        turn(page, 2).click()
+        turn(page, 3).click()  # not one chosen before, as only a change is sent
     page = visit("support")
+    expect(page.locator(".timeline h2 bdi")).to_have_text(ids[0])
+    expect(heading(page)).to_have_text("Turn 3")
     page.set_viewport_size({"width": 420, "height": 700})
     expect(turn(page, 2)).to_contain_text("as marked")
-    turn(page, 2).press("Enter")
+    turn(page, 3).press("ArrowUp")
+    expect(turn(page, 2)).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator("dialog .verdict")).to_be_in_viewport()
     press(page, "Open in the explorer")
     expect(page.locator(".result")).to_contain_text("Explain simply")
