@@ -97,7 +97,7 @@ def test_each_decision_has_one_revision_while_rules_are_swapped(write):
 @pytest.mark.soak
 def test_two_thousand_reloads_leave_memory_flat(write):
     path = write("r.yaml", rules("left"))
-    facilitator = Facilitator(path)
+    facilitator = Facilitator(path, cache_mb=1)  # so that the cache of histories is full once warm
 
     def megabytes_after(weights):
         for weight in weights:
